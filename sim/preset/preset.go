@@ -1,0 +1,89 @@
+// Package preset holds the movement that a server simulates and every client
+// replays to the bit. A room names a preset in its config, and the engine runs
+// it for each input, on both sides.
+package preset
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/sametick/sametick/internal/suggest"
+)
+
+// MaxDT is the longest step, in seconds. A longer one is cut to this.
+const MaxDT = 0.1
+
+// Body is the part of an entity that movement reads and writes. Z is up.
+type Body struct {
+	X, Y, Z    float32 // world units
+	VX, VY, VZ float32 // units a second
+	Yaw, Pitch float32 // radians; yaw 0 faces +x and grows toward +y
+	Duck       float32 // 0 standing to 1 fully ducked
+	Cap        float32 // multiplies the top speed, from 0 to 4
+	Spin       float32 // radians a second
+	Fuel       float32 // 0 to 1
+	MState     uint32  // the preset's own state bits
+}
+
+// Params are a preset's parameters by name. Those left out take their defaults.
+type Params map[string]float64
+
+// Preset is one kind of movement with its parameters settled.
+type Preset interface {
+	// Step moves the body by one input that lasts dt seconds.
+	Step(body *Body, input Input, dt float64)
+	// Params returns every parameter, defaults included.
+	Params() Params
+	// TopSpeed is how fast input alone moves a body, in units a second. It
+	// gives the scale against which a prediction error is small or large.
+	TopSpeed() float64
+}
+
+// New returns the named preset, or says which name or parameter is wrong.
+func New(name string, params Params) (Preset, error) {
+	if name != "topdown" {
+		return nil, fmt.Errorf("unknown preset %q; %s", name, suggest.Hint(name, []string{"topdown"}))
+	}
+	resolved, err := resolve(topdownParams(), params)
+	if err != nil {
+		return nil, fmt.Errorf("preset %s: %w", name, err)
+	}
+	return topdown{speed: resolved["speed"], arena: resolved["arena"]}, nil
+}
+
+// param is one row of a preset's parameter table.
+type param struct {
+	name      string
+	fallback  float64
+	low, high float64
+	aboveLow  bool // low itself is out of range
+}
+
+func resolve(table []param, given Params) (Params, error) {
+	resolved := Params{}
+	names := make([]string, len(table))
+	for i, p := range table {
+		value, ok := given[p.name]
+		if !ok {
+			value = p.fallback
+		}
+		if inRange := value >= p.low && value <= p.high; !inRange || p.aboveLow && value == p.low {
+			return nil, fmt.Errorf("parameter %q is %v; it must be %s", p.name, value, p.span())
+		}
+		names[i], resolved[p.name] = p.name, value
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if _, ok := resolved[name]; !ok {
+			return nil, fmt.Errorf("unknown parameter %q; %s", name, suggest.Hint(name, names))
+		}
+	}
+	return resolved, nil
+}
+
+func (p param) span() string {
+	if p.aboveLow {
+		return fmt.Sprintf("above %.0f and at most %.0f", p.low, p.high)
+	}
+	return fmt.Sprintf("from %.0f to %.0f", p.low, p.high)
+}
