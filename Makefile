@@ -1,0 +1,78 @@
+# `make test` installs what it needs and runs every check. Each check is also a target of its own.
+# A check whose tool is missing says that it was skipped; with CI=true it fails.
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .cache/bin/golangci-lint-$(GOLANGCI_VERSION)
+NPM_BIN := node_modules/.bin
+# Marks a finished install. As a go.mod, it also keeps ./... out of any Go files that npm packages ship.
+NPM_PACKAGES := node_modules/go.mod
+SIMULATION := ./sim/... ./room/... ./examples/...
+FUZZTIME ?= 10s
+
+CHECKS := gofmt vet golangci biome tsc test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-e2e
+
+.PHONY: test lint format bench fuzz $(CHECKS)
+.NOTPARALLEL:
+
+test: $(CHECKS)
+
+lint: gofmt vet golangci biome tsc
+
+gofmt:
+	scripts/gofmt.sh
+
+vet:
+	go vet ./...
+
+golangci: $(GOLANGCI)
+	$(GOLANGCI) run ./...
+
+biome: $(NPM_PACKAGES)
+	$(NPM_BIN)/biome ci --error-on-warnings
+
+tsc: $(NPM_PACKAGES)
+	$(NPM_BIN)/tsc
+
+test-go: $(NPM_PACKAGES)
+	go test ./...
+
+test-race: $(NPM_PACKAGES)
+	scripts/with.sh cc go test -race ./...
+
+test-sdk: $(NPM_PACKAGES)
+	$(NPM_BIN)/vitest run --project sdk
+
+fused:
+	go run ./scripts/fused $(SIMULATION)
+
+test-arm64:
+	scripts/with.sh qemu env GOOS=linux GOARCH=arm64 go test -exec qemu-aarch64-static ./conformance/...
+
+test-amd64v3:
+	scripts/with.sh amd64v3 env GOAMD64=v3 go test ./conformance/...
+
+cross:
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+	GOOS=js GOARCH=wasm go build ./client
+
+test-e2e: $(NPM_PACKAGES)
+	scripts/with.sh chromium $(NPM_BIN)/vitest run --project e2e
+
+format: $(NPM_PACKAGES)
+	scripts/gofmt.sh -w
+	$(NPM_BIN)/biome check --write
+
+bench:
+	go run ./bench $(BENCHFLAGS)
+
+fuzz:
+	scripts/fuzz.sh $(FUZZTIME)
+
+$(NPM_PACKAGES): package-lock.json
+	npm ci
+	echo 'module node_modules' > $@
+
+$(GOLANGCI):
+	GOBIN=$(CURDIR)/.cache/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	mv .cache/bin/golangci-lint $@
