@@ -1,0 +1,12 @@
+// `sametick/sim`: simulation that gives the same bits in the page as on the server.
+
+export { type Body, PRESET_MAX_DT_S } from "./body.ts";
+export * as detmath from "./detmath.ts";
+export type { Input } from "./input.ts";
+export {
+  resolveTopdownParams,
+  stepTopdown,
+  TOPDOWN_DEFAULTS,
+  type TopdownBody,
+  type TopdownParams,
+} from "./topdown.ts";
