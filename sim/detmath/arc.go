@@ -28,9 +28,9 @@ func Atan2(y, x float64) float64 {
 	}
 	run, rise := math.Abs(x), math.Abs(y)
 	var angle float64 // from the nearer axis
-	switch {
-	case rise == 0:
-	case rise == run:
+	switch rise {
+	case 0:
+	case run:
 		angle = math.Pi / 4
 	default:
 		angle = atanOfSlope(min(run, rise) / max(run, rise))

@@ -1,4 +1,4 @@
-import { negative, oddly, polynomial } from "./float.ts";
+import { negative, oddly, polynomial, reciprocals } from "./float.ts";
 import { HALF_PI, HALF_PI_REST } from "./quadrant.ts";
 
 const QUARTER_PI = 0.7853981633974483;
@@ -17,7 +17,7 @@ const ATAN_OF_EIGHTHS = [
 ];
 
 /** (atan x - x)/x³ as Taylor's series in x², long enough for 0 to 1/8. */
-const ATAN_SERIES = [1 / 17, -1 / 15, 1 / 13, -1 / 11, 1 / 9, -1 / 7, 1 / 5, -1 / 3];
+const ATAN_SERIES = /* @__PURE__ */ reciprocals([17, -15, 13, -11, 9, -7, 5, -3]);
 
 /** The arcsine of x, within 4 ulps. Beyond ±1 it is NaN. */
 export function asin(x: number): number {

@@ -1,19 +1,12 @@
-import { oddly, polynomial } from "./float.ts";
+import { oddly, polynomial, reciprocals } from "./float.ts";
 import { quadrant } from "./quadrant.ts";
 import { sum, type Wide } from "./wide.ts";
 
 // Taylor's series in x², long enough for ±π/4: (sin x - x)/x³, and (cos x - 1 + x²/2)/x⁴.
-const SIN_SERIES = [
-  1 / 355687428096000,
-  -1 / 1307674368000,
-  1 / 6227020800,
-  -1 / 39916800,
-  1 / 362880,
-  -1 / 5040,
-  1 / 120,
-  -1 / 6,
-];
-const COS_SERIES = [1 / 20922789888000, -1 / 87178291200, 1 / 479001600, -1 / 3628800, 1 / 40320, -1 / 720, 1 / 24];
+const SIN_SERIES = /* @__PURE__ */ reciprocals([
+  355687428096000, -1307674368000, 6227020800, -39916800, 362880, -5040, 120, -6,
+]);
+const COS_SERIES = /* @__PURE__ */ reciprocals([20922789888000, -87178291200, 479001600, -3628800, 40320, -720, 24]);
 
 /** The sine of x radians, within 1 ulp however large x is. */
 export function sin(x: number): number {

@@ -1,4 +1,4 @@
-import { nearest, polynomial, powerOfTwo, scale } from "./float.ts";
+import { nearest, polynomial, powerOfTwo, reciprocals, scale } from "./float.ts";
 import { add, product, scaleWide, sum, type Wide, widen } from "./wide.ts";
 
 /** ln 2 in two slices. The first has 42 bits, so its product with any exponent is exact. */
@@ -13,20 +13,9 @@ const EXP_DWARFS_ONE = 50;
 export const TINY = 5.551115123125783e-17;
 
 /** (e^x - 1 - x - x²/2)/x³ as Taylor's series, long enough for ±ln(2)/2. */
-const EXP_SERIES = [
-  1 / 87178291200,
-  1 / 6227020800,
-  1 / 479001600,
-  1 / 39916800,
-  1 / 3628800,
-  1 / 362880,
-  1 / 40320,
-  1 / 5040,
-  1 / 720,
-  1 / 120,
-  1 / 24,
-  1 / 6,
-];
+const EXP_SERIES = /* @__PURE__ */ reciprocals([
+  87178291200, 6227020800, 479001600, 39916800, 3628800, 362880, 40320, 5040, 720, 120, 24, 6,
+]);
 
 /** e^x, within 1 ulp. */
 export function exp(x: number): number {

@@ -21,6 +21,11 @@ export function exponent(x: number): number {
   return (bits.getUint32(0) >>> 20) - EXPONENT_BIAS;
 }
 
+/** Makes a table of coefficients in one call, which a bundler can drop. It keeps any table that holds a division. */
+export function reciprocals(denominators: readonly number[]): number[] {
+  return denominators.map((denominator) => 1 / denominator);
+}
+
 /** Takes its coefficients from the highest power down. */
 export function polynomial(x: number, coefficients: readonly number[]): number {
   let total = 0;

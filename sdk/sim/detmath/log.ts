@@ -1,14 +1,14 @@
 import { LN2_LOWER, LN2_UPPER, TINY } from "./exp.ts";
-import { exponent, polynomial, scale } from "./float.ts";
+import { exponent, polynomial, reciprocals, scale } from "./float.ts";
 import { add, divide, multiply, scaleWide, sum, type Wide, widen } from "./wide.ts";
 
 const WIDE_LOG2E: Wide = { hi: Math.LOG2E, lo: 2.0355273740931033e-17 };
 const WIDE_LOG10E: Wide = { hi: Math.LOG10E, lo: 1.098319650216765e-17 };
-export const WIDE_THIRD: Wide = { hi: 1 / 3, lo: 1.850371707708594e-17 };
-const WIDE_FIFTH: Wide = { hi: 1 / 5, lo: -1.1102230246251566e-17 };
+export const WIDE_THIRD: Wide = { hi: 0.3333333333333333, lo: 1.850371707708594e-17 };
+const WIDE_FIFTH: Wide = { hi: 0.2, lo: -1.1102230246251566e-17 };
 
 /** (atanh s - s - s³/3 - s⁵/5)/s⁷ as Taylor's series in s², long enough for ±0.172. */
-const LOG_SERIES = [1 / 27, 1 / 25, 1 / 23, 1 / 21, 1 / 19, 1 / 17, 1 / 15, 1 / 13, 1 / 11, 1 / 9, 1 / 7];
+const LOG_SERIES = /* @__PURE__ */ reciprocals([27, 25, 23, 21, 19, 17, 15, 13, 11, 9, 7]);
 
 /** The natural logarithm of x, within 1 ulp. Below 0 it is NaN. */
 export function log(x: number): number {
