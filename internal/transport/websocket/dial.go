@@ -125,11 +125,11 @@ func (p *pipe) writeSocket(life context.Context) {
 	_ = p.socket.Close(coder.StatusNormalClosure, "") // the peer may be gone already
 }
 
-// write leaves a failure for readSocket to find.
 func (p *pipe) write(life context.Context, packet []byte) {
-	if p.socket.Write(life, coder.MessageBinary, packet) == nil && !p.traffic.atSocket {
+	if !p.traffic.atSocket && life.Err() == nil {
 		p.traffic.up.Add(int64(frameSize(len(packet)) + maskSize))
 	}
+	_ = p.socket.Write(life, coder.MessageBinary, packet) // readSocket finds any failure
 }
 
 // Send implements transport.Pipe.

@@ -49,8 +49,10 @@ func (s countedSocket) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Write counts ahead, so that no reply is seen before the bytes that it answers.
 func (s countedSocket) Write(p []byte) (int, error) {
+	s.counts.up.Add(int64(len(p)))
 	n, err := s.Conn.Write(p)
-	s.counts.up.Add(int64(n))
+	s.counts.up.Add(int64(n - len(p)))
 	return n, err
 }
