@@ -1,3 +1,7 @@
+// The race detector makes sync.Pool, which crypto/tls uses, drop buffers at random.
+
+//go:build !race
+
 package websocket
 
 import (

@@ -55,7 +55,7 @@ func FuzzFrames(f *testing.F) {
 		for _, packet := range whole.packets {
 			var want []byte
 			for final := false; !final || len(want) == 0; {
-				f, err := ws.ReadFrame(reader)
+				f, err := readFrame(reader)
 				if err != nil {
 					t.Fatalf("delivered %q, where the library finds %v", packet, err)
 				}

@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -160,7 +161,7 @@ func (p *puppet) put(frames ...[]byte) {
 
 func (p *puppet) expect(op ws.OpCode, payload []byte) {
 	p.t.Helper()
-	f, err := ws.ReadFrame(p.reader)
+	f, err := readFrame(p.reader)
 	if err != nil || !f.Header.Fin || f.Header.OpCode != op || !bytes.Equal(f.Payload, payload) {
 		p.t.Fatalf("received %+v %q, %v; want opcode %d, %q", f.Header, f.Payload, err, op, payload)
 	}
@@ -177,3 +178,15 @@ func frame(op ws.OpCode, final bool, payload string) []byte {
 }
 
 func binaryFrame(payload string) []byte { return frame(ws.OpBinary, true, payload) }
+
+func readFrame(r io.Reader) (f ws.Frame, err error) {
+	if f.Header, err = ws.ReadHeader(r); err != nil {
+		return f, err
+	}
+	if f.Header.Length > transport.MaxPacket {
+		return f, fmt.Errorf("a frame of %d bytes", f.Header.Length)
+	}
+	f.Payload = make([]byte, f.Header.Length)
+	_, err = io.ReadFull(r, f.Payload)
+	return f, err
+}

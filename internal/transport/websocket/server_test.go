@@ -173,7 +173,7 @@ func stall(r *rig, p *puppet) (sent uint32) {
 // readStalled returns how many numbered packets precede the first other frame.
 func readStalled(p *puppet) (count uint32, other ws.Frame, err error) {
 	for last := uint32(0); ; count++ {
-		f, err := ws.ReadFrame(p.reader)
+		f, err := readFrame(p.reader)
 		if err != nil || len(f.Payload) != transport.MaxPacket {
 			return count, f, err
 		}
