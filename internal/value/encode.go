@@ -1,0 +1,227 @@
+package value
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"math"
+	"reflect"
+	"slices"
+)
+
+// Encoder writes Go values. It keeps its tables between uses, and so allocates
+// nothing for structs and slices that it has met before.
+type Encoder struct {
+	// State makes it hold values to what a restore brings back unchanged, and
+	// lets them nest as deep as StateDepth.
+	State bool
+	// Limit is the most bytes a value may take, or 0 for no limit.
+	Limit int
+
+	buf    []byte
+	start  int
+	keys   map[string]int // each object key is spelled once, then numbered
+	shapes shapes
+}
+
+// Append adds the encoding of v to buf. After an error buf is as it was.
+func (e *Encoder) Append(buf []byte, v any) ([]byte, error) {
+	e.begin(buf)
+	depth := MessageDepth
+	if e.State {
+		depth = StateDepth
+	}
+	err := e.value(reflect.ValueOf(v), depth)
+	if err == nil {
+		err = e.checkSize()
+	}
+	if err != nil {
+		return buf, err
+	}
+	return e.buf, nil
+}
+
+func (e *Encoder) begin(buf []byte) {
+	if e.keys == nil {
+		e.keys, e.shapes = map[string]int{}, shapes{}
+	}
+	clear(e.keys)
+	e.buf, e.start = buf, len(buf)
+}
+
+func (e *Encoder) checkSize() *pathError {
+	if e.Limit > 0 && len(e.buf)-e.start > e.Limit {
+		return problemf("takes the data past its limit of %d bytes", e.Limit)
+	}
+	return nil
+}
+
+func (e *Encoder) value(v reflect.Value, depth int) *pathError {
+	if err := e.checkSize(); err != nil {
+		return err
+	}
+	for hops := 0; v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface; hops++ {
+		if hops > MessageDepth {
+			return problemf("holds itself")
+		}
+		if e.State && v.Kind() == reflect.Interface && !v.IsNil() && !restoresAsAny(v.Elem().Type()) {
+			return problemf("is an interface that holds a %s, and a restore could not tell that type; give it a concrete type", v.Elem().Type())
+		}
+		v = v.Elem()
+	}
+	switch kind := v.Kind(); {
+	case !v.IsValid(), (kind == reflect.Slice || kind == reflect.Map) && v.IsNil() && e.State:
+		e.buf = append(e.buf, byte(tagNull))
+	case kind == reflect.Bool:
+		e.boolean(v.Bool())
+	case v.CanInt():
+		e.integer(v.Int())
+	case v.CanUint() && kind != reflect.Uintptr:
+		e.head(tagUint, v.Uint())
+	case v.CanFloat():
+		e.number(v.Float())
+	case kind == reflect.String:
+		e.text(tagString, v.String())
+	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
+		e.head(tagBytes, uint64(v.Len()))
+		e.buf = append(e.buf, v.Bytes()...)
+	case depth == 0:
+		return problemf("is nested too deep, or holds itself")
+	case kind == reflect.Slice, kind == reflect.Array:
+		return e.array(v, depth-1)
+	case kind == reflect.Struct:
+		return e.object(v, depth-1)
+	case kind == reflect.Map:
+		return e.mapping(v, depth-1)
+	default:
+		return notPlain(v.Type())
+	}
+	return nil
+}
+
+// restoresAsAny says whether decoding into an interface gives this type back.
+func restoresAsAny(t reflect.Type) bool {
+	switch t {
+	case reflect.TypeFor[bool](), reflect.TypeFor[float64](), reflect.TypeFor[string](),
+		reflect.TypeFor[[]byte](), reflect.TypeFor[[]any](), reflect.TypeFor[map[string]any]():
+		return true
+	}
+	return false
+}
+
+func (e *Encoder) array(v reflect.Value, depth int) *pathError {
+	e.head(tagArray, uint64(v.Len()))
+	for i := range v.Len() {
+		if err := e.value(v.Index(i), depth); err != nil {
+			return err.inItem(i)
+		}
+	}
+	return nil
+}
+
+func (e *Encoder) object(v reflect.Value, depth int) *pathError {
+	members, err := e.shapes.members(v.Type())
+	if err != nil {
+		return err
+	}
+	e.head(tagObject, uint64(len(members)))
+	for _, m := range members {
+		e.key(m.name)
+		if err := e.value(v.FieldByIndex(m.index), depth); err != nil {
+			return err.inField(m.name)
+		}
+	}
+	return nil
+}
+
+// mapping writes a map in the order of its keys: as an object if they are strings.
+func (e *Encoder) mapping(v reflect.Value, depth int) *pathError {
+	type entry struct {
+		key, item reflect.Value
+		spelling  []byte // orders keys that have no order of their own
+	}
+	entries := make([]entry, 0, v.Len())
+	for key, item := range v.Seq2() {
+		next := entry{key: key, item: item}
+		if !key.CanInt() && !key.CanUint() && key.Kind() != reflect.String {
+			speller := Encoder{State: e.State, keys: map[string]int{}, shapes: e.shapes}
+			if err := speller.value(key, depth); err != nil {
+				return err
+			}
+			next.spelling = speller.buf
+		}
+		entries = append(entries, next)
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		switch {
+		case a.key.CanInt():
+			return cmp.Compare(a.key.Int(), b.key.Int())
+		case a.key.CanUint():
+			return cmp.Compare(a.key.Uint(), b.key.Uint())
+		case a.key.Kind() == reflect.String:
+			return cmp.Compare(a.key.String(), b.key.String())
+		}
+		return bytes.Compare(a.spelling, b.spelling)
+	})
+	kind := tagMap
+	if v.Type().Key().Kind() == reflect.String {
+		kind = tagObject
+	}
+	e.head(kind, uint64(len(entries)))
+	for _, next := range entries {
+		if kind == tagObject {
+			e.key(next.key.String())
+		} else if err := e.value(next.key, depth); err != nil {
+			return err
+		}
+		if err := e.value(next.item, depth); err != nil {
+			return err.inItem(next.key)
+		}
+	}
+	return nil
+}
+
+func (e *Encoder) head(t tag, n uint64) { e.buf = binary.AppendUvarint(append(e.buf, byte(t)), n) }
+
+func (e *Encoder) text(t tag, s string) {
+	e.head(t, uint64(len(s)))
+	e.buf = append(e.buf, s...)
+}
+
+func (e *Encoder) key(name string) {
+	if index, ok := e.keys[name]; ok {
+		e.buf = binary.AppendUvarint(e.buf, uint64(index)<<1|1)
+		return
+	}
+	e.keys[name] = len(e.keys)
+	e.buf = append(binary.AppendUvarint(e.buf, uint64(len(name))<<1), name...)
+}
+
+func (e *Encoder) boolean(on bool) {
+	t := tagFalse
+	if on {
+		t = tagTrue
+	}
+	e.buf = append(e.buf, byte(t))
+}
+
+func (e *Encoder) integer(n int64) {
+	if n < 0 {
+		e.head(tagNegInt, uint64(^n))
+	} else {
+		e.head(tagUint, uint64(n))
+	}
+}
+
+func (e *Encoder) number(f float64) {
+	switch {
+	case f != f:
+		e.buf = binary.LittleEndian.AppendUint32(append(e.buf, byte(tagFloat32)), quietNaN)
+	case f == math.Trunc(f) && math.Abs(f) <= maxSafeInt && (f != 0 || !math.Signbit(f)):
+		e.integer(int64(f))
+	case math.IsInf(f, 0) || math.Abs(f) <= math.MaxFloat32 && float64(float32(f)) == f:
+		e.buf = binary.LittleEndian.AppendUint32(append(e.buf, byte(tagFloat32)), math.Float32bits(float32(f)))
+	default:
+		e.buf = binary.LittleEndian.AppendUint64(append(e.buf, byte(tagFloat64)), math.Float64bits(f))
+	}
+}

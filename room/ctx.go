@@ -1,0 +1,98 @@
+package room
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/internal/value"
+)
+
+// Ctx is a hook's access to its room. A game only reads its fields.
+type Ctx struct {
+	_ value.Handle
+	// Tick is the tick being stepped, from 1. It is 0 in Init.
+	Tick int
+	// DT is the length of a tick in seconds.
+	DT float64
+	// Room names the room.
+	Room struct{ ID, Code string }
+	// Players are those seated, in seat order.
+	Players []*Player
+
+	Entities    Entities
+	Projectiles Projectiles
+	Rewind      Rewind
+
+	room *Room
+}
+
+// Player is someone who holds a seat. A game only writes Team. State keeps a
+// player's id, never the pointer.
+type Player struct {
+	_ value.Handle
+	// ID is never reused in a room.
+	ID string
+	// Seat is the lowest number from 1 that was free when they joined.
+	Seat int
+	// UID is the same for one account in every room.
+	UID   string
+	Guest bool
+	// Name is the player's own text. Show it as text.
+	Name string
+	// Away says that their connection is silent or gone. The seat is held for them.
+	Away bool
+	// Team is the game's to set. 0 is none.
+	Team int
+
+	record playerRecord
+	trail  ring.Queue[pose] // their body before each of their last inputs
+	turn   *Turn
+	heard  eventLoad // events of this tick that were not for everyone
+	leave  Leave     // set when they are to go at the tick's end
+}
+
+// playerRecord is the engine's state for one player.
+type playerRecord struct {
+	Inputs   int
+	Seq      int
+	Launches int // by inputs numbered Seq
+	Commands int
+	Faults   strikes
+}
+
+// Player returns the seated player with an id, or nil.
+func (ctx *Ctx) Player(id string) *Player { return ctx.room.playersByID[id] }
+
+// Team returns the players of a team, in seat order.
+func (ctx *Ctx) Team(team int) []*Player {
+	var members []*Player
+	for _, p := range ctx.room.players {
+		if p.Team == team {
+			members = append(members, p)
+		}
+	}
+	return members
+}
+
+// Log writes a line to the server's log, as fmt.Println would.
+func (ctx *Ctx) Log(args ...any) {
+	out := &ctx.room.outcome
+	out.Logs = append(out.Logs, strings.TrimSuffix(fmt.Sprintln(args...), "\n"))
+}
+
+// Kick removes a player at the end of the tick, after its events.
+func (ctx *Ctx) Kick(p *Player) {
+	if p != nil {
+		p.dismiss("the game removed you from the room")
+	}
+}
+
+func (p *Player) dismiss(message string) {
+	if p.leave.Reason == "" {
+		p.leave = Leave{Player: p.ID, Reason: Revoked, Message: message}
+	}
+}
+
+// Close ends the room at the end of the tick, after its events.
+func (ctx *Ctx) Close() { ctx.room.close("the match has ended") }

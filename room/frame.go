@@ -1,0 +1,147 @@
+package room
+
+import "github.com/sametick/sametick/sim/preset"
+
+// Header is all that a match starts from, besides its game.
+type Header struct {
+	ID, Code string
+	Seed     uint64
+}
+
+// Frame is all that reaches one tick from outside. It takes effect in the order
+// of its fields, with the turns in seat order. What it says of a player who is
+// not in the room is passed over.
+type Frame struct {
+	Leaves []Leave
+	Joins  []Join
+	Turns  []Turn
+	// Close ends the room with this tick.
+	Close bool
+}
+
+// Join seats a player. The ID must not have been used in the room before.
+type Join struct {
+	ID, UID, Name string
+	Guest         bool
+}
+
+// Reason is why a player left.
+type Reason string
+
+// The reasons for leaving.
+const (
+	Left       Reason = "left"       // by their own choice
+	Dropped    Reason = "dropped"    // their connection did not come back in time
+	Superseded Reason = "superseded" // they signed in again elsewhere
+	Revoked    Reason = "revoked"    // they were kicked, or kept causing faults
+	Closing    Reason = "closing"    // the room is ending
+)
+
+// Leave unseats a player.
+type Leave struct {
+	Player string
+	Reason Reason
+	// Message is what the player is told.
+	Message string
+}
+
+// Turn is one player's part of a frame.
+type Turn struct {
+	Player string
+	// Away says whether the player is out of touch, from this tick on.
+	Away     bool
+	Inputs   []Input
+	Commands []Command
+}
+
+// Input is a player's controls for one step. A hook gets it cleaned: the stick
+// held to ±1, yaw wrapped to ±π, pitch held to ±π/2, and 0 for what was not finite.
+type Input struct {
+	// Seq numbers the client's inputs from 1. The neutral inputs that stand in
+	// for a silent client repeat the last number.
+	Seq int
+	// Count is how many of the player's inputs have been applied, this one
+	// included. Jitter does not bunch it as it does ticks, so count cooldowns in it.
+	Count               int
+	MoveX, MoveY, MoveZ float32
+	Yaw, Pitch          float32 // radians
+	Buttons             uint32  // 24 bits
+	View                View
+}
+
+// Held says whether any of these buttons is down.
+func (in Input) Held(buttons uint32) bool { return in.Buttons&buttons != 0 }
+
+// clean makes the input fit for a hook, and returns what a preset reads of it.
+func (in *Input) clean() preset.Input {
+	c := preset.Input{MoveX: in.MoveX, MoveY: in.MoveY, MoveZ: in.MoveZ, Yaw: in.Yaw, Pitch: in.Pitch, Buttons: in.Buttons}.Clean()
+	in.MoveX, in.MoveY, in.MoveZ, in.Yaw, in.Pitch, in.Buttons = c.MoveX, c.MoveY, c.MoveZ, c.Yaw, c.Pitch, c.Buttons
+	return c
+}
+
+// Command is a request that arrives exactly once and in order, such as to buy or to chat.
+type Command struct {
+	Name string
+	Data Data
+	View View
+}
+
+// View is what was on a player's screen. Its zero value is the present.
+type View struct {
+	// From and To are the two ticks between which other bodies were drawn, and
+	// Share is how far from the one to the other, from 0 to 1.
+	From, To int
+	Share    float32
+	// Own is how many inputs behind the last one applied the player's own body was drawn.
+	Own float32
+}
+
+// Outcome is what one tick gave. It is good until the next step.
+type Outcome struct {
+	Tick int
+	// Players are those still seated, in seat order.
+	Players []*Player
+	// Changes has each entity that appeared, changed or went.
+	Changes []Change
+	// Shots has each launch by a player, also of a projectile that is already gone.
+	Shots  []Shot
+	Events []Event
+	// Leaves has all who left: by the frame, by a kick or with the room's end.
+	Leaves []Leave
+	Faults []Fault
+	Logs   []string
+	// Closed says that this was the room's last tick.
+	Closed bool
+	// Faulted says that its faults closed it.
+	Faulted bool
+}
+
+// Change is news of one entity.
+type Change struct {
+	// Slot is a small number that is the entity's own until the tick after it goes.
+	Slot int
+	// Entity is nil if it went.
+	Entity *Entity
+	// New says that it appeared in this tick.
+	New bool
+	// Shot is what its id is made of, if a player launched it.
+	Shot Shot
+}
+
+// Shot names a launch that an input or a command made.
+type Shot struct {
+	Player string
+	// Number is the input's Seq, or which of the player's commands it was, from 1.
+	Number  int
+	Command bool
+	// Index counts the launches of that input or command, from 0.
+	Index int
+}
+
+// Event is something that a game told its players.
+type Event struct {
+	Type string
+	Data Data
+	// To lists the ids of those who hear it. It is nil for everyone.
+	To []string
+}

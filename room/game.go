@@ -1,0 +1,114 @@
+// Package room is the contract between a game and the engine, and the room that
+// steps a game by frames.
+//
+// A game is a struct. Its fields are its state, and its methods are its hooks:
+//
+//	Config() Config                                       // the only one required
+//	Init(ctx *Ctx)
+//	OnJoin(ctx *Ctx, player *Player)
+//	OnLeave(ctx *Ctx, player *Player, reason Reason)
+//	OnInput(ctx *Ctx, player *Player, input Input)
+//	OnCommand(ctx *Ctx, player *Player, name string, data Data)
+//	Step(ctx *Ctx)
+//
+// State is plain data: numbers, strings, booleans, and structs, slices, maps and
+// pointers of them, exported or not. The engine derives snapshot, restore, hash
+// and diff from it. A field tagged `json:"-"` is scratch space, and no part of it.
+//
+// A hook that panics is a fault: it is logged with its source line, and the tick
+// goes on. A call that the engine refuses panics too, unless it is inside [Ctx.Try].
+//
+// A room has no clock, socket or goroutine. The same header and frames give the
+// same bits on every machine.
+package room
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/sametick/sametick/internal/suggest"
+	"github.com/sametick/sametick/internal/value"
+)
+
+// Game is a pointer to a game's struct. The package's overview lists its other hooks.
+type Game interface {
+	// Config is asked once, before Init.
+	Config() Config
+}
+
+// hooks are a game's methods. Those that it lacks are nil.
+type hooks struct {
+	Init      func(*Ctx)
+	OnJoin    func(*Ctx, *Player)
+	OnLeave   func(*Ctx, *Player, Reason)
+	OnInput   func(*Ctx, *Player, Input)
+	OnCommand func(*Ctx, *Player, string, Data)
+	Step      func(*Ctx)
+}
+
+// hooksOf binds the hooks through interfaces, so that calls cost no reflection.
+func hooksOf(game Game) (h hooks) {
+	if g, ok := game.(interface{ Init(*Ctx) }); ok {
+		h.Init = g.Init
+	}
+	if g, ok := game.(interface{ OnJoin(*Ctx, *Player) }); ok {
+		h.OnJoin = g.OnJoin
+	}
+	if g, ok := game.(interface{ OnLeave(*Ctx, *Player, Reason) }); ok {
+		h.OnLeave = g.OnLeave
+	}
+	if g, ok := game.(interface{ OnInput(*Ctx, *Player, Input) }); ok {
+		h.OnInput = g.OnInput
+	}
+	if g, ok := game.(interface {
+		OnCommand(*Ctx, *Player, string, Data)
+	}); ok {
+		h.OnCommand = g.OnCommand
+	}
+	if g, ok := game.(interface{ Step(*Ctx) }); ok {
+		h.Step = g.Step
+	}
+	return h
+}
+
+// checkGame refuses a game whose state cannot be restored, or that has a method
+// which looks like a hook and would never run.
+func checkGame(game Game) error {
+	v := reflect.ValueOf(game)
+	if v.Kind() != reflect.Pointer || v.IsNil() || v.Elem().Kind() != reflect.Struct {
+		return fmt.Errorf("a game must be a pointer to a struct, not a %T", game)
+	}
+	if err := value.Check(v.Type()); err != nil {
+		return fmt.Errorf("the state of %T: %w", game, err)
+	}
+	wanted := reflect.TypeFor[hooks]()
+	var names []string
+	for f := range wanted.Fields() {
+		names = append(names, f.Name)
+	}
+	for i := range v.NumMethod() {
+		name, got := v.Type().Method(i).Name, v.Method(i).Type()
+		hook, isHook := wanted.FieldByName(name)
+		switch {
+		case isHook && got != hook.Type:
+			return fmt.Errorf("%T.%s is a %s; the hook is a %s", game, name, got, hook.Type)
+		case !isHook && strings.HasPrefix(name, "On") && slices.Contains(slices.Collect(got.Ins()), reflect.TypeFor[*Ctx]()):
+			return fmt.Errorf("%T has the unknown hook %s; %s", game, name, suggest.Hint(name, names))
+		}
+	}
+	return nil
+}
+
+// hookSource is where a hook is declared, as file:line.
+func hookSource(game Game, hook string) string {
+	method, ok := reflect.TypeOf(game).MethodByName(hook)
+	if !ok {
+		return ""
+	}
+	entry := method.Func.Pointer()
+	file, line := runtime.FuncForPC(entry).FileLine(entry)
+	return fmt.Sprintf("%s:%d", file, line)
+}

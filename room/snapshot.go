@@ -1,0 +1,178 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/internal/value"
+)
+
+// savedRoom is a whole room between two ticks, in the order of its encoding.
+type savedRoom struct {
+	Tick     int
+	Random   stream
+	Faults   strikes
+	Closing  string
+	Players  []savedPlayer
+	Entities []savedEntity
+}
+
+type savedPlayer struct {
+	Join
+	Seat int
+	Away bool
+	Team int
+	playerRecord
+	Trail []pose
+}
+
+type savedEntity struct {
+	EntityState
+	Past []pose
+}
+
+// withState adds the game's state to a savedRoom under its own type, which an
+// interface would hide from the encoding.
+func withState(saved savedRoom, game Game) any {
+	whole := reflect.New(reflect.StructOf([]reflect.StructField{
+		{Name: "Room", Type: reflect.TypeOf(saved)},
+		{Name: "State", Type: reflect.TypeOf(game)},
+	}))
+	whole.Elem().Field(0).Set(reflect.ValueOf(saved))
+	whole.Elem().Field(1).Set(reflect.ValueOf(game))
+	return whole.Interface()
+}
+
+// Snapshot encodes the whole room, the game's state included. It fails, naming
+// the field, if that state holds something that could not be restored.
+func (r *Room) Snapshot() ([]byte, error) {
+	saved := savedRoom{r.tick, r.random, r.faults, r.closing, []savedPlayer{}, []savedEntity{}}
+	for _, p := range r.players {
+		join := Join{ID: p.ID, UID: p.UID, Name: p.Name, Guest: p.Guest}
+		saved.Players = append(saved.Players, savedPlayer{join, p.Seat, p.Away, p.Team, p.record, listPoses(&p.trail)})
+	}
+	r.table.walk("", func(e *Entity) bool {
+		saved.Entities = append(saved.Entities, savedEntity{e.State(), listPoses(&e.past)})
+		return true
+	})
+	snapshot, err := (&value.Encoder{State: true}).Append(nil, withState(saved, r.game))
+	if err != nil {
+		return nil, fmt.Errorf("snapshot: %w", err)
+	}
+	return snapshot, nil
+}
+
+func listPoses(queue *ring.Queue[pose]) []pose {
+	list := make([]pose, queue.Len())
+	for i := range list {
+		list[i] = *queue.At(i)
+	}
+	return list
+}
+
+func queuePoses(queue *ring.Queue[pose], list []pose) {
+	for _, p := range list {
+		queue.Push(p)
+	}
+}
+
+// Hash is a digest of the snapshot, as 16 hex digits. It finds accidents, not forgeries.
+func (r *Room) Hash() (string, error) {
+	snapshot, err := r.Snapshot()
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%016x", value.Hash(snapshot)), nil
+}
+
+// Restore puts the room back to a snapshot of the same game. After an error the
+// room is as it was.
+func (r *Room) Restore(snapshot []byte) error {
+	var saved savedRoom
+	// The state is decoded into a copy, which keeps the game's scratch fields.
+	game := reflect.ValueOf(r.game).Elem()
+	state := reflect.New(game.Type())
+	state.Elem().Set(game)
+	root, err := value.Parse(snapshot, value.StateDepth)
+	if err == nil && (root.Member("room") == nil || root.Member("state") == nil) {
+		err = errors.New("it is not a room's snapshot")
+	}
+	if err == nil {
+		err = errors.Join(root.Member("room").Assign(&saved), root.Member("state").Assign(state.Interface()))
+	}
+	if err == nil {
+		err = saved.check(r.config)
+	}
+	if err != nil {
+		return fmt.Errorf("restore: %w", err)
+	}
+	game.Set(state.Elem())
+	r.load(&saved)
+	return nil
+}
+
+func (s *savedRoom) check(config Config) error {
+	if s.Tick < 0 || len(s.Players) > config.MaxPlayers || len(s.Entities) > config.MaxEntities {
+		return errors.New("its tick, players or entities are past this room's limits")
+	}
+	seat, players, entities := 0, map[string]bool{}, map[string]bool{}
+	for _, p := range s.Players {
+		if players[p.ID] || p.Seat <= seat {
+			return fmt.Errorf("player %q is listed twice, or out of seat order", p.ID)
+		}
+		seat, players[p.ID] = p.Seat, true
+	}
+	for _, e := range s.Entities {
+		if entities[e.ID] || e.ID == "" || len(e.ID) > 2*field.MaxName {
+			return fmt.Errorf("the entity id %.80q is empty, too long or listed twice", e.ID)
+		}
+		if problem := e.mend(&Fields{}); problem != "" {
+			return fmt.Errorf("entity %q: %s", e.ID, problem)
+		}
+		entities[e.ID] = true
+	}
+	return nil
+}
+
+func (r *Room) load(saved *savedRoom) {
+	r.tick, r.random, r.faults, r.closing = saved.Tick, saved.Random, saved.Faults, saved.Closing
+	r.outcome = Outcome{Closed: r.closing != "" && r.tick > 0}
+	r.players, r.playersByID = nil, map[string]*Player{}
+	for _, s := range saved.Players {
+		p := &Player{ID: s.ID, Seat: s.Seat, UID: s.UID, Guest: s.Guest, Name: s.Name, Away: s.Away, Team: s.Team, record: s.playerRecord}
+		queuePoses(&p.trail, s.Trail)
+		r.players, r.playersByID[p.ID] = append(r.players, p), p
+	}
+	r.table = newTable()
+	for _, s := range saved.Entities {
+		e := r.table.add(s.ID, Shot{}, s.Fields)
+		e.t0, e.g, e.src = s.T0, s.G, s.Src
+		queuePoses(&e.past, s.Past)
+	}
+}
+
+// Difference is one field in which two snapshots differ.
+type Difference struct {
+	// Path names it, such as room.entities["p1"].x or state.scores.red.
+	Path string
+	// A and B are its values in the two, as short text.
+	A, B string
+}
+
+// Diff compares two snapshots field by field.
+func Diff(a, b []byte) ([]Difference, error) {
+	first, errA := value.Parse(a, value.StateDepth)
+	second, errB := value.Parse(b, value.StateDepth)
+	if err := errors.Join(errA, errB); err != nil {
+		return nil, fmt.Errorf("diff: %w", err)
+	}
+	var differences []Difference
+	value.Diff("", &first, &second, func(path, a, b string) {
+		differences = append(differences, Difference{strings.TrimPrefix(path, "."), a, b})
+	})
+	return differences, nil
+}

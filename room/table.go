@@ -1,0 +1,231 @@
+package room
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The two lists that every entity is in.
+const (
+	amongAll = iota
+	amongKind
+)
+
+type link struct{ previous, next *Entity }
+
+// list chains entities in the order of their spawn. An entity that leaves keeps
+// its own links, so a walk that stands on it can go on.
+type list struct{ first, last *Entity }
+
+func (l *list) insert(e *Entity, which int) {
+	previous, next := l.last, (*Entity)(nil)
+	for previous != nil && previous.serial > e.serial {
+		previous, next = previous.links[which].previous, previous
+	}
+	e.links[which] = link{previous, next}
+	*l.after(previous, which), *l.before(next, which) = e, e
+}
+
+func (l *list) remove(e *Entity, which int) {
+	around := e.links[which]
+	*l.after(around.previous, which), *l.before(around.next, which) = around.next, around.previous
+}
+
+func (l *list) after(e *Entity, which int) **Entity {
+	if e == nil {
+		return &l.first
+	}
+	return &e.links[which].next
+}
+
+func (l *list) before(e *Entity, which int) **Entity {
+	if e == nil {
+		return &l.last
+	}
+	return &e.links[which].previous
+}
+
+// table holds a room's entities. It learns of writes by checking the entities
+// that a hook was handed, so a tick costs nothing for those left alone.
+type table struct {
+	all     list
+	byKind  map[string]*list
+	byOwner map[string][]*Entity
+	byID    map[string]*Entity
+	count   int
+	serial  int
+	unnamed int // shots that are not in byID yet
+	dotted  int // entities with a chosen id that a shot's id could match
+
+	touched []*Entity
+	changed []*Entity
+	spare   []*Entity // removed in earlier ticks; each keeps its slot
+	slots   int
+}
+
+func newTable() table {
+	return table{byKind: map[string]*list{}, byOwner: map[string][]*Entity{}, byID: map[string]*Entity{}}
+}
+
+// find returns the entity with an id, or nil.
+func (t *table) find(id string) *Entity {
+	if t.byID[id] == nil && t.unnamed > 0 && strings.Contains(id, ".") {
+		// The unnamed are the newest shots, since each search names them all.
+		for e := t.all.last; t.unnamed > 0; e = e.links[amongAll].previous {
+			e.ID()
+		}
+	}
+	return t.byID[id]
+}
+
+// add takes checked fields and a free id, or a shot in place of the id.
+func (t *table) add(id string, shot Shot, fields Fields) *Entity {
+	var e *Entity
+	if last := len(t.spare) - 1; last >= 0 {
+		e, t.spare = t.spare[last], t.spare[:last]
+		e.past.Clear()
+	} else {
+		e = &Entity{slot: t.slots}
+		t.slots++
+	}
+	t.count++
+	t.serial++
+	*e = Entity{Fields: fields, good: fields, id: id, shot: shot, table: t, slot: e.slot, serial: t.serial, past: e.past}
+	if id == "" {
+		t.unnamed++
+	} else {
+		t.byID[id] = e
+		t.dotted += dots(e)
+	}
+	t.all.insert(e, amongAll)
+	t.index(e)
+	t.markChanged(e)
+	return e
+}
+
+func dots(e *Entity) int {
+	if e.shot.Player == "" && strings.Contains(e.id, ".") {
+		return 1
+	}
+	return 0
+}
+
+func (t *table) remove(e *Entity) {
+	e.removed = true
+	t.count--
+	if e.id == "" {
+		t.unnamed--
+	} else {
+		delete(t.byID, e.id)
+		t.dotted -= dots(e)
+	}
+	t.all.remove(e, amongAll)
+	t.unindex(e)
+	t.markChanged(e)
+}
+
+// index files an entity under the kind and owner of its last check.
+func (t *table) index(e *Entity) {
+	if t.byKind[e.good.Kind] == nil {
+		t.byKind[e.good.Kind] = &list{}
+	}
+	t.byKind[e.good.Kind].insert(e, amongKind)
+	if owner := e.good.Owner; owner != "" {
+		at, _ := slices.BinarySearchFunc(t.byOwner[owner], e, bySerial)
+		t.byOwner[owner] = slices.Insert(t.byOwner[owner], at, e)
+	}
+}
+
+func (t *table) unindex(e *Entity) {
+	// A game has a handful of kinds, whose lists are kept. One that makes kinds up
+	// as it goes must not grow the map for ever.
+	const keptKinds = 256
+	kind := t.byKind[e.good.Kind]
+	if kind.remove(e, amongKind); kind.first == nil && len(t.byKind) > keptKinds {
+		delete(t.byKind, e.good.Kind)
+	}
+	if owner := e.good.Owner; owner != "" {
+		at, _ := slices.BinarySearchFunc(t.byOwner[owner], e, bySerial)
+		if t.byOwner[owner] = slices.Delete(t.byOwner[owner], at, at+1); len(t.byOwner[owner]) == 0 {
+			delete(t.byOwner, owner)
+		}
+	}
+}
+
+func bySerial(a, b *Entity) int { return cmp.Compare(a.serial, b.serial) }
+
+func (t *table) ownedBy(player string) *Entity {
+	if owned := t.byOwner[player]; len(owned) > 0 {
+		return owned[0]
+	}
+	return nil
+}
+
+// touch notes that a hook may write to an entity, and passes it on.
+func (t *table) touch(e *Entity) *Entity {
+	if e != nil && !e.touched {
+		e.touched = true
+		t.touched = append(t.touched, e)
+	}
+	return e
+}
+
+func (t *table) markChanged(e *Entity) {
+	if !e.changed {
+		e.changed = true
+		t.changed = append(t.changed, e)
+	}
+}
+
+// settle accepts what a hook wrote, but for values past their limits, of which
+// it describes the first.
+func (t *table) settle() (problem string) {
+	for _, e := range t.touched {
+		e.touched = false
+		if e.removed || e.same(&e.good) {
+			continue
+		}
+		if bad := e.mend(&e.good); bad != "" && problem == "" {
+			problem = fmt.Sprintf("entity %q: %s", e.ID(), bad)
+		}
+		t.accept(e)
+	}
+	t.touched = t.touched[:0]
+	return problem
+}
+
+// accept makes an entity's checked fields its good ones.
+func (t *table) accept(e *Entity) {
+	if e.t0 > 0 {
+		e.Owner = ""
+	}
+	refile := e.Kind != e.good.Kind || e.Owner != e.good.Owner
+	if refile {
+		t.unindex(e)
+	}
+	e.good = e.Fields
+	if refile {
+		t.index(e)
+	}
+	t.markChanged(e)
+}
+
+// report ends a tick: it lists the changes, and frees the slots of what went.
+func (t *table) report(changes []Change) []Change {
+	for _, e := range t.changed {
+		switch {
+		case !e.removed:
+			changes = append(changes, Change{Slot: e.slot, Entity: e, New: !e.reported, Shot: e.shot})
+		case e.reported:
+			changes = append(changes, Change{Slot: e.slot})
+		}
+		e.changed, e.reported = false, true
+		if e.removed {
+			t.spare = append(t.spare, e)
+		}
+	}
+	t.changed = t.changed[:0]
+	return changes
+}
