@@ -1,0 +1,169 @@
+package authority
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/wire"
+	"github.com/sametick/sametick/sim/preset"
+)
+
+// clientLink is a Client as its link's handler.
+type clientLink Client
+
+func (l *clientLink) Fate(packet int, delivered bool) {
+	c := (*Client)(l)
+	for i := 0; i < c.carried.Len() && c.carried.At(i).packet <= packet; i++ {
+		if c.carried.At(i).packet != packet {
+			continue
+		}
+		if delivered {
+			c.serverHas(c.carried.At(i).last)
+		} else if c.carried.At(i).last > c.received {
+			c.offered = c.received
+		}
+		c.carried.Remove(i)
+		return
+	}
+}
+
+func (l *clientLink) Sync(payload []byte) bool {
+	c := (*Client)(l)
+	if c.welcome.TickHz == 0 { // the welcome is still on its way
+		return false
+	}
+	r, s := wire.NewReader(payload), &c.state
+	s.readHeader(&r, c.timeline.newest())
+	s.readRecords(&r, &c.mirror)
+	applied := c.own.applied + (s.applied-c.own.applied)&(1<<appliedBits-1)
+	if !r.Done() || s.tick <= 0 || s.tick > c.ackTick && applied > c.own.sent {
+		c.Telemetry.BadPackets++
+		return false
+	}
+	if !c.mirror.apply(s) {
+		return false
+	}
+	if c.timeline.add(c.now, s.tick, s.complete) {
+		c.Telemetry.States++
+	}
+	if s.tick > c.ackTick {
+		c.ackTick = s.tick
+		c.Telemetry.InputsApplied += applied - c.own.applied
+		c.serverHas(applied)
+		c.own.acknowledge(applied)
+		c.pace.report(applied, s.slack)
+		c.judgeShots(s)
+	}
+	if s.fresh && s.tick == c.ackTick && s.tick > c.bodyTick {
+		c.bodyTick = s.tick
+		c.reconcile()
+	}
+	return true
+}
+
+func (c *Client) reconcile() {
+	body := c.mirror.body()
+	if body == nil {
+		c.own.body = nil
+		return
+	}
+	first := c.own.body == nil
+	corrected, snapped := c.own.reconcile(body, &body.samples.Back().stored)
+	if corrected {
+		c.Telemetry.Corrections++
+	}
+	if snapped && !first {
+		c.Telemetry.Snaps++
+	}
+}
+
+func (l *clientLink) Message(message []byte) {
+	c := (*Client)(l)
+	if err := c.read(message); err != nil {
+		c.listener.Ended(Ending{CodeProtocol, "the server sent what this client cannot read: " + err.Error()})
+	}
+}
+
+func (c *Client) read(message []byte) error {
+	if len(message) == 0 || (message[0] == messageWelcome) != (c.welcome.TickHz == 0) {
+		return errors.New("a link must start with one welcome")
+	}
+	switch kind, body := message[0], message[1:]; kind {
+	case messageWelcome:
+		return c.readWelcome(body)
+	case messagePlayer, messageGone:
+		return c.readPlayer(body, kind == messageGone)
+	case messageEvent:
+		r := wire.NewReader(body)
+		event := Event{Tick: r.Long(), Type: r.Text(field.MaxName), Data: slices.Clone(r.Rest())}
+		if !r.OK() {
+			return errors.New("a bad event")
+		}
+		c.Telemetry.Events++
+		c.listener.Event(event)
+	case messageState:
+		r, s := wire.NewReader(body), &c.state
+		s.tick = r.Long()
+		if s.readRecords(&r, &c.mirror); !r.Done() || !c.mirror.apply(s) {
+			return errors.New("a bad state")
+		}
+	case messageClose:
+		var ending Ending
+		if err := json.Unmarshal(body, &ending); err != nil {
+			return err
+		}
+		c.listener.Ended(ending)
+	default:
+		return fmt.Errorf("a message of kind %d", kind)
+	}
+	return nil
+}
+
+func (c *Client) readWelcome(body []byte) error {
+	const maxTickHz = 128
+	var w welcome
+	if err := json.Unmarshal(body, &w); err != nil {
+		return err
+	}
+	if w.TickHz < 1 || w.TickHz > maxTickHz || w.Seq < 0 {
+		return errors.New("a bad welcome")
+	}
+	c.own = prediction{dt: 1 / float64(w.TickHz), sent: w.Seq, applied: w.Seq}
+	if w.Preset != "" {
+		var err error
+		if c.own.movement, err = preset.New(w.Preset, w.Params); err != nil {
+			return err
+		}
+	}
+	c.welcome, c.mirror, c.timeline, c.pace = w, newMirror(&w), newTimeline(w.TickHz), pace{tickHz: w.TickHz}
+	c.received, c.offered = w.Seq, w.Seq
+	c.link.SetPeriod(time.Second / time.Duration(w.TickHz))
+	if w.Lossy {
+		c.link.SetLossy(true)
+	}
+	return nil
+}
+
+func (c *Client) readPlayer(body []byte, gone bool) error {
+	var player Player
+	var target any = &player
+	if gone {
+		target = &player.ID
+	}
+	if err := json.Unmarshal(body, target); err != nil {
+		return err
+	}
+	// A new list each time, since the listener may keep the last.
+	players := slices.DeleteFunc(slices.Clone(c.players), func(p Player) bool { return p.ID == player.ID })
+	if !gone {
+		players = append(players, player)
+	}
+	slices.SortStableFunc(players, func(a, b Player) int { return a.Seat - b.Seat })
+	c.players = players
+	c.listener.Players(players)
+	return nil
+}

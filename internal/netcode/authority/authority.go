@@ -1,0 +1,169 @@
+// Package authority is both ends of the authoritative model. A Host turns what
+// its peers send into frames, and a room's outcomes into state and events. A
+// Client sends inputs, predicts its own body and shots, and draws the rest a
+// little in the past. docs/protocol.md has the formats.
+//
+// Neither end has a clock or a socket.
+package authority
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sametick/sametick/internal/wire"
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/preset"
+)
+
+// Protocol is the version of all that crosses the network.
+const Protocol = 1
+
+// Sender takes a packet toward the other end, and copies it.
+type Sender interface{ Send(packet []byte) }
+
+// The first byte of a reliable message from the host.
+const (
+	messageWelcome = iota + 1
+	messagePlayer
+	messageGone
+	messageEvent
+	messageState
+	messageClose
+)
+
+// The first byte of a reliable message from a client.
+const (
+	messageCommand = iota + 1
+	messageLeave
+)
+
+// Limits on a player's commands.
+const (
+	maxCommandData   = 4 << 10
+	commandsASecond  = 60
+	commandBytesRate = 8 << 10 // a second
+)
+
+const (
+	// maxBacklog is the most that the host holds for a seat on the reliable lane.
+	maxBacklog = 1 << 20
+	// maxUnapplied is the most inputs that a client has waiting, so that eight
+	// bits say which was applied last.
+	maxUnapplied = 120
+	appliedBits  = 8
+	seqBits      = 16
+	tickBits     = 16
+	// minViewDelay is the least that other bodies are drawn behind.
+	minViewDelay = 100 * time.Millisecond
+	// viewDelayTicks are added to the jitter, so that one lost state does no harm.
+	viewDelayTicks = 2
+)
+
+// welcome is the first message on every link.
+type welcome struct {
+	Player    string        `json:"player"`
+	Room      string        `json:"room"`
+	Code      string        `json:"code"`
+	TickHz    int           `json:"tickHz"`
+	Preset    string        `json:"preset"`
+	Params    preset.Params `json:"params"`
+	Precision float64       `json:"precision"`
+	// Rewinds says whether commands carry views, and Rewound which buttons' inputs do.
+	Rewinds bool   `json:"rewinds"`
+	Rewound uint32 `json:"rewound"`
+	Lossy   bool   `json:"lossy"`
+	// Seq is the last input that the seat has had, over earlier links.
+	Seq int `json:"seq"`
+}
+
+// Player is what every client knows of a player.
+type Player struct {
+	ID    string `json:"id"`
+	Seat  int    `json:"seat"`
+	Name  string `json:"name"`
+	Guest bool   `json:"guest"`
+	Away  bool   `json:"away"`
+	Team  int    `json:"team"`
+}
+
+// Ending is why a seat ended.
+type Ending struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// Codes of the endings that are not a room.Reason.
+const (
+	CodeFault    = "fault"    // the room closed because its game failed
+	CodeBacklog  = "backlog"  // the reliable lane fell too far behind
+	CodeProtocol = "protocol" // the other end broke the protocol
+)
+
+func jsonMessage(kind byte, body any) []byte {
+	text, err := json.Marshal(body)
+	if err != nil {
+		panic(err) // the bodies are this package's own plain structs
+	}
+	return append([]byte{kind}, text...)
+}
+
+// PlayerID is the id of the nth player to join a room. Such ids travel as numbers.
+func PlayerID(n int) string { return "p" + strconv.Itoa(n) }
+
+// playerNumber is the inverse of PlayerID, or 0 for any other text.
+func playerNumber(id string) (n int) {
+	const maxDigits = 9
+	digits, ok := strings.CutPrefix(id, "p")
+	if !ok || len(digits) > maxDigits || strings.HasPrefix(digits, "0") {
+		return 0
+	}
+	for _, c := range []byte(digits) {
+		if c < '0' || c > '9' {
+			return 0
+		}
+		n = n*10 + int(c-'0')
+	}
+	return n
+}
+
+const (
+	shareSteps = 255 // in eight bits
+	ownSteps   = 64  // to an input, in eight bits
+)
+
+func writeView(w *wire.Writer, view room.View) {
+	if w.Bool(view.To > 0) {
+		w.Low(view.To, tickBits)
+		w.Uint(view.To - view.From)
+		w.Low(int(view.Share*shareSteps+0.5), 8)
+		w.Low(min(int(view.Own*ownSteps+0.5), 255), 8)
+	}
+}
+
+func readView(r *wire.Reader, nearTick int) (view room.View) {
+	if r.Bool() {
+		view.To = wire.Expand(r.Low(tickBits), tickBits, nearTick)
+		view.From = view.To - r.Uint()
+		view.Share = float32(r.Low(8)) / shareSteps
+		view.Own = float32(r.Low(8)) / ownSteps
+	}
+	return view
+}
+
+// meter lets through a second's worth of commands at once, and then their rate.
+type meter struct {
+	commands, bytes float64 // used, and not yet earned back
+	at              time.Duration
+}
+
+func (m *meter) take(now time.Duration, size int) bool {
+	earned := max(0, now-m.at).Seconds()
+	m.commands, m.bytes, m.at = max(0, m.commands-earned*commandsASecond), max(0, m.bytes-earned*commandBytesRate), now
+	if m.commands+1 > commandsASecond || m.bytes+float64(size) > commandBytesRate {
+		return false
+	}
+	m.commands, m.bytes = m.commands+1, m.bytes+float64(size)
+	return true
+}

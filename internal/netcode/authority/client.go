@@ -1,0 +1,323 @@
+package authority
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/link"
+	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/wire"
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/preset"
+)
+
+const (
+	// maxMessage is the longest reliable message from a host: a tick's events in one.
+	maxMessage = 128 << 10
+	// maxCommandBacklog is the most that a client holds for a server it cannot reach.
+	maxCommandBacklog = 256 << 10
+	// firstPeriod stands in for the room's tick until the welcome.
+	firstPeriod = time.Second / 30
+	// longestInput is the most bits that an input and its view take.
+	longestInput = 384
+)
+
+// Telemetry is what a client has measured and counted. client.Telemetry describes it.
+type Telemetry struct {
+	RoundTrip, Jitter, ViewDelay time.Duration
+	Loss                         float64
+	BytesDown, BytesUp           int64
+	InputsSent, InputsApplied    int
+	States, Events               int
+	Frames, FramesStarved        int
+	Corrections, Snaps           int
+	ProjectilesPredicted         int
+	ProjectilesConfirmed         int
+	ProjectilesRejected          int
+	LastProjectileLead           time.Duration
+	Reconnects, BadPackets       int
+}
+
+// Event is a game's event as it arrived.
+type Event struct {
+	Type string
+	Data room.Data
+	Tick int
+}
+
+// Listener hears what comes down a client's reliable lane.
+type Listener interface {
+	Event(Event)
+	// Players has the room's players in seat order, each time that any changes.
+	Players([]Player)
+	// Ended is the last that is heard.
+	Ended(Ending)
+}
+
+// Client is a player's end.
+type Client struct {
+	Telemetry Telemetry
+
+	listener Listener
+	link     *link.Link
+	conn     Sender // nil while there is none
+	now      time.Duration
+	buf      [transport.MaxPacket]byte
+	w        wire.Writer
+
+	welcome  welcome
+	players  []Player
+	mirror   mirror
+	timeline timeline
+	state    state
+	ackTick  int // the newest tick whose word on the inputs was taken
+	bodyTick int // and on the body
+
+	own     prediction
+	pace    pace
+	shots   []*ownShot
+	held    uint32 // buttons, since the last input
+	meter   meter
+	carried ring.Queue[carriedInputs]
+	// The server has the inputs up to received, whose bits are kept as the base
+	// of the next. Those up to offered have been sent.
+	received, offered int
+	unreceived        ring.Queue[pendingInput]
+	base              inputWords
+
+	frameAt  time.Duration
+	framed   bool
+	drawn    []room.EntityState
+	me       int       // an index of drawn, or -1
+	seen     room.View // of the last frame
+	drawnSeq float64   // the input at which it drew the own body
+}
+
+// carriedInputs is a packet that holds inputs up to a number.
+type carriedInputs struct{ packet, last int }
+
+// NewClient returns a client without a connection. Start is that of its host.
+func NewClient(now time.Duration, listener Listener, start int) *Client {
+	c := &Client{listener: listener, me: -1}
+	c.link = link.New(now, (*clientLink)(c), link.Options{Period: firstPeriod, MaxMessage: maxMessage, Start: start})
+	return c
+}
+
+// Attach gives the client a connection, on which its link goes on.
+func (c *Client) Attach(now time.Duration, conn Sender, lossy bool) {
+	c.conn = conn
+	c.link.Reconnect(now)
+	c.link.SetLossy(lossy || c.welcome.Lossy)
+	c.Flush(now)
+}
+
+// Detach says that the connection is gone.
+func (c *Client) Detach() { c.conn = nil }
+
+// Silence is how long the server has not been heard.
+func (c *Client) Silence(now time.Duration) time.Duration { return c.link.Silence(now) }
+
+// Ready says whether the welcome, the players and a state have come.
+func (c *Client) Ready() bool { return c.timeline.newest() > 0 && len(c.players) > 0 }
+
+// Seat names the player and the room, once Ready.
+func (c *Client) Seat() (player, roomID, code string, tickHz int) {
+	return c.welcome.Player, c.welcome.Room, c.welcome.Code, c.welcome.TickHz
+}
+
+// Receive takes a packet from the server, and acknowledges it if no frame has lately.
+func (c *Client) Receive(now time.Duration, packet []byte) {
+	c.now = now
+	c.Telemetry.BytesDown += int64(len(packet))
+	if err := c.link.Receive(now, packet); errors.Is(err, link.ErrTooLong) {
+		c.listener.Ended(Ending{CodeProtocol, "the server sent a message that is too long"})
+	} else if err != nil {
+		c.Telemetry.BadPackets++
+	}
+	c.Flush(now)
+}
+
+// Flush sends whatever the link has due.
+func (c *Client) Flush(now time.Duration) {
+	for c.conn != nil && c.link.Due(now) {
+		c.transmit(now)
+	}
+}
+
+// Acknowledge sends a packet now, so that the server hears what has arrived.
+func (c *Client) Acknowledge(now time.Duration) {
+	if c.conn != nil {
+		c.transmit(now)
+	}
+}
+
+// transmit sends one packet, with the inputs that the server may lack.
+func (c *Client) transmit(now time.Duration) {
+	first := c.offered + 1
+	if c.link.Lossy(now) {
+		first = c.received + 1
+	}
+	count := min(c.own.sent-first+1, link.MaxSync*8/longestInput)
+	c.w.Truncate(0)
+	if count > 0 {
+		c.writeInputs(first, count)
+		c.offered = max(c.offered, first+count-1)
+	}
+	packet, number := c.link.Send(now, c.buf[:], c.w.Bytes())
+	if count > 0 {
+		c.carried.Push(carriedInputs{number, first + count - 1})
+	}
+	c.Telemetry.BytesUp += int64(len(packet))
+	c.conn.Send(packet)
+}
+
+func (c *Client) writeInputs(first, count int) {
+	c.w.Low(first, seqBits)
+	c.w.Uint(count - 1)
+	start, before := first-c.received-1, &c.base
+	if start > 0 {
+		before = &c.unreceived.At(start - 1).words
+	}
+	for i := range count {
+		in := c.unreceived.At(start + i)
+		writeInput(&c.w, &in.words, before)
+		writeView(&c.w, in.view)
+		before = &in.words
+	}
+}
+
+// serverHas notes that the inputs up to a number need not be sent again.
+func (c *Client) serverHas(seq int) {
+	if n := seq - c.received; n > 0 {
+		c.base, c.received, c.offered = c.unreceived.At(n-1).words, seq, max(c.offered, seq)
+		c.unreceived.Drop(n)
+	}
+}
+
+// Frame makes and sends the inputs that are due, draws, and returns how many inputs it made.
+func (c *Client) Frame(now time.Duration, input preset.Input) (made int) {
+	elapsed := max(0, now-c.frameAt)
+	if !c.framed {
+		elapsed, c.framed = longestFrame+1, true
+	}
+	c.frameAt, input = now, input.Clean()
+	c.held |= input.Buttons
+	// A server that has applied none for two seconds is out of reach, and more would only be shed.
+	waiting := min(maxUnapplied, 2*c.welcome.TickHz) - c.own.pending.Len()
+	made = min(c.pace.due(elapsed, c.own.sent), waiting)
+	for range made {
+		next, view := input, room.View{}
+		next.Buttons, c.held = input.Buttons|c.held, 0
+		if next.Buttons&c.welcome.Rewound != 0 {
+			view = c.viewAfter(c.own.sent + 1)
+		}
+		c.own.push(next, view)
+		c.unreceived.Push(*c.own.pending.Back())
+	}
+	if made == waiting && c.own.pending.Len() > made { // stand at the last input, without trembling
+		c.own.previous = c.own.current
+	}
+	if c.Telemetry.InputsSent += made; made > 0 {
+		c.Acknowledge(now)
+	}
+	c.Flush(now)
+	c.draw(now, elapsed)
+	return made
+}
+
+// viewAfter is what the last frame showed, for something that follows an input.
+func (c *Client) viewAfter(seq int) room.View {
+	view := c.seen
+	if c.own.active() {
+		view.Own = float32(float64(seq) - c.drawnSeq)
+	}
+	return view
+}
+
+// Send queues a command, or says why it cannot.
+func (c *Client) Send(now time.Duration, name string, data []byte) error {
+	err := checkCommand(name, data)
+	if err == nil && c.link.Backlog() > maxCommandBacklog {
+		err = errors.New("too many are still waiting for the server")
+	}
+	if err == nil && !c.meter.take(now, len(data)) {
+		err = errors.New("a player may send 60 commands and 8 KiB a second")
+	}
+	if err != nil {
+		return fmt.Errorf("command %.80q was refused: %w", name, err)
+	}
+	var view room.View
+	if c.welcome.Rewinds {
+		view = c.viewAfter(c.own.sent)
+	}
+	c.w.Truncate(0)
+	c.w.Low(messageCommand, 8)
+	c.w.Long(c.own.sent)
+	writeView(&c.w, view)
+	c.w.Text(name)
+	c.link.Queue(append(c.w.Bytes(), data...))
+	c.Flush(now)
+	return nil
+}
+
+// Leave asks for the seat to end, after the commands already sent.
+func (c *Client) Leave(now time.Duration) {
+	c.link.Queue([]byte{messageLeave})
+	c.Flush(now)
+}
+
+// Draw makes a first picture, for before the first Frame.
+func (c *Client) Draw(now time.Duration) { c.draw(now, 0) }
+
+func (c *Client) draw(now, elapsed time.Duration) {
+	t := &c.Telemetry
+	t.RoundTrip, _ = c.link.RoundTrip()
+	if t.Frames++; !c.timeline.advance(now, elapsed, t.RoundTrip) {
+		t.FramesStarved++
+	}
+	t.Jitter, t.ViewDelay, t.Loss = c.timeline.clock.Jitter(), time.Duration(c.timeline.delay*float64(time.Second)), c.link.Loss()
+	c.seen, c.drawnSeq = c.timeline.view(), float64(c.own.sent-1)+c.pace.phase
+	c.flyShots(elapsed)
+	c.drawn, c.me = c.drawn[:0], -1
+	for handle, at := range c.mirror.slots {
+		if e := at.entity; e != nil && c.mirror.byID[e.id] == e {
+			c.drawn = append(c.drawn, room.EntityState{ID: e.id, T0: e.t0, G: e.g, Src: e.src})
+			c.drawEntity(e, &c.drawn[len(c.drawn)-1], elapsed)
+			if handle == ownHandle {
+				c.me = len(c.drawn) - 1
+			}
+		}
+	}
+	for _, shot := range c.shots {
+		if shot.server == nil {
+			c.drawn = append(c.drawn, shot.EntityState)
+			fly(&c.drawn[len(c.drawn)-1], shot.age.Seconds(), shot.offset)
+		}
+	}
+}
+
+func (c *Client) drawEntity(e *remote, out *room.EntityState, elapsed time.Duration) {
+	out.Kind, out.Owner, out.Data = e.kind, e.owner, e.data
+	words := field.Of(&out.X)
+	*words = e.samples.Back().stored
+	switch {
+	case e.t0 > 0:
+		c.drawProjectile(e, out)
+	case e == c.own.body && c.own.active():
+		c.own.draw(words, c.pace.phase, elapsed)
+	default:
+		c.timeline.draw(e, words)
+	}
+}
+
+// Entities are those of the last frame, and Me is the index of the own body among them, or -1.
+func (c *Client) Entities() (entities []room.EntityState, me int) { return c.drawn, c.me }
+
+// Ticks are the server's, as estimated at the last frame, and the one that was drawn.
+func (c *Client) Ticks() (present, view float64) { return c.timeline.present, c.timeline.viewTick }
+
+// Predicts says whether the own body is predicted.
+func (c *Client) Predicts() bool { return c.own.movement != nil }

@@ -1,0 +1,145 @@
+package authority
+
+import (
+	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/preset"
+)
+
+// inputQueue holds a seat's inputs until it has the credit to run them. A seat
+// earns one input a tick and banks a quarter of a second, so sending faster never
+// moves faster.
+type inputQueue struct {
+	tickHz int
+	queue  ring.Queue[queuedInput]
+	// received is the last input in sequence, and words are its bits, from which the next is a delta.
+	received int
+	words    inputWords
+	last     queuedInput // the last one run
+	started  bool        // this link has sent an input
+
+	credit  int
+	starved int // ticks since the last real input
+	// owed counts the neutral inputs that ran in place of real ones. If those
+	// turn up after all, within owedFor ticks, as many are shed.
+	owed, owedFor int
+	// standing counts the ticks in a row that ended with more than the bank queued,
+	// and shortest is the least that was queued in them.
+	standing, shortest int
+}
+
+type queuedInput struct {
+	seq int
+	preset.Input
+	view room.View
+}
+
+func (q *inputQueue) bank() int { return q.tickHz / 4 }
+
+// applied is the input up to which all have been run or shed.
+func (q *inputQueue) applied() int {
+	if q.queue.Len() > 0 {
+		return q.queue.At(0).seq - 1
+	}
+	return q.received
+}
+
+// slack is how many ticks early the client's inputs come. It is negative when they are late.
+func (q *inputQueue) slack() int {
+	if !q.started {
+		return 0
+	}
+	return q.queue.Len() - q.credit
+}
+
+// restart forgets what a link that is gone had sent.
+func (q *inputQueue) restart() {
+	q.queue.Clear()
+	q.words, q.started = inputWords{}, false
+}
+
+// push takes the next input in sequence.
+func (q *inputQueue) push(words inputWords, view room.View) {
+	if !q.started { // time before the first input is not lateness
+		q.started, q.credit, q.owed = true, 0, 0
+	}
+	if q.queue.Len() == maxUnapplied {
+		q.shed(1)
+	}
+	q.received, q.words = q.received+1, words
+	q.queue.Push(queuedInput{q.received, words.input().Clean(), view})
+}
+
+// take appends the inputs that run in this tick.
+func (q *inputQueue) take(inputs []room.Input) []room.Input {
+	q.credit = min(q.credit+1, q.bank()+1)
+	if q.queue.Len() == 0 {
+		if q.starved++; q.starved > q.bank() {
+			q.credit--
+			q.owed, q.owedFor = q.owed+1, q.tickHz
+			q.last.Buttons = 0
+			inputs = append(inputs, room.Input{Seq: q.last.seq, Yaw: q.last.Yaw, Pitch: q.last.Pitch})
+		}
+		return inputs
+	}
+	q.starved = 0
+	q.shedBacklog()
+	for ; q.credit > 0 && q.queue.Len() > 0; q.credit-- {
+		in := *q.queue.At(0)
+		q.queue.Drop(1)
+		q.last = in
+		inputs = append(inputs, room.Input{
+			Seq: in.seq, MoveX: in.MoveX, MoveY: in.MoveY, MoveZ: in.MoveZ,
+			Yaw: in.Yaw, Pitch: in.Pitch, Buttons: in.Buttons, View: in.view,
+		})
+	}
+	return inputs
+}
+
+// shedBacklog drops what neutral inputs stood in for, and a queue that has stayed
+// longer than the bank for half a second.
+func (q *inputQueue) shedBacklog() {
+	if q.owedFor--; q.owedFor < 0 {
+		q.owed = 0
+	}
+	late := min(q.owed, max(0, q.queue.Len()-q.credit))
+	q.owed -= late
+	q.shed(late)
+
+	waiting := q.queue.Len() - q.credit
+	if waiting <= q.bank() {
+		q.standing = 0
+		return
+	}
+	if q.standing++; q.standing == 1 || waiting < q.shortest {
+		q.shortest = waiting
+	}
+	if q.standing >= q.tickHz/2 {
+		q.shed(q.shortest)
+		q.standing = 0
+	}
+}
+
+// shed drops n inputs, the oldest first: those that change no button, then those
+// that only release one, and presses last.
+func (q *inputQueue) shed(n int) {
+	const unchanged, released, pressed = 0, 1, 2
+	for worst := unchanged; n > 0 && worst <= pressed; worst++ {
+		before := q.last.Buttons
+		for i := 0; n > 0 && i < q.queue.Len(); {
+			buttons, cost := q.queue.At(i).Buttons, unchanged
+			if buttons&^before != 0 {
+				cost = pressed
+			} else if buttons != before {
+				cost = released
+			}
+			if cost <= worst {
+				q.queue.Remove(i)
+				n--
+			} else {
+				before = buttons
+				i++
+			}
+		}
+	}
+}

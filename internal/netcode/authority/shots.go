@@ -1,0 +1,144 @@
+package authority
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/room"
+)
+
+const (
+	// A predicted shot that the server has not spoken of goes after this long, or two round trips.
+	shotPatience = 600 * time.Millisecond
+	// leadRate is how much slower an own shot flies until the server's has caught up with it.
+	leadRate = 0.2
+	// maxShots bounds the predicted shots of a client whose inputs are stuck.
+	maxShots = 1024
+)
+
+// ownShot is a projectile that the client predicted. It is drawn from the
+// prediction until the server's arrives, and then eased onto that one.
+type ownShot struct {
+	room.EntityState
+	seq, index int
+	age        time.Duration
+	begun      bool // it has been drawn once
+	judged     bool
+
+	server *remote
+	t0     int                 // of the server's
+	lead   float64             // seconds by which it is drawn ahead of the server's
+	offset [field.Axes]float64 // and how far beside it
+}
+
+// Predict draws a projectile that the game will launch for the next input, and
+// returns the id that the launch will get.
+func (c *Client) Predict(launch room.Launch) (string, error) {
+	s := &ownShot{seq: c.own.sent + 1}
+	s.Fields = room.Fields{Kind: launch.Kind, Cap: 1, HP: launch.HP, Flags: launch.Flags, Data: launch.Data}
+	s.SetPosition(launch.From)
+	s.SetVelocity(launch.Velocity)
+	sum := float64(s.X) + float64(s.Y) + float64(s.Z) + float64(s.VX) + float64(s.VY) + float64(s.VZ) + launch.G
+	if launch.ID != "" || launch.Kind == "" || sum-sum != 0 {
+		return "", errors.New("a predicted projectile needs a kind and finite numbers, and takes no id")
+	}
+	if last := len(c.shots) - 1; last >= 0 && c.shots[last].seq == s.seq {
+		s.index = c.shots[last].index + 1
+	}
+	s.ID = room.Shot{Player: c.welcome.Player, Number: s.seq, Index: s.index}.ID()
+	s.T0, s.G, s.Src = max(1, int(c.timeline.present)), float32(launch.G), c.welcome.Player
+	if len(c.shots) < maxShots {
+		c.shots = append(c.shots, s)
+		c.Telemetry.ProjectilesPredicted++
+	}
+	return s.ID, nil
+}
+
+// judgeShots takes the server's count of what each applied input launched.
+func (c *Client) judgeShots(s *state) {
+	c.shots = slices.DeleteFunc(c.shots, func(shot *ownShot) bool {
+		if shot.seq > c.own.applied {
+			return false
+		}
+		if !shot.judged {
+			shot.judged = true
+			if !slices.ContainsFunc(s.shots, func(n shotCount) bool { return c.own.applied-n.seq == shot.seq && n.count > shot.index }) {
+				c.Telemetry.ProjectilesRejected++
+				return true
+			}
+			c.Telemetry.ProjectilesConfirmed++
+		}
+		// An own shot is in every complete state until it is acknowledged. So one
+		// that is missing has hit something already.
+		return s.complete && c.mirror.byID[shot.ID] == nil
+	})
+}
+
+// flyShots moves the own shots on, and forgets those that need no more care.
+func (c *Client) flyShots(elapsed time.Duration) {
+	trip, _ := c.link.RoundTrip()
+	c.shots = slices.DeleteFunc(c.shots, func(shot *ownShot) bool {
+		if shot.begun {
+			shot.age += elapsed
+		}
+		shot.begun = true
+		server := c.mirror.byID[shot.ID]
+		switch {
+		case shot.server != nil:
+			shot.lead -= math.Copysign(min(math.Abs(shot.lead), leadRate*elapsed.Seconds()), shot.lead)
+			fade(&shot.offset, elapsed)
+			return shot.judged && (server != shot.server || server.t0 != shot.t0 || shot.lead == 0 && shot.offset == [field.Axes]float64{})
+		case server != nil:
+			c.takeOver(shot, server)
+		case shot.age > max(shotPatience, 2*trip):
+			if !shot.judged {
+				c.Telemetry.ProjectilesRejected++
+			}
+			return true
+		}
+		return false
+	})
+}
+
+// takeOver hands a prediction to the server's projectile, where it is.
+func (c *Client) takeOver(shot *ownShot, server *remote) {
+	shot.server, shot.t0 = server, server.t0
+	if server.src != c.welcome.Player { // it has already been launched again
+		return
+	}
+	shot.lead = shot.age.Seconds() - c.flown(server)
+	c.Telemetry.LastProjectileLead = time.Duration(shot.lead * float64(time.Second))
+	predicted, _ := field.Fly(field.Of(&shot.X).Body(), shot.G, shot.age.Seconds())
+	actual, _ := field.Fly(server.samples.Back().stored.Body(), server.g, shot.age.Seconds())
+	for i := range shot.offset {
+		shot.offset[i] = predicted[i] - actual[i]
+	}
+}
+
+// flown is the seconds that a projectile has flown at the server's present.
+func (c *Client) flown(e *remote) float64 {
+	return (c.timeline.present - float64(e.t0)) / c.timeline.tickHz
+}
+
+// drawProjectile moves a launch, which out holds, to the server's present.
+func (c *Client) drawProjectile(e *remote, out *room.EntityState) {
+	seconds, offset := c.flown(e), [field.Axes]float64{}
+	if e.src == c.welcome.Player {
+		if i := slices.IndexFunc(c.shots, func(shot *ownShot) bool { return shot.server == e && shot.t0 == e.t0 }); i >= 0 {
+			seconds, offset = seconds+c.shots[i].lead, c.shots[i].offset
+		}
+	}
+	fly(out, max(0, seconds), offset)
+}
+
+func fly(e *room.EntityState, seconds float64, offset [field.Axes]float64) {
+	words := field.Of(&e.X)
+	position, velocity := field.Fly(words.Body(), e.G, seconds)
+	for i := range position {
+		words.SetFloat(field.X+i, float32(position[i]+offset[i]))
+		words.SetFloat(field.VX+i, float32(velocity[i]))
+	}
+}

@@ -1,0 +1,108 @@
+// Package seats knows who holds a seat: the join step's requests and answers,
+// one-use tickets, resume tokens, and the timeouts of a connection.
+//
+// It has no clock, and draws its secrets from a source that it is given.
+package seats
+
+import (
+	"encoding/base64"
+	"fmt"
+
+	"github.com/sametick/sametick/internal/transport"
+)
+
+// Request is what a client posts to ask for a seat, or for its seat back.
+type Request struct {
+	Protocol int    `json:"protocol"`
+	Game     string `json:"game,omitempty"`
+	Room     string `json:"room,omitempty"`
+	Key      string `json:"key,omitempty"`
+	Name     string `json:"name,omitempty"`
+	Version  string `json:"version,omitempty"`
+	// Resume is the token of a seat that the client holds.
+	Resume string `json:"resume,omitempty"`
+	// Link is the number of the link that it still has, or 0 for a new one.
+	Link int `json:"link,omitempty"`
+}
+
+// Check refuses a request of another protocol, or with a text past its limit.
+func (r *Request) Check(protocol int) *Refusal {
+	const maxName, maxKey = 64, 256
+	switch {
+	case r.Protocol != protocol:
+		return Refuse(CodeProtocol, "the client speaks protocol %d and the server %d; update the older one", r.Protocol, protocol)
+	case len(r.Name) > maxName:
+		return Refuse(CodeBadRequest, "the name is %d bytes long; the limit is %d", len(r.Name), maxName)
+	case len(r.Key) > maxKey:
+		return Refuse(CodeBadRequest, "the key is %d bytes long; the limit is %d", len(r.Key), maxKey)
+	}
+	return nil
+}
+
+// Terms are what a room asks of those who join it.
+type Terms struct {
+	MaxPlayers       int
+	ReconnectSeconds int
+	Version          string
+}
+
+// Admits refuses a client that says it was built for another version of the game.
+func (t Terms) Admits(r *Request) *Refusal {
+	if t.Version != "" && r.Version != "" && r.Version != t.Version {
+		return Refuse(CodeVersion, "the client was built for version %.64q of the game, and the server runs %q; reload or update it", r.Version, t.Version)
+	}
+	return nil
+}
+
+// Grant admits one connection to a seat.
+type Grant struct {
+	Ticket string `json:"ticket"`
+	Resume string `json:"resume"`
+	Link   int    `json:"link"`
+	// ReconnectSeconds is how long the seat outlives a connection.
+	ReconnectSeconds int `json:"reconnectSeconds"`
+	// WebSocket is an address, relative to that of the request.
+	WebSocket string `json:"websocket"`
+	UDP       *UDP   `json:"udp,omitempty"`
+}
+
+// UDP is where the server listens, on the host of the request.
+type UDP struct {
+	Port int    `json:"port"`
+	Key  []byte `json:"key"`
+}
+
+// Refusal is why there is no seat, or no longer one.
+type Refusal struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+func (r *Refusal) Error() string { return r.Code + ": " + r.Message }
+
+// Refuse returns a refusal with a formatted message.
+func Refuse(code, format string, args ...any) *Refusal {
+	return &Refusal{code, fmt.Sprintf(format, args...)}
+}
+
+// The codes of the join step.
+const (
+	CodeBadRequest  = "bad_request"
+	CodeProtocol    = "protocol_mismatch"
+	CodeVersion     = "version_mismatch"
+	CodeUnknownGame = "unknown_game"
+	CodeUnknownRoom = "unknown_room"
+	CodeUnknownSeat = "unknown_seat"
+	CodeRoomFull    = "room_full"
+	CodeSuperseded  = "superseded"
+	CodeUnavailable = "unavailable"
+)
+
+// ParseTicket reads a Grant's ticket.
+func ParseTicket(text string) (ticket transport.Ticket, err error) {
+	raw, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil || len(raw) != len(ticket) {
+		return ticket, fmt.Errorf("the ticket is not %d bytes in base64url", len(ticket))
+	}
+	return transport.Ticket(raw), nil
+}

@@ -1,0 +1,207 @@
+package seats
+
+import (
+	"encoding/base64"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/internal/transport"
+)
+
+const (
+	// ticketLife is how long a ticket is good for, and a seat is held for a first connection.
+	ticketLife = 10 * time.Second
+	// maxTickets is how many a seat may have out. A new one voids the oldest.
+	maxTickets = 4
+	// An ended seat can say why for this long, and this many are remembered.
+	endingLife = 5 * time.Minute
+	maxEndings = 1 << 14
+)
+
+// Table is a server's seats, in rooms of any type R. Its user does the locking.
+type Table[R comparable] struct {
+	secrets io.Reader
+	byToken map[string]*Seat[R]
+	tickets map[transport.Ticket]Claim[R]
+	taken   map[R]int
+	waiting ring.Queue[*Seat[R]] // for their first connection, oldest first
+	endings map[string]*Refusal  // by token
+	ended   ring.Queue[endedSeat]
+}
+
+type endedSeat struct {
+	token string
+	at    time.Duration
+}
+
+// Seat is one player's place in a room.
+type Seat[R comparable] struct {
+	Room R
+	// UID is a guest's id, and Name is what they call themselves.
+	UID, Name string
+
+	terms      Terms
+	token      string
+	tickets    []transport.Ticket
+	reservedAt time.Duration
+	// Links are numbered as they are granted. The highest that has connected holds the seat.
+	granted, connected int
+	vacated, released  bool
+}
+
+// Claim is a redeemed ticket.
+type Claim[R comparable] struct {
+	Seat     *Seat[R]
+	link     int
+	issuedAt time.Duration
+}
+
+// NewTable returns an empty table. Reading its secrets must never fail.
+func NewTable[R comparable](secrets io.Reader) *Table[R] {
+	return &Table[R]{
+		secrets: secrets, byToken: map[string]*Seat[R]{}, tickets: map[transport.Ticket]Claim[R]{},
+		taken: map[R]int{}, endings: map[string]*Refusal{},
+	}
+}
+
+func (t *Table[R]) secret() (raw transport.Ticket, text string) {
+	if _, err := io.ReadFull(t.secrets, raw[:]); err != nil {
+		panic(err)
+	}
+	return raw, base64.RawURLEncoding.EncodeToString(raw[:])
+}
+
+// Taken is how many of a room's seats are held or promised.
+func (t *Table[R]) Taken(now time.Duration, room R) int {
+	t.expire(now)
+	return t.taken[room]
+}
+
+// Reserve promises a guest a seat in a room, if its terms allow.
+func (t *Table[R]) Reserve(now time.Duration, room R, terms Terms, request *Request) (Grant, *Refusal) {
+	if refusal := terms.Admits(request); refusal != nil {
+		return Grant{}, refusal
+	}
+	if t.Taken(now, room) >= terms.MaxPlayers {
+		return Grant{}, Refuse(CodeRoomFull, "all %d seats of the room are taken", terms.MaxPlayers)
+	}
+	_, token := t.secret()
+	_, uid := t.secret()
+	seat := &Seat[R]{Room: room, UID: "guest:" + uid, Name: request.Name, terms: terms, token: token, reservedAt: now, granted: 1}
+	t.byToken[token] = seat
+	t.taken[room]++
+	t.waiting.Push(seat)
+	return t.grant(now, seat, 1), nil
+}
+
+// Resume grants another connection to the seat of a token: for the link that the
+// client still has, or for a new one if that is 0. A wrong token changes nothing.
+func (t *Table[R]) Resume(now time.Duration, request *Request) (Grant, *Refusal) {
+	t.expire(now)
+	token, link := request.Resume, request.Link
+	seat := t.byToken[token]
+	switch {
+	case seat == nil && t.endings[token] != nil:
+		return Grant{}, t.endings[token]
+	case seat == nil || link < 0 || link > seat.granted:
+		return Grant{}, Refuse(CodeUnknownSeat, "this server holds no such seat; join afresh")
+	case seat.terms.Admits(request) != nil:
+		return Grant{}, seat.terms.Admits(request)
+	case link == 0:
+		seat.granted++
+		link = seat.granted
+	case link < seat.connected:
+		return Grant{}, Refuse(CodeSuperseded, "the seat was resumed somewhere else")
+	}
+	return t.grant(now, seat, link), nil
+}
+
+func (t *Table[R]) grant(now time.Duration, seat *Seat[R], link int) Grant {
+	if len(seat.tickets) == maxTickets {
+		delete(t.tickets, seat.tickets[0])
+		seat.tickets = slices.Delete(seat.tickets, 0, 1)
+	}
+	ticket, text := t.secret()
+	t.tickets[ticket], seat.tickets = Claim[R]{seat, link, now}, append(seat.tickets, ticket)
+	return Grant{Ticket: text, Resume: seat.token, Link: link, ReconnectSeconds: seat.terms.ReconnectSeconds}
+}
+
+// Redeem spends a ticket.
+func (t *Table[R]) Redeem(now time.Duration, ticket transport.Ticket) (Claim[R], bool) {
+	claim, ok := t.tickets[ticket]
+	delete(t.tickets, ticket)
+	return claim, ok && now-claim.issuedAt <= ticketLife
+}
+
+// Open says that a claim's connection is up. It answers whether the connection
+// may take the seat, and whether it starts a new link.
+func (t *Table[R]) Open(claim Claim[R]) (ok, fresh bool) {
+	seat := claim.Seat
+	if seat.released || claim.link < seat.connected {
+		return false, false
+	}
+	fresh, seat.connected = claim.link > seat.connected, claim.link
+	return true, fresh
+}
+
+// Vacate makes room for another player, while the seat can still be resumed to
+// hear how it ended.
+func (t *Table[R]) Vacate(seat *Seat[R]) {
+	if seat.vacated {
+		return
+	}
+	seat.vacated = true
+	if t.taken[seat.Room]--; t.taken[seat.Room] == 0 {
+		delete(t.taken, seat.Room)
+	}
+}
+
+// Release frees a seat. For a while, its token is answered with the reason.
+func (t *Table[R]) Release(now time.Duration, seat *Seat[R], why *Refusal) {
+	if seat.released {
+		return
+	}
+	seat.released = true
+	delete(t.byToken, seat.token)
+	for _, ticket := range seat.tickets {
+		delete(t.tickets, ticket)
+	}
+	t.Vacate(seat)
+	if t.ended.Len() == maxEndings {
+		t.forgetOldestEnding()
+	}
+	t.endings[seat.token] = why
+	t.ended.Push(endedSeat{seat.token, now})
+}
+
+// ReleaseRoom frees every seat that is left in a room.
+func (t *Table[R]) ReleaseRoom(now time.Duration, room R, why *Refusal) {
+	if t.taken[room] == 0 {
+		return
+	}
+	for _, seat := range t.byToken {
+		if seat.Room == room {
+			t.Release(now, seat, why)
+		}
+	}
+}
+
+func (t *Table[R]) forgetOldestEnding() {
+	delete(t.endings, t.ended.At(0).token)
+	t.ended.Drop(1)
+}
+
+func (t *Table[R]) expire(now time.Duration) {
+	for t.waiting.Len() > 0 && now-(*t.waiting.At(0)).reservedAt > ticketLife {
+		if seat := *t.waiting.At(0); seat.connected == 0 {
+			t.Release(now, seat, Refuse(CodeUnknownSeat, "the seat was not taken up in time; join afresh"))
+		}
+		*t.waiting.At(0) = nil
+		t.waiting.Drop(1)
+	}
+	for t.ended.Len() > 0 && now-t.ended.At(0).at > endingLife {
+		t.forgetOldestEnding()
+	}
+}
