@@ -1,0 +1,133 @@
+// Package client plays on a Sametick server from Go: in a game, a bot or a test.
+// It also builds for js/wasm.
+//
+// A [Session] fits an update-and-draw loop. Set its Input, call Frame, which
+// never blocks, and draw its Entities. It predicts the player's own body and
+// shots, draws the rest a little in the past, and resumes its seat by itself.
+package client
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/session"
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/preset"
+)
+
+// DefaultURL is where `sametick dev` and `sametick serve` listen unless told otherwise.
+const DefaultURL = "http://127.0.0.1:7350"
+
+// Transport is a way to reach a server.
+type Transport string
+
+// The transports. The zero value tries UDP, and falls back on WebSocket.
+const (
+	UDP       Transport = "udp"
+	WebSocket Transport = "ws"
+)
+
+// Options say where and as whom to play. Each may be left out.
+type Options struct {
+	// URLs are servers' http(s) addresses, tried in turn. The default is [DefaultURL].
+	URLs []string
+	// Game names one of the server's games. The default is its first.
+	Game string
+	// Room is a room's id or code, and never creates one.
+	Room string
+	// Key joins the room of that key, or creates it. Without Room or Key, any room
+	// with a free seat will do.
+	Key string
+	// Name is what other players see.
+	Name string
+	// Version is the game's version that this program was built for.
+	Version string
+	// Resume is an earlier session's ResumeToken, to take that seat over.
+	Resume    string
+	Transport Transport
+	// HTTPClient makes the join requests and the WebSocket connections.
+	HTTPClient *http.Client
+}
+
+// Input is the player's controls.
+type Input = preset.Input
+
+// Entity is an entity as it is drawn in a frame.
+type Entity = room.EntityState
+
+// Bot plays a game through a session. It is called before each Frame, with a
+// source of random numbers from 0 up to 1, and sets the session's Input.
+type Bot func(session *Session, random func() float64)
+
+// Error is why a seat was refused or has ended.
+type Error struct {
+	// Code is for programs, such as "room_full" or "revoked". The manual lists them.
+	Code    string
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message + " (" + e.Code + ")" }
+
+// Player is someone who holds a seat in the room.
+type Player struct {
+	ID   string
+	Seat int
+	// Name is the player's own text. Show it as text.
+	Name  string
+	Guest bool
+	// Away says that their connection is silent or gone, and their seat is held.
+	Away bool
+	Team int
+}
+
+// Telemetry is what a session has measured, and counted since it began.
+type Telemetry struct {
+	// RoundTrip includes the wait for the server's tick. Jitter is the 99th
+	// percentile of a state's lateness, and ViewDelay how far behind others are drawn.
+	RoundTrip, Jitter, ViewDelay time.Duration
+	// Loss is the recent share of packets that did not reach the server, from 0 to 1.
+	Loss float64
+	// BytesDown and BytesUp are what the sockets carried, above TCP or UDP.
+	BytesDown, BytesUp int64
+	// InputsApplied are those of InputsSent that the server has dealt with.
+	InputsSent, InputsApplied int
+	// States are the ticks of which a state has arrived. Events are the game's.
+	States, Events int
+	// FramesStarved are those of Frames that had no state to draw toward.
+	Frames, FramesStarved int
+	// Corrections are the times that the own body was predicted wrongly. Snaps are
+	// the times that it jumped, for a large error or a new epoch.
+	Corrections, Snaps   int
+	ProjectilesPredicted int
+	ProjectilesConfirmed int
+	ProjectilesRejected  int
+	// LastProjectileLead is how much later than predicted the server launched the last own shot.
+	LastProjectileLead     time.Duration
+	Reconnects, BadPackets int
+}
+
+// Connect asks a server for a seat, and returns once the room's first state has
+// come. A refusal is an [*Error]. The context bounds only this call.
+func Connect(ctx context.Context, options Options) (*Session, error) {
+	request := seats.Request{
+		Game: options.Game, Room: options.Room, Key: options.Key,
+		Name: options.Name, Version: options.Version, Resume: options.Resume,
+	}
+	s := &Session{}
+	if driver := session.DriverOf(ctx); driver != nil {
+		s.core, s.clock = driver.Start(request)
+	} else if err := s.dial(ctx, options, request); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.core.Ready() {
+		return nil, (*Error)(s.core.Ending)
+	}
+	s.id, s.room.ID, s.room.Code, s.tickHz = s.core.Seat()
+	s.core.Draw(s.clock())
+	s.capture()
+	return s, nil
+}

@@ -1,0 +1,137 @@
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/session"
+	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/transport/udp"
+	"github.com/sametick/sametick/internal/transport/websocket"
+)
+
+const (
+	// udpPatience is how long UDP is tried before WebSocket, when either will do.
+	udpPatience = 1500 * time.Millisecond
+	maxAnswer   = 64 << 10
+)
+
+// joiner does the join step and dials. One attempt at a time uses it.
+type joiner struct {
+	urls      []*url.URL // of the join step; once a seat is held, only its server's
+	transport Transport
+	http      *http.Client
+}
+
+func newJoiner(o Options) (joiner, error) {
+	j := joiner{transport: o.Transport, http: cmp.Or(o.HTTPClient, http.DefaultClient)}
+	if o.Transport != "" && o.Transport != UDP && o.Transport != WebSocket {
+		return j, fmt.Errorf("connect: unknown transport %q; choose from %s, %s", o.Transport, UDP, WebSocket)
+	}
+	if runtime.GOOS == "js" && j.transport == "" {
+		j.transport = WebSocket
+	}
+	if len(o.URLs) == 0 {
+		o.URLs = []string{DefaultURL}
+	}
+	for _, address := range o.URLs {
+		parsed, err := url.Parse(address)
+		if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+			return j, fmt.Errorf("connect: %q is not a server's address; it must look like %s", address, DefaultURL)
+		}
+		j.urls = append(j.urls, parsed.JoinPath("join"))
+	}
+	return j, nil
+}
+
+// connect returns a connection to the first server that answers. Its error is a
+// *seats.Refusal if one said no.
+func (j *joiner) connect(ctx context.Context, request seats.Request) (grant seats.Grant, pipe transport.Pipe, lossy bool, err error) {
+	for _, address := range j.urls {
+		attempt, cancel := context.WithTimeout(ctx, session.AttemptTimeout)
+		if grant, err = j.join(attempt, address, request); err == nil {
+			j.urls = []*url.URL{address}
+			pipe, lossy, err = j.dial(attempt, address, request, &grant)
+			cancel()
+			break
+		}
+		cancel()
+		if refusal, ok := errors.AsType[*seats.Refusal](err); ok && refusal.Code != seats.CodeUnavailable {
+			break
+		}
+	}
+	return grant, pipe, lossy, err
+}
+
+func (j *joiner) join(ctx context.Context, address *url.URL, request seats.Request) (grant seats.Grant, err error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return grant, err
+	}
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return grant, err
+	}
+	post.Close = true // one request a connection; an idle one would only hold the server's memory
+	response, err := j.http.Do(post)
+	if err != nil {
+		return grant, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	answer := json.NewDecoder(io.LimitReader(response.Body, maxAnswer))
+	var refusal seats.Refusal
+	switch {
+	case response.StatusCode == http.StatusOK && answer.Decode(&grant) == nil && grant.Ticket != "":
+		return grant, nil
+	case response.StatusCode != http.StatusOK && answer.Decode(&refusal) == nil && refusal.Code != "":
+		return grant, &refusal
+	}
+	return grant, fmt.Errorf("%s answered %q, and not as a Sametick server does", address, response.Status)
+}
+
+func (j *joiner) dial(ctx context.Context, address *url.URL, request seats.Request, grant *seats.Grant) (pipe transport.Pipe, lossy bool, err error) {
+	ticket, err := seats.ParseTicket(grant.Ticket)
+	switch {
+	case err != nil:
+		return nil, false, err
+	case j.transport == UDP && grant.UDP == nil:
+		return nil, false, errors.New("the server does not offer UDP")
+	case j.transport == WebSocket || grant.UDP == nil:
+		target, err := address.Parse(grant.WebSocket)
+		if err == nil {
+			target.Scheme = strings.Replace(target.Scheme, "http", "ws", 1)
+			pipe, err = websocket.Dial(ctx, target.String(), ticket, j.http)
+		}
+		return pipe, false, err
+	}
+	patient := ctx
+	if j.transport != UDP {
+		var cancel context.CancelFunc
+		patient, cancel = context.WithTimeout(ctx, udpPatience)
+		defer cancel()
+	}
+	pipe, err = udp.Dial(patient, net.JoinHostPort(address.Hostname(), strconv.Itoa(grant.UDP.Port)), grant.UDP.Key, ticket)
+	if err == nil || j.transport == UDP {
+		return pipe, true, err
+	}
+	// The handshake may have spent the ticket, so the same seat is asked for another.
+	request.Resume, request.Link = grant.Resume, grant.Link
+	if *grant, err = j.join(ctx, address, request); err != nil {
+		return nil, false, err
+	}
+	grant.UDP = nil
+	return j.dial(ctx, address, request, grant)
+}

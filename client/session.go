@@ -1,0 +1,180 @@
+package client
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/session"
+	"github.com/sametick/sametick/room"
+)
+
+// Status is how a session stands.
+type Status string
+
+// The statuses.
+const (
+	Connected    = Status(session.Connected)
+	Reconnecting = Status(session.Reconnecting)
+	Closed       = Status(session.Closed)
+)
+
+// Room names a room. Either name gets a friend into it, as Options.Room.
+type Room struct{ ID, Code string }
+
+// Session is a seat in a room. One goroutine at a time may use it. It keeps its
+// seat in the background, whether or not Frame is called.
+type Session struct {
+	// Input is read by each Frame. A button held in any frame since the last
+	// input was made is set in the next.
+	Input Input
+
+	id     string
+	room   Room
+	tickHz int
+
+	mu      sync.Mutex // guards core, which the network's goroutines share
+	core    *session.Session
+	clock   func() time.Duration
+	network *network // nil under a driver
+
+	// As of the last frame:
+	entities       []Entity
+	me             int
+	roster         []authority.Player
+	players        []Player
+	tick, viewTick float64
+
+	events dispatcher
+}
+
+// ID is the player's id.
+func (s *Session) ID() string { return s.id }
+
+// Room names the room.
+func (s *Session) Room() Room { return s.room }
+
+// TickHz is the room's ticks in a second, and so the inputs that Frame makes in one.
+func (s *Session) TickHz() int { return s.tickHz }
+
+// Frame sends the inputs that are due, moves the picture on to now, and runs the
+// listeners. It returns how many inputs it sent, which is 0 once closed.
+func (s *Session) Frame() (sent int) {
+	s.mu.Lock()
+	closed := s.core.Status == session.Closed
+	if !closed && !s.core.Leaving() {
+		sent = s.core.Frame(s.clock(), s.Input)
+	}
+	s.capture()
+	arrived := s.core.TakeEvents(s.events.spare())
+	s.mu.Unlock()
+	s.events.run(arrived, s.viewTick, closed)
+	return sent
+}
+
+// capture copies what the getters answer with until the next frame.
+func (s *Session) capture() {
+	s.entities, s.me = s.core.Entities()
+	s.tick, s.viewTick = s.core.Ticks()
+	if roster := s.core.Roster; len(roster) != len(s.roster) || len(roster) > 0 && &roster[0] != &s.roster[0] {
+		s.roster, s.players = roster, make([]Player, len(roster))
+		for i, p := range roster {
+			s.players[i] = Player(p)
+		}
+	}
+}
+
+// Entities are everything to draw, good until the next frame. One whose T0 is
+// above 0 is a projectile, already moved to where it is now.
+func (s *Session) Entities() []Entity { return s.entities }
+
+// Me is the player's own body among the Entities, or nil.
+func (s *Session) Me() *Entity {
+	if s.me < 0 {
+		return nil
+	}
+	return &s.entities[s.me]
+}
+
+// Players are the room's, in seat order.
+func (s *Session) Players() []Player { return s.players }
+
+// Tick is the server's tick, as estimated at the last frame.
+func (s *Session) Tick() float64 { return s.tick }
+
+// ViewTick is the tick at which the last frame drew other bodies.
+func (s *Session) ViewTick() float64 { return s.viewTick }
+
+// Send gives the game a command, exactly once and in order, after the inputs
+// already made. The data is plain data, or nil. It is refused past 4 KiB, or past
+// 60 commands or 8 KiB in a second.
+func (s *Session) Send(name string, data any) error {
+	encoded, err := room.DataOf(data)
+	if err != nil {
+		return fmt.Errorf("command %.80q was refused: %w", name, err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.core.Status == session.Closed || s.core.Leaving() {
+		return fmt.Errorf("command %.80q was refused: the session has ended", name)
+	}
+	return s.core.Send(s.clock(), name, encoded)
+}
+
+// PredictProjectile draws a projectile from the next frame on, and returns the id
+// that the game's launch will get. Call it before the Frame that sends the firing
+// input, once for each launch and in the same order. If the game makes no such
+// launch, the projectile vanishes.
+func (s *Session) PredictProjectile(launch room.Launch) (id string, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.core.Predict(launch)
+}
+
+// Status is how the session stands now.
+func (s *Session) Status() Status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return Status(s.core.Status)
+}
+
+// Err is an [*Error] that says why the session closed, or nil until it has.
+func (s *Session) Err() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.core.Ending == nil {
+		return nil
+	}
+	return (*Error)(s.core.Ending)
+}
+
+// Telemetry is what has been measured and counted so far.
+func (s *Session) Telemetry() Telemetry {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t := Telemetry(s.core.Telemetry)
+	if s.network != nil {
+		t.BytesDown, t.BytesUp = s.network.traffic()
+	}
+	return t
+}
+
+// ResumeToken lets a later run of the program take this seat over, as
+// Options.Resume, while the server still holds it. Keep it secret.
+func (s *Session) ResumeToken() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.core.ResumeToken()
+}
+
+// Leave gives the seat up, after the commands already sent, and frees all that the
+// session holds. It waits up to two seconds for the server to answer.
+func (s *Session) Leave() {
+	s.mu.Lock()
+	s.core.Leave(s.clock())
+	s.mu.Unlock()
+	if s.network != nil {
+		s.network.running.Wait()
+	}
+}

@@ -1,0 +1,149 @@
+// Package roomtest plays a game with real clients on a simulated network, in
+// virtual time. It runs the code that a server and its clients run, without
+// sockets or sleeping: minutes of play take a moment, and a seed replays exactly.
+package roomtest
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"time"
+
+	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/transport/netsim"
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/server"
+)
+
+// resolution is the step of virtual time.
+const resolution = time.Millisecond
+
+// T is what a match needs of a test. *testing.T and *testing.B have it.
+type T interface {
+	Helper()
+	Logf(format string, args ...any)
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+}
+
+// Network is a simulated network. Each condition applies to each direction.
+type Network = server.Network
+
+// Options set a match up. Each may be left out.
+type Options struct {
+	// Seed settles the room's random stream, the network's luck and the bots' choices.
+	Seed uint64
+	// Network is what each client starts with.
+	Network Network
+	// FrameHz is how often each client draws. The default is 60.
+	FrameHz int
+	// AllowFaults keeps a fault of the game's from failing the test.
+	AllowFaults bool
+	// Age starts the links' counters and the inputs' numbers here, as if the match
+	// had already run for so many ticks.
+	Age int
+}
+
+// Match is a room and its clients.
+type Match struct {
+	t       T
+	options Options
+	random  *rand.Rand
+	now     time.Duration
+
+	match   *match.Match[*seat]
+	seats   *seats.Table[struct{}]
+	period  time.Duration
+	tickAt  time.Duration
+	clients []*Client
+	pipes   []*pipe
+	faults  []room.Fault
+}
+
+type seat = seats.Seat[struct{}]
+
+// New opens a room of a game. It fails the test if the game is refused.
+func New(t T, game room.Game, options Options) *Match {
+	t.Helper()
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[:], options.Seed)
+	source := rand.NewChaCha8(key)
+	m := &Match{t: t, options: options, random: rand.New(source), seats: seats.NewTable[struct{}](source)}
+	if m.options.FrameHz <= 0 {
+		m.options.FrameHz = 60
+	}
+	t.Logf("roomtest: the seed is %d", options.Seed)
+	err := netsim.Conditions(options.Network).Check()
+	if err == nil {
+		m.match, err = match.New[*seat]((*owner)(m), game, room.Header{ID: "test", Code: "TEST", Seed: options.Seed}, options.Age)
+	}
+	if err != nil {
+		t.Fatalf("roomtest: %v", err)
+	}
+	m.period = time.Second / time.Duration(m.match.Config().TickHz)
+	return m
+}
+
+// Room is the server's room, for looking at. The game's own state is in the struct that New was given.
+func (m *Match) Room() *room.Room { return m.match.Room() }
+
+// Now is the virtual time since the match began.
+func (m *Match) Now() time.Duration { return m.now }
+
+// Faults are all that the game has had.
+func (m *Match) Faults() []room.Fault { return m.faults }
+
+// Run lets virtual time pass.
+func (m *Match) Run(d time.Duration) {
+	m.t.Helper()
+	for end := m.now + d; m.now < end; {
+		m.advance()
+	}
+}
+
+// RunUntil lets time pass until a condition holds, and fails the test if it has not within the limit.
+func (m *Match) RunUntil(limit time.Duration, done func() bool) {
+	m.t.Helper()
+	for end := m.now + limit; !done(); m.advance() {
+		if m.now >= end {
+			m.t.Fatalf("roomtest: the condition did not hold within %v", limit)
+		}
+	}
+}
+
+func (m *Match) advance() {
+	m.now += resolution
+	if m.now >= m.tickAt {
+		m.tickAt += m.period
+		m.tick()
+	}
+	for i := 0; i < len(m.clients); i++ { // a listener may add one
+		m.clients[i].advance()
+	}
+}
+
+// tick is what a server's loop does: read the sockets, step, and write.
+func (m *Match) tick() {
+	m.pollPipes()
+	if !m.match.Begin(m.now) {
+		m.match.Idle(m.now)
+		return
+	}
+	m.match.Step()
+	out := m.match.Finish(m.now)
+	for _, line := range out.Logs {
+		m.t.Logf("tick %d: %s", out.Tick, line)
+	}
+	for _, fault := range out.Faults {
+		if m.faults = append(m.faults, fault); !m.options.AllowFaults {
+			m.t.Errorf("%v", fault)
+		}
+	}
+}
+
+// owner is a Match as its room's owner.
+type owner Match
+
+func (o *owner) Now() time.Duration                   { return o.now }
+func (o *owner) Left(s *seat)                         { o.seats.Vacate(s) }
+func (o *owner) Released(s *seat, why *seats.Refusal) { o.seats.Release(o.now, s, why) }

@@ -1,0 +1,150 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/room"
+)
+
+const (
+	maxRequest = 8 << 10
+	codeOrigin = "origin"
+)
+
+func servePreflight(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Access-Control-Allow-Methods", http.MethodPost)
+	w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
+	w.Header().Set("Access-Control-Max-Age", "7200")
+	w.WriteHeader(http.StatusNoContent)
+}
+
+func checkOrigins(origins []string) error {
+	for _, origin := range origins {
+		if u, err := url.Parse(origin); err != nil || u.Host == "" || u.Scheme+"://"+u.Host != origin {
+			return fmt.Errorf("%q is not an origin; it must look like https://example.com, with no path", origin)
+		}
+	}
+	return nil
+}
+
+// allows admits programs, which send no origin, and the server's own pages.
+func (s *Server) allows(origin, host string) bool {
+	return len(s.origins) == 0 || origin == "" || origin == "http://"+host || origin == "https://"+host ||
+		slices.ContainsFunc(s.origins, func(allowed string) bool { return strings.EqualFold(allowed, origin) })
+}
+
+func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
+	var request seats.Request
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&request); err != nil {
+		if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+			err = fmt.Errorf("it is longer than %d bytes", maxRequest)
+		}
+		refuse(w, seats.Refuse(seats.CodeBadRequest, "the body must be a join request in JSON: %v", err))
+		return
+	}
+	grant, refusal := s.join(&request)
+	if refusal != nil {
+		refuse(w, refusal)
+		return
+	}
+	if grant.WebSocket = "connect"; s.udp != nil {
+		grant.UDP = &seats.UDP{Port: s.udp.Port(), Key: s.udp.PublicKey()}
+	}
+	answer(w, http.StatusOK, grant)
+}
+
+func answer(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // a client that has gone needs no answer
+}
+
+func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
+	status := http.StatusGone // a seat that has ended
+	switch refusal.Code {
+	case seats.CodeBadRequest, seats.CodeProtocol, seats.CodeVersion:
+		status = http.StatusBadRequest
+	case codeOrigin:
+		status = http.StatusForbidden
+	case seats.CodeUnknownGame, seats.CodeUnknownRoom, seats.CodeUnknownSeat:
+		status = http.StatusNotFound
+	case seats.CodeRoomFull:
+		status = http.StatusConflict
+	case seats.CodeUnavailable:
+		status = http.StatusServiceUnavailable
+	}
+	answer(w, status, refusal)
+}
+
+func (s *Server) join(request *seats.Request) (seats.Grant, *seats.Refusal) {
+	if refusal := request.Check(authority.Protocol); refusal != nil {
+		return seats.Grant{}, refusal
+	}
+	if request.Resume != "" {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return s.seats.Resume(s.clock(), request)
+	}
+	game, refusal := s.gameOf(request)
+	if refusal != nil {
+		return seats.Grant{}, refusal
+	}
+	// One join at a time chooses among a game's rooms, so that racing ones fill a room before they open the next.
+	game.joining.Lock()
+	defer game.joining.Unlock()
+	grant, refusal, seated := s.seatInOpenRoom(game, request)
+	if seated || refusal != nil {
+		return grant, refusal
+	}
+	return s.seatInNewRoom(game, request)
+}
+
+// admit returns what a transport calls with each ticket.
+func (s *Server) admit(lossy bool) transport.Admit {
+	return func(ticket transport.Ticket) (int, func(transport.Conn) transport.Receiver, bool) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		claim, ok := s.seats.Redeem(s.clock(), ticket)
+		if !ok {
+			return 0, nil, false
+		}
+		r := claim.Seat.Room
+		return r.loop.id, func(conn transport.Conn) transport.Receiver {
+			if s.network.Load() != nil {
+				return r.loop.simulate(conn, func(conn transport.Conn) transport.Receiver { return s.open(claim, conn, true) })
+			}
+			return s.open(claim, conn, lossy)
+		}, true
+	}
+}
+
+// open runs on the room's loop.
+func (s *Server) open(claim seats.Claim[*hosted], conn transport.Conn, lossy bool) transport.Receiver {
+	s.mu.Lock()
+	ok, fresh := s.seats.Open(claim)
+	s.mu.Unlock()
+	if !ok {
+		conn.Close()
+		return deaf{}
+	}
+	seat := claim.Seat
+	return seat.Room.match.Open(seat, room.Join{UID: seat.UID, Name: seat.Name, Guest: true}, conn, match.Link{Fresh: fresh, Lossy: lossy})
+}
+
+// deaf is the receiver of a connection that came too late.
+type deaf struct{}
+
+func (deaf) Receive([]byte) {}
+func (deaf) Closed()        {}

@@ -1,0 +1,234 @@
+// Package server runs games' rooms for real players. A [Server] is an
+// http.Handler with two routes, POST /join and GET /connect, so it mounts in any
+// program. It can listen for UDP beside it.
+//
+// Rooms step on a few scheduler loops, at most one a core. A fault in a game
+// closes its room at worst, and a slow step does not hold up the others.
+package server
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/transport/netsim"
+	"github.com/sametick/sametick/internal/transport/udp"
+	"github.com/sametick/sametick/internal/transport/websocket"
+	"github.com/sametick/sametick/room"
+)
+
+const (
+	defaultMaxRooms = 10_000
+	maxLoops        = 64
+	// closePatience is how long Close waits for players to hear that their rooms have ended.
+	closePatience = 2 * time.Second
+)
+
+// Game is a game that a server offers.
+type Game struct {
+	// Name is what clients ask for.
+	Name string
+	// New returns the state of a new room, such as &Arena{}.
+	New func() room.Game
+}
+
+// Options set a server up. Only Games is required.
+type Options struct {
+	// Games are those on offer. The first is for clients that name none.
+	Games []Game
+	// UDPAddr is where to listen for Go clients, such as ":7350". They dial the
+	// host that they joined through. Without it there is only WebSocket.
+	UDPAddr string
+	// Origins, if any, are the only web origins whose pages may play, such as "https://example.com".
+	Origins []string
+	// MaxRooms is the most rooms at once. The default is 10,000.
+	MaxRooms int
+	// Network, if set, puts a simulated network in front of every player, for development.
+	Network *Network
+	// Portable uses the plain sockets of macOS and Windows on Linux too.
+	Portable bool
+	// Logger gets the games' logs and faults. The default is slog's.
+	Logger *slog.Logger
+}
+
+// Network is a simulated network. Each condition applies to each direction.
+type Network struct {
+	Latency time.Duration
+	// Jitter is added to the latency, evenly from none up to this.
+	Jitter time.Duration
+	// Loss, Duplicate and Reorder are percentages of packets.
+	Loss, Duplicate, Reorder float64
+	// Bandwidth is bytes a second for each player. 0 is unlimited.
+	Bandwidth int
+}
+
+// Server hosts rooms until it is closed.
+type Server struct {
+	log      *slog.Logger
+	origins  []string
+	maxRooms int
+	games    []*offer
+	began    time.Time
+	network  atomic.Pointer[netsim.Conditions] // nil unless simulated
+	mux      *http.ServeMux
+	udp      *udp.Server // nil without UDPAddr
+	ws       *websocket.Server
+	loops    []*loop
+
+	badPackets atomic.Uint64
+	hung       atomic.Int64
+	living     sync.WaitGroup // rooms
+	closeOnce  sync.Once
+
+	mu      sync.Mutex // guards the rest, and each offer's lists
+	seats   *seats.Table[*hosted]
+	rooms   map[string]*hosted // that can be joined, by id and by code
+	phases  []*phase
+	count   int // rooms, closing ones included
+	closing bool
+}
+
+// New checks each game by making a room of it, and starts the server.
+func New(options Options) (*Server, error) {
+	s := &Server{
+		log: cmp.Or(options.Logger, slog.Default()), origins: slices.Clone(options.Origins),
+		maxRooms: cmp.Or(options.MaxRooms, defaultMaxRooms), began: time.Now(), mux: http.NewServeMux(),
+		seats: seats.NewTable[*hosted](rand.Reader), rooms: map[string]*hosted{},
+	}
+	if err := errors.Join(s.offer(options.Games), checkOrigins(s.origins)); err != nil {
+		return nil, err
+	}
+	if options.Network != nil {
+		s.network.Store(&netsim.Conditions{})
+		if err := s.SetNetwork(*options.Network); err != nil {
+			return nil, err
+		}
+	}
+	loops := min(runtime.GOMAXPROCS(0), maxLoops)
+	if err := s.listen(options, loops); err != nil {
+		return nil, err
+	}
+	s.mux.HandleFunc("POST /join", s.serveJoin)
+	s.mux.HandleFunc("OPTIONS /join", servePreflight)
+	s.mux.Handle("GET /connect", s.ws)
+	for id := range loops {
+		pollers := []transport.Poller{s.ws.Poller(id)}
+		if s.udp != nil {
+			pollers = append(pollers, s.udp.Poller(id))
+		}
+		s.loops = append(s.loops, startLoop(s, id, pollers))
+	}
+	return s, nil
+}
+
+func (s *Server) listen(options Options, loops int) (err error) {
+	s.ws, err = websocket.NewServer(websocket.Config{Loops: loops, Admit: s.admit(false), Portable: options.Portable})
+	if err != nil || options.UDPAddr == "" {
+		return err
+	}
+	s.udp, err = udp.Listen(options.UDPAddr, udp.Config{Loops: loops, Admit: s.admit(true), Portable: options.Portable})
+	if err != nil {
+		return errors.Join(err, s.ws.Close())
+	}
+	return nil
+}
+
+func (s *Server) clock() time.Duration { return time.Since(s.began) }
+
+// ServeHTTP answers players. They use no cookies, so any origin is allowed unless
+// Options.Origins says otherwise.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	if origin := r.Header.Get("Origin"); r.Method != http.MethodOptions && !s.allows(origin, r.Host) {
+		refuse(w, seats.Refuse(codeOrigin, "this server does not admit pages from %.100q", origin))
+		return
+	}
+	s.mux.ServeHTTP(w, r)
+}
+
+// Listener wraps the TCP listener of an HTTPS server, so that its WebSocket
+// connections can take the fast path. They work without it, at more CPU.
+func Listener(l net.Listener) net.Listener { return websocket.Listener(l) }
+
+// SetNetwork changes the simulated network of a server that was given one.
+func (s *Server) SetNetwork(network Network) error {
+	conditions := netsim.Conditions(network)
+	if s.network.Load() == nil {
+		return errors.New("the network is only simulated if Options.Network is set")
+	}
+	if err := conditions.Check(); err != nil {
+		return fmt.Errorf("simulated network: %w", err)
+	}
+	s.network.Store(&conditions)
+	return nil
+}
+
+// Stats are a server's figures at one moment.
+type Stats struct {
+	// Players counts the seats that are held or promised.
+	Rooms, Players int
+	// TickLateP99 is how late ticks started, over about the last ten seconds.
+	TickLateP99 time.Duration
+	// BadPackets counts what was dropped as unreadable, forged or replayed.
+	BadPackets uint64
+	// Hung counts steps that have not returned. Go cannot stop one, so while this
+	// is above 0 the process is unhealthy, and should be replaced.
+	Hung int
+}
+
+// Stats returns the current figures.
+func (s *Server) Stats() Stats {
+	stats := Stats{BadPackets: s.badPackets.Load() + s.ws.Dropped(), Hung: int(s.hung.Load())}
+	if s.udp != nil {
+		stats.BadPackets += s.udp.Dropped()
+	}
+	var late []time.Duration
+	for _, l := range s.loops {
+		late = l.lateness.appendRecent(late, s.clock())
+	}
+	if slices.Sort(late); len(late) > 0 {
+		stats.TickLateP99 = late[len(late)*99/100]
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, game := range s.games {
+		for _, r := range game.rooms {
+			stats.Rooms++
+			stats.Players += s.seats.Taken(s.clock(), r)
+		}
+	}
+	return stats
+}
+
+// Close ends every room, gives players a moment to hear why, and stops all that
+// the server started.
+func (s *Server) Close() (err error) {
+	s.closeOnce.Do(func() {
+		s.mu.Lock()
+		s.closing = true
+		s.mu.Unlock()
+		deadline := s.clock() + closePatience
+		for _, l := range s.loops {
+			l.post(func() { l.drain(deadline) })
+		}
+		s.living.Wait()
+		for _, l := range s.loops {
+			l.stop()
+		}
+		if err = s.ws.Close(); s.udp != nil {
+			err = errors.Join(err, s.udp.Close())
+		}
+	})
+	return err
+}
