@@ -1,0 +1,2 @@
+// The network overlay that `sametick dev` adds to a game's page.
+export {};
