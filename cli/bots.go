@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/workload"
+)
+
+const (
+	screenHz = 60
+	// rejoinDelay is a bot's rest between one seat and the next.
+	rejoinDelay = time.Second
+)
+
+// framePeriod is a usual screen's, or shorter if it takes that to give each input a frame of its own.
+func framePeriod(session *client.Session) time.Duration {
+	return time.Second / time.Duration(max(screenHz, 2*session.TickHz()))
+}
+
+// keepBot keeps a bot seated, as a real client, until the context ends.
+func (h *host) keepBot(ctx context.Context, name string) {
+	newBot := h.game.Bot
+	if newBot == nil {
+		newBot = workload.NewBot
+	}
+	for ctx.Err() == nil {
+		session, err := client.Connect(ctx, client.Options{URLs: []string{h.url}, Name: name})
+		if err == nil {
+			err = play(ctx, session, newBot())
+		}
+		if ctx.Err() == nil {
+			h.log.Warn("a bot has no seat, and will ask again", "bot", name, "error", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(rejoinDelay):
+		}
+	}
+}
+
+// play returns why the session closed, or nil if the context ended first.
+func play(ctx context.Context, session *client.Session, bot client.Bot) error {
+	defer session.Leave()
+	frames := time.NewTicker(framePeriod(session))
+	defer frames.Stop()
+	for session.Status() != client.Closed {
+		bot(session, rand.Float64)
+		session.Frame()
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-frames.C:
+		}
+	}
+	return session.Err()
+}

@@ -1,0 +1,151 @@
+// Package cli gives a Go game's own main the commands of sametick: dev, serve,
+// load and run. docs/commands.md describes them.
+//
+// Results go to standard output and logs to standard error. The exit status is 0
+// when all is well, 1 when the job failed, and 2 for wrong usage.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/suggest"
+	"github.com/sametick/sametick/room"
+)
+
+const (
+	statusFine   = 0
+	statusFailed = 1
+	statusUsage  = 2
+)
+
+// Game is a game that a program offers. Name and New are required.
+type Game struct {
+	// Name is what the command line and clients call it.
+	Name string
+	// New returns the state of a new room.
+	New func() room.Game
+	// Bot returns one of the players that dev adds. The default wanders and presses button 1.
+	Bot func() client.Bot
+	// Files hold the page and all that it imports, usually as an embed.FS.
+	Files fs.FS
+	// Page is the path in Files of the page's index.html. The other files of its
+	// folder are public, except for Go and TypeScript sources and hidden files.
+	Page string
+}
+
+// Options set a program up. Only Games is required.
+type Options struct {
+	// Name is the program's, in help and errors. The default is its file's.
+	Name string
+	// Games are those on offer. The first is the default of dev.
+	Games []Game
+	// Stdin, Stdout and Stderr stand in for the process's own.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+type commands struct {
+	JSON bool `env:"SAMETICK_JSON" help:"Write results and logs as JSON Lines."`
+
+	Dev   devCommand   `cmd:"" help:"Serve a game and its page on this machine, with bots and a simulated network."`
+	Serve serveCommand `cmd:"" help:"Serve a game to real players."`
+}
+
+// Main runs the command that the process was given, and exits with its status.
+func Main(options Options) { os.Exit(Run(context.Background(), options, os.Args[1:])) }
+
+// Run runs one command and returns its exit status. The end of the context stops
+// it as an interrupt would.
+func Run(ctx context.Context, options Options, args []string) (status int) {
+	options.Name = cmp.Or(options.Name, strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"))
+	options.Stdin = cmp.Or[io.Reader](options.Stdin, os.Stdin)
+	options.Stdout = cmp.Or[io.Writer](options.Stdout, os.Stdout)
+	options.Stderr = cmp.Or[io.Writer](options.Stderr, os.Stderr)
+	err := dispatch(ctx, options, args)
+	if err == nil {
+		return statusFine
+	}
+	_, _ = fmt.Fprintf(options.Stderr, "%s: %s\n", options.Name, printable(err.Error()))
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
+		return statusUsage
+	}
+	return statusFailed
+}
+
+func dispatch(ctx context.Context, options Options, args []string) error {
+	if err := checkGames(options.Games); err != nil {
+		return err
+	}
+	var chosen commands
+	helped := false
+	parser, err := kong.New(&chosen, kong.Name(options.Name), kong.Writers(options.Stdout, options.Stderr),
+		kong.Description("Games: "+strings.Join(namesOf(options.Games), ", ")+"."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.WithHyphenPrefixedParameters(true),
+		kong.Exit(func(int) { helped = true }))
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if helped {
+		return nil
+	}
+	if err != nil {
+		return usagef("%w\nRun \"%s --help\" for the commands, and add --help to one for its flags.", err, options.Name)
+	}
+	command.BindTo(ctx, (*context.Context)(nil))
+	return command.Run(newProgram(options, chosen.JSON))
+}
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func checkGames(games []Game) error {
+	if len(games) == 0 {
+		return errors.New("the program has no game; list one in cli.Options.Games")
+	}
+	names := namesOf(games)
+	for i, game := range games {
+		switch {
+		case game.Name == "" || game.New == nil || slices.Index(names, game.Name) != i:
+			return fmt.Errorf("game %q: each game needs a Name of its own, and a New", game.Name)
+		case (game.Files == nil) != (game.Page == ""):
+			return fmt.Errorf("game %q: a page needs both Files and Page, its path among them", game.Name)
+		}
+	}
+	return nil
+}
+
+func namesOf(games []Game) (names []string) {
+	for _, game := range games {
+		names = append(names, game.Name)
+	}
+	return names
+}
+
+// game finds a game by its name, which may be left out if there is only one.
+func (p *program) game(name string) (Game, error) {
+	names := namesOf(p.Games)
+	switch i := slices.Index(names, name); {
+	case i >= 0:
+		return p.Games[i], nil
+	case name != "":
+		return Game{}, usagef("unknown game %.64q; %s", name, suggest.Hint(name, names))
+	case len(names) > 1:
+		return Game{}, usagef("name a game; choose from %s", strings.Join(names, ", "))
+	}
+	return p.Games[0], nil
+}

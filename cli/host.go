@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/sametick/sametick/server"
+)
+
+const (
+	// The timeouts hold for requests. A connection sheds them when it becomes a WebSocket.
+	headerTimeout = 5 * time.Second
+	readTimeout   = 10 * time.Second
+	writeTimeout  = 5 * time.Minute // a page's largest file, on a slow line
+	idleTimeout   = time.Minute
+	maxHeader     = 32 << 10
+
+	// requestPatience is how long a stopping server waits for requests under way.
+	requestPatience = time.Second
+	healthPeriod    = time.Second
+)
+
+// host is a game's server on its ports.
+type host struct {
+	*program
+	game     Game
+	server   *server.Server
+	listener net.Listener
+	routes   *http.ServeMux
+	// url can be dialled from this machine.
+	url string
+}
+
+type listeningLine struct {
+	Event string `json:"event"`
+	URL   string `json:"url"`
+}
+
+type stoppedLine struct {
+	Event         string  `json:"event"`
+	TickLateP99Ms float64 `json:"tickLateP99Ms"`
+	Rooms         int     `json:"rooms"`
+	Players       int     `json:"players"`
+	BadPackets    uint64  `json:"badPackets"`
+}
+
+func checkAddr(addr string) error {
+	_, port, err := net.SplitHostPort(addr)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return fmt.Errorf("--addr is %.80q; it must be HOST:PORT or :PORT, with a port from 0 to 65535", addr)
+	}
+	return nil
+}
+
+// listen binds TCP and UDP to one port number, or each to a free one for port 0.
+// The caller must then run the host.
+func (p *program) listen(game Game, addr string, options server.Options, secure *tls.Config) (*host, error) {
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return nil, listenError(addr, err)
+	}
+	bound := listener.Addr().(*net.TCPAddr)
+	name, port, _ := net.SplitHostPort(addr) // Listen has accepted it
+	udpHost := bound.IP.String()
+	if bound.IP.IsUnspecified() {
+		name, udpHost = "127.0.0.1", ""
+	}
+	options.UDPAddr, options.Logger = net.JoinHostPort(udpHost, port), p.log
+	options.Games = []server.Game{{Name: game.Name, New: game.New}}
+	h := &host{program: p, game: game, listener: listener, routes: http.NewServeMux()}
+	if h.server, err = server.New(options); err != nil {
+		if _, ofSocket := errors.AsType[*net.OpError](err); ofSocket {
+			err = listenError(addr, err)
+		}
+		return nil, errors.Join(err, listener.Close())
+	}
+	scheme := "http://"
+	if secure != nil {
+		scheme, h.listener = "https://", tls.NewListener(server.Listener(listener), secure)
+	}
+	h.url = scheme + net.JoinHostPort(name, strconv.Itoa(bound.Port))
+	h.routes.Handle("/join", h.server)
+	h.routes.Handle("/connect", h.server)
+	return h, nil
+}
+
+func listenError(addr string, err error) error {
+	return fmt.Errorf("cannot listen on %s: %w\nIf another program has the port, stop it; or choose another address with --addr, where port 0 picks a free one", addr, err)
+}
+
+// servePage gives the page, which may be nil, every address that is not yet taken.
+func (h *host) servePage(site http.Handler) {
+	h.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Method != http.MethodGet && r.Method != http.MethodHead:
+			w.Header().Set("Allow", "GET, HEAD")
+			http.Error(w, "the page can only be read", http.StatusMethodNotAllowed)
+		case site != nil:
+			site.ServeHTTP(w, r)
+		default:
+			http.Error(w, "the game "+h.game.Name+" has no page; connect a client to this server", http.StatusNotFound)
+		}
+	})
+}
+
+// run serves until the context ends, and then closes every room.
+func (h *host) run(ctx context.Context, greeting string) error {
+	web := &http.Server{
+		Handler: h.routes, ErrorLog: slog.NewLogLogger(h.log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeader,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+	}
+	ctx, fail := context.WithCancel(ctx)
+	defer fail()
+	served := make(chan error, 1)
+	go func() {
+		served <- web.Serve(h.listener)
+		fail()
+	}()
+	err := h.result(listeningLine{"listening", h.url}, greeting)
+	if err == nil {
+		h.watchHealth(ctx)
+	}
+
+	stats := h.server.Stats()
+	err = errors.Join(err, h.server.Close())
+	patient, cancel := context.WithTimeout(context.Background(), requestPatience)
+	defer cancel()
+	if web.Shutdown(patient) != nil {
+		err = errors.Join(err, web.Close())
+	}
+	if cause := <-served; !errors.Is(cause, http.ErrServerClosed) {
+		err = errors.Join(err, cause)
+	}
+	line := stoppedLine{"stopped", milliseconds(stats.TickLateP99), stats.Rooms, stats.Players, stats.BadPackets}
+	return errors.Join(err, h.result(line, fmt.Sprintf("Stopped. Rooms closed: %d. Players in them: %d.", stats.Rooms, stats.Players)))
+}
+
+func (h *host) watchHealth(ctx context.Context) {
+	ticker := time.NewTicker(healthPeriod)
+	defer ticker.Stop()
+	for known := 0; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		hung := h.server.Stats().Hung
+		if hung > known {
+			h.log.Error("the server is unhealthy: steps that hang cannot be stopped, so restart it", "hung", hung)
+		}
+		known = hung
+	}
+}

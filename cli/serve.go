@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"runtime/debug"
+	"strings"
+
+	"github.com/sametick/sametick/internal/page"
+	"github.com/sametick/sametick/server"
+)
+
+type serveCommand struct {
+	Game     string   `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
+	Addr     string   `env:"SAMETICK_ADDR" default:":7350" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is :7350."`
+	Origins  []string `env:"SAMETICK_ORIGINS" placeholder:"ORIGIN" help:"The only other web origins whose pages may play. The default is any."`
+	TLSCert  string   `env:"SAMETICK_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
+	TLSKey   string   `env:"SAMETICK_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
+	MaxRooms int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms at once."`
+}
+
+// Validate is called by the parser, so its errors are wrong usage.
+func (c *serveCommand) Validate() error {
+	if (c.TLSCert == "") != (c.TLSKey == "") {
+		return errors.New("--tls-cert and --tls-key go together; give both or neither")
+	}
+	if c.MaxRooms < 1 {
+		return fmt.Errorf("--max-rooms is %d; it must be 1 or more", c.MaxRooms)
+	}
+	for i, origin := range c.Origins {
+		c.Origins[i] = strings.TrimSuffix(strings.TrimSpace(origin), "/")
+		if u, err := url.Parse(c.Origins[i]); err != nil || u.Host == "" || u.Scheme+"://"+u.Host != c.Origins[i] {
+			return fmt.Errorf("--origins has %.80q; an origin looks like https://example.com, with no path", origin)
+		}
+	}
+	return checkAddr(c.Addr)
+}
+
+// Run serves until it is interrupted.
+func (c *serveCommand) Run(ctx context.Context, p *program) error {
+	game, err := p.game(c.Game)
+	if err != nil {
+		return err
+	}
+	secure, err := c.tlsConfig()
+	if err != nil {
+		return err
+	}
+	var site http.Handler
+	if game.Page != "" {
+		if site, err = page.Build(game.Files, game.Page, page.Options{Minify: true}); err != nil {
+			return err
+		}
+		debug.FreeOSMemory() // the bundler's, which is more than a few hundred players need
+	}
+	ctx, stop := untilInterrupted(ctx)
+	defer stop()
+	h, err := p.listen(game, c.Addr, server.Options{Origins: c.Origins, MaxRooms: c.MaxRooms}, secure)
+	if err != nil {
+		return err
+	}
+	h.servePage(site)
+	p.log.Info("listening", "game", game.Name, "addr", h.listener.Addr().String())
+	return h.run(ctx, fmt.Sprintf("Serving %s at %s", game.Name, h.url))
+}
+
+func (c *serveCommand) tlsConfig() (*tls.Config, error) {
+	if c.TLSCert == "" {
+		return nil, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+	if err != nil {
+		return nil, fmt.Errorf("--tls-cert %q and --tls-key %q must be a certificate and its key, in PEM: %w", c.TLSCert, c.TLSKey, err)
+	}
+	// A WebSocket begins as an HTTP/1.1 upgrade.
+	return &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"http/1.1"}}, nil
+}
