@@ -61,6 +61,8 @@ type commands struct {
 
 	Dev   devCommand   `cmd:"" help:"Serve a game and its page on this machine, with bots and a simulated network."`
 	Serve serveCommand `cmd:"" help:"Serve a game to real players."`
+	Load  loadCommand  `cmd:"" help:"Play many bots against a server, and report what they measured."`
+	Run   runCommand   `cmd:"" help:"Step a game with no network, and print every tick as JSON."`
 }
 
 // Main runs the command that the process was given, and exits with its status.

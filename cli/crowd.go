@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/workload"
+)
+
+const (
+	// joiners bounds the joins under way, as a crowd that arrives over a few seconds would.
+	joiners    = 16
+	maxDrivers = 4
+	// framePhases is how many moments of a frame a driver spreads its players over.
+	framePhases = 8
+)
+
+// crowd is the players of a load. A few drivers run all their frames, since a
+// timer and a goroutine for each would cost more than the frames do.
+type crowd struct {
+	drivers []driver
+	stop    chan struct{}
+	running sync.WaitGroup
+}
+
+type driver struct {
+	started sync.Once
+	mu      sync.Mutex // held while any of its sessions is in use
+	phases  [framePhases][]player
+}
+
+type player struct {
+	session *client.Session
+	bot     client.Bot
+}
+
+func newCrowd() *crowd {
+	return &crowd{drivers: make([]driver, min(runtime.GOMAXPROCS(0), maxDrivers)), stop: make(chan struct{})}
+}
+
+// join returns once all are playing, or with the cause of the first who could not.
+func (c *crowd) join(ctx context.Context, options client.Options, players int, shown progress) error {
+	defer shown.end()
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var asked atomic.Int64
+	var joining sync.WaitGroup
+	for range joiners {
+		joining.Go(func() {
+			options := options
+			for n := int(asked.Add(1)); n <= players && ctx.Err() == nil; n = int(asked.Add(1)) {
+				options.Name = fmt.Sprintf("Load %d", n)
+				session, err := client.Connect(ctx, options)
+				if err != nil {
+					fail(fmt.Errorf("player %d of %d could not join: %w", n, players, err))
+					return
+				}
+				c.add(&c.drivers[n%len(c.drivers)], session)
+				shown.advance()
+			}
+		})
+	}
+	joining.Wait()
+	return context.Cause(ctx)
+}
+
+func (c *crowd) add(d *driver, session *client.Session) {
+	period := framePeriod(session)
+	d.started.Do(func() { c.running.Go(func() { d.drive(period, c.stop) }) })
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	phase := &d.phases[rand.N(framePhases)]
+	*phase = append(*phase, player{session, workload.NewBot()})
+}
+
+// drive runs each phase once a period. After a late wake-up it runs every phase
+// that has come due, but none twice.
+func (d *driver) drive(period time.Duration, stop <-chan struct{}) {
+	step := period / framePhases
+	ticker := time.NewTicker(step)
+	defer ticker.Stop()
+	for began, done := time.Now(), 0; ; {
+		select {
+		case <-stop:
+			return
+		case <-ticker.C:
+		}
+		due := int(time.Since(began) / step)
+		d.mu.Lock()
+		for done = max(done, due-framePhases); done < due; done++ {
+			for _, p := range d.phases[done%framePhases] {
+				p.bot(p.session, rand.Float64)
+				p.session.Frame()
+			}
+		}
+		d.mu.Unlock()
+	}
+}
+
+// each visits every session, while no frame of it runs.
+func (c *crowd) each(visit func(*client.Session)) {
+	for i := range c.drivers {
+		d := &c.drivers[i]
+		d.mu.Lock()
+		for _, phase := range d.phases {
+			for _, p := range phase {
+				visit(p.session)
+			}
+		}
+		d.mu.Unlock()
+	}
+}
+
+// leave stops the frames and gives every seat up, all at once, since each waits for the server.
+func (c *crowd) leave() {
+	close(c.stop)
+	c.running.Wait()
+	c.each(func(session *client.Session) { c.running.Go(session.Leave) })
+	c.running.Wait()
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/sametick/sametick/client"
+)
+
+const maxPlayers = 100_000
+
+type loadCommand struct {
+	URL       string        `arg:"" help:"The server's address, such as http://127.0.0.1:7350."`
+	Players   int           `default:"10" help:"How many bots play."`
+	Duration  time.Duration `default:"10s" help:"How long to measure, once all have joined."`
+	Transport string        `default:"udp" enum:"udp,ws" help:"udp, or ws for WebSocket."`
+	Game      string        `placeholder:"NAME" help:"Which of the server's games. The default is its first."`
+	CA        string        `name:"ca" placeholder:"FILE" help:"Trust the certificates in this PEM file, in place of the system's."`
+}
+
+type joinedLine struct {
+	Event   string `json:"event"`
+	Players int    `json:"players"`
+}
+
+func (c *loadCommand) check() error {
+	switch u, err := url.Parse(c.URL); {
+	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
+		return usagef("%.80q is not a server's address; it must look like %s", c.URL, client.DefaultURL)
+	case c.Players < 1 || c.Players > maxPlayers:
+		return usagef("--players is %d; it must be from 1 to %d", c.Players, maxPlayers)
+	case c.Duration <= 0:
+		return usagef("--duration is %v; it must be above 0, such as 10s", c.Duration)
+	}
+	return nil
+}
+
+// Run joins the players, measures them for the duration, and has them leave. An
+// interrupt cuts the duration short.
+func (c *loadCommand) Run(ctx context.Context, p *program) error {
+	if err := c.check(); err != nil {
+		return err
+	}
+	web, err := c.httpClient()
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilInterrupted(ctx)
+	defer stop()
+	players := newCrowd()
+	defer players.leave()
+	options := client.Options{URLs: []string{c.URL}, Game: c.Game, Transport: client.Transport(c.Transport), HTTPClient: web}
+	if err := players.join(ctx, options, c.Players, p.progress("Joining", c.Players)); err != nil {
+		return err
+	}
+	before := players.tally()
+	greeting := fmt.Sprintf("All %d players have joined over %s. Measuring for %v.", c.Players, c.Transport, c.Duration)
+	if err := p.result(joinedLine{"joined", c.Players}, greeting); err != nil {
+		return err
+	}
+	c.wait(ctx, p)
+	after := players.tally()
+	if after.firstEnding != nil {
+		p.log.Warn("not every player kept their seat", "cause", after.firstEnding)
+	}
+	report := newReport(before, after)
+	return p.result(report, report.String())
+}
+
+func (c *loadCommand) wait(ctx context.Context, p *program) {
+	shown := p.progress("Measuring", int(c.Duration/progressPeriod)+1)
+	defer shown.end()
+	ctx, cancel := context.WithTimeout(ctx, c.Duration)
+	defer cancel()
+	ticker := time.NewTicker(progressPeriod)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			shown.advance()
+		}
+	}
+}
+
+// httpClient returns nil for the default one.
+func (c *loadCommand) httpClient() (*http.Client, error) {
+	if c.CA == "" {
+		return nil, nil
+	}
+	roots := x509.NewCertPool()
+	text, err := os.ReadFile(c.CA)
+	if err == nil && !roots.AppendCertsFromPEM(text) {
+		err = errors.New("it holds none")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--ca %q must be a file of certificates in PEM: %w", c.CA, err)
+	}
+	return &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: roots}}}, nil
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/sametick/sametick/client"
+)
+
+// tally is a crowd's totals at one moment.
+type tally struct {
+	at      time.Time
+	players int
+	// cutOff are those whose connection is down, or whose seat has ended.
+	cutOff                  int
+	firstEnding             error
+	reconnects, corrections int
+	inputs, states, events  int
+	bytesDown, bytesUp      int64
+}
+
+func (c *crowd) tally() (t tally) {
+	c.each(func(session *client.Session) {
+		counted := session.Telemetry()
+		t.players++
+		if session.Status() != client.Connected {
+			t.cutOff++
+			t.firstEnding = cmp.Or(t.firstEnding, session.Err())
+		}
+		t.reconnects += counted.Reconnects
+		t.corrections += counted.Corrections
+		t.inputs += counted.InputsApplied
+		t.states += counted.States
+		t.events += counted.Events
+		t.bytesDown += counted.BytesDown
+		t.bytesUp += counted.BytesUp
+	})
+	t.at = time.Now()
+	return t
+}
+
+// report is what happened between two tallies.
+type report struct {
+	Event       string  `json:"event"`
+	Players     int     `json:"players"`
+	Seconds     float64 `json:"seconds"`
+	Disconnects int     `json:"disconnects"`
+	Corrections int     `json:"corrections"`
+	Inputs      float64 `json:"inputsPerPlayerSecond"`
+	States      float64 `json:"statesPerPlayerSecond"`
+	Events      float64 `json:"eventsPerPlayerSecond"`
+	BytesDown   float64 `json:"downBytesPerPlayerSecond"`
+	BytesUp     float64 `json:"upBytesPerPlayerSecond"`
+}
+
+func newReport(before, after tally) report {
+	seconds := after.at.Sub(before.at).Seconds()
+	rate := func(count int64) float64 {
+		if seconds == 0 { // a clock may be coarser than a short duration
+			return 0
+		}
+		return float64(count) / seconds / float64(after.players)
+	}
+	return report{
+		Event: "report", Players: after.players, Seconds: seconds,
+		Disconnects: after.reconnects - before.reconnects + after.cutOff,
+		Corrections: after.corrections - before.corrections,
+		Inputs:      rate(int64(after.inputs - before.inputs)),
+		States:      rate(int64(after.states - before.states)),
+		Events:      rate(int64(after.events - before.events)),
+		BytesDown:   rate(after.bytesDown - before.bytesDown),
+		BytesUp:     rate(after.bytesUp - before.bytesUp),
+	}
+}
+
+func (r report) String() string {
+	return fmt.Sprintf(`
+%d players for %.1f s
+  disconnects          %8d
+  corrections          %8d
+For each player and second
+  inputs acknowledged  %8.1f
+  states               %8.1f
+  events               %8.1f
+  bytes down           %8.0f
+  bytes up             %8.0f`,
+		r.Players, r.Seconds, r.Disconnects, r.Corrections, r.Inputs, r.States, r.Events, r.BytesDown, r.BytesUp)
+}
