@@ -21,8 +21,6 @@ const (
 	maxCommandBacklog = 256 << 10
 	// firstPeriod stands in for the room's tick until the welcome.
 	firstPeriod = time.Second / 30
-	// longestInput is the most bits that an input and its view take.
-	longestInput = 384
 )
 
 // Telemetry is what a client has measured and counted. client.Telemetry describes it.
@@ -143,38 +141,45 @@ func (c *Client) Receive(now time.Duration, packet []byte) {
 // Flush sends whatever the link has due.
 func (c *Client) Flush(now time.Duration) {
 	for c.conn != nil && c.link.Due(now) {
-		c.transmit(now)
+		c.transmit(now, false) // repeated inputs could leave no room for a lost segment
 	}
 }
 
 // Acknowledge sends a packet now, so that the server hears what has arrived.
 func (c *Client) Acknowledge(now time.Duration) {
 	if c.conn != nil {
-		c.transmit(now)
+		c.transmit(now, c.link.Lossy(now))
 	}
 }
 
-// transmit sends one packet, with the inputs that the server may lack.
-func (c *Client) transmit(now time.Duration) {
-	first := c.offered + 1
-	if c.link.Lossy(now) {
+// transmit sends one packet with the inputs that are not on their way, and with
+// repeat set, those that are too.
+func (c *Client) transmit(now time.Duration, repeat bool) {
+	first, last := c.offered+1, c.own.sent
+	if repeat {
 		first = c.received + 1
 	}
-	count := min(c.own.sent-first+1, link.MaxSync*8/longestInput)
-	c.w.Truncate(0)
-	if count > 0 {
-		c.writeInputs(first, count)
-		c.offered = max(c.offered, first+count-1)
+	// Repeats give way first, or a long round trip would cap the rate of inputs.
+	for c.writeInputs(first, last-first+1); c.w.Len() > link.MaxSync*8; c.writeInputs(first, last-first+1) {
+		if first <= c.offered {
+			first += (c.offered-first)/4 + 1
+		} else {
+			last = (first + last) / 2
+		}
 	}
 	packet, number := c.link.Send(now, c.buf[:], c.w.Bytes())
-	if count > 0 {
-		c.carried.Push(carriedInputs{number, first + count - 1})
+	if first <= last {
+		c.offered = last
+		c.carried.Push(carriedInputs{number, last})
 	}
 	c.Telemetry.BytesUp += int64(len(packet))
 	c.conn.Send(packet)
 }
 
 func (c *Client) writeInputs(first, count int) {
+	if c.w.Truncate(0); count == 0 {
+		return
+	}
 	c.w.Low(first, seqBits)
 	c.w.Uint(count - 1)
 	start, before := first-c.received-1, &c.base
