@@ -109,6 +109,11 @@ func (s *Session) Tick(now time.Duration) (request seats.Request, attempt bool) 
 	if s.Status == Closed {
 		return request, false
 	}
+	// The server has given it up by now. Packets sent on into the void would in
+	// time carry the link's numbers too far for the server to read them.
+	if s.Silence(now) >= seats.GiveUpAfter {
+		s.hangUp()
+	}
 	s.Flush(now)
 	if s.conn != nil && s.Silence(now) < seats.AwayAfter {
 		return request, false
