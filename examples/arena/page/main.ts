@@ -1,3 +1,57 @@
+import type { Session } from "sametick";
+import { Controls } from "../../kit/controls.ts";
+import { Hud } from "../../kit/hud.ts";
+import { join } from "../../kit/join.ts";
 import { Stage } from "../../kit/stage.ts";
+import { Trigger } from "../../kit/trigger.ts";
+import { Panels } from "./panels.ts";
+import { BOLT_COOLDOWN, BOLT_SPEED, FIRE, RIFLE, RIFLE_COOLDOWN } from "./rules.ts";
+import { Scene } from "./scene.ts";
 
-new Stage(1000).clear("#070a14");
+/** Square world units on screen: 40 by 22.5 in a wide window. */
+const VIEW_AREA = 900;
+
+const stage = new Stage(VIEW_AREA);
+const controls = new Controls(stage);
+const hud = new Hud("Arena", { "WASD / arrows": "Move", "Left click": "Bolt", "Right click / Space": "Rifle" });
+const bolt = new Trigger(BOLT_COOLDOWN);
+const rifle = new Trigger(RIFLE_COOLDOWN);
+
+function steer(session: Session): void {
+  const me = session.me();
+  if (!me || session.status !== "connected") return;
+  const { input } = session;
+  const stick = controls.stick();
+  input.moveX = stick.x;
+  input.moveY = stick.y;
+  // A predicted bolt is already flying, so the input that fires it keeps its aim.
+  if (!bolt.armed) input.yaw = controls.aimFrom(me);
+
+  if (controls.held("MouseLeft") && bolt.pull()) {
+    const vx = Math.cos(input.yaw) * BOLT_SPEED;
+    const vy = Math.sin(input.yaw) * BOLT_SPEED;
+    session.predictProjectile({ kind: "bolt", x: me.x, y: me.y, z: 0, vx, vy, vz: 0, g: 0 });
+  }
+  if (controls.held("MouseRight", "Space")) rifle.pull();
+}
+
+function play(session: Session): void {
+  const scene = new Scene(stage, session);
+  const panels = new Panels(hud, session);
+
+  requestAnimationFrame(function frame(now: number): void {
+    steer(session);
+    controls.endFrame();
+    session.input.buttons = (bolt.armed ? FIRE : 0) | (rifle.armed ? RIFLE : 0);
+
+    const sent = session.frame(now);
+    bolt.advance(sent);
+    if (rifle.advance(sent)) scene.fireRifle();
+
+    scene.draw(now);
+    panels.show(bolt.charge, rifle.charge);
+    requestAnimationFrame(frame);
+  });
+}
+
+join(hud).then((session) => session && play(session));
