@@ -23,7 +23,8 @@ const (
 	tolerance = 50 * time.Millisecond
 	// draining is how far delay must fall in a round to show that a cut works.
 	draining = 5 * time.Millisecond
-	// futileCuts in a row mean that the path has grown longer, and there is no queue.
+	// futileCuts without a return to the path's own delay mean that the path has
+	// grown longer, and there is no queue.
 	futileCuts = 4
 
 	unmeasured = time.Duration(math.MaxInt64)
@@ -79,8 +80,7 @@ func (b *budget) observe(now, sentAt, sample, period time.Duration) {
 		if b.cuts = 0; b.limited {
 			b.rate = min(b.rate*growth, maxRate)
 		}
-	case b.lowest < b.previous-draining:
-		b.cuts = 0
+	case b.lowest < b.previous-draining: // or it is jitter, so the cuts still count
 	case b.cuts == futileCuts:
 		b.base, b.rate, b.cuts = b.lowest, b.uncut, 0
 	default:
@@ -90,7 +90,8 @@ func (b *budget) observe(now, sentAt, sample, period time.Duration) {
 		// Below what the path delivered, by more for a longer queue.
 		share := max(0.5, 0.85-queue.Seconds())
 		b.rate = max(minRate, share*min(b.rate, float64(b.delivered)/elapsed.Seconds()))
-		b.cutAt = now
+		// The queue grew all through this round, so the cut is judged against its end.
+		b.cutAt, b.lowest = now, sample
 		b.cuts++
 	}
 	b.roundAt, b.previous, b.lowest, b.delivered, b.limited = now, b.lowest, unmeasured, 0, false

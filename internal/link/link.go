@@ -195,7 +195,7 @@ func (l *Link) Send(now time.Duration, buf, sync []byte) (packet []byte, number 
 	l.sent++
 	packet = binary.LittleEndian.AppendUint16(buf[:0], uint16(l.sent))
 	packet = binary.LittleEndian.AppendUint16(packet, uint16(l.newest))
-	packet = append(packet, byte(min((now-l.newestAt)/holdUnit, holdMask)))
+	packet = append(packet, byte(min(max(0, now-l.newestAt)/holdUnit, holdMask)))
 	if bitmap := uint32(l.seen); bitmap != math.MaxUint32 {
 		packet[headerSize-1] |= hasBitmap
 		packet = binary.LittleEndian.AppendUint32(packet, bitmap)
