@@ -15,6 +15,9 @@ type feed struct {
 	free   bitset
 	dirty  bitset // handles with something to send
 
+	parting   int // handles, besides the own body's, whose removal is on the way
+	lastLaned int // the handle that last took the reliable lane
+
 	packets    ring.Queue[sentState] // in the order of their numbers
 	entries    ring.Queue[entry]     // of those packets, in order
 	firstEntry int
@@ -108,7 +111,9 @@ func (f *feed) unbind(handle int) {
 		return
 	}
 	*t = track{born: f.world.tick, held: true, insistent: handle == ownHandle}
-	f.dirty.add(handle)
+	if f.dirty.add(handle); handle != ownHandle {
+		f.parting++
+	}
 }
 
 func (f *feed) release(handle int) {
@@ -195,7 +200,9 @@ func (f *feed) settle(p *sentState, delivered bool) {
 func (f *feed) arrived(e entry, tick int) {
 	t := &f.tracks[e.handle]
 	if t.replica == nil {
-		f.release(int(e.handle))
+		if f.release(int(e.handle)); e.handle != ownHandle {
+			f.parting--
+		}
 		return
 	}
 	if tick > t.acked {

@@ -18,6 +18,9 @@ const (
 	endBits    = 1 + opBits
 	// laneBacklog is the backlog above which long records wait, so that they never cost a seat.
 	laneBacklog = 32 << 10
+	// maxParting is how many removals may be unacknowledged before new entities
+	// wait. Each holds a handle, so a client that never answers would take them all.
+	maxParting = 4096
 	// shortTickSpan is how recent an ack must be for sixteen bits to name a tick.
 	shortTickSpan = 1 << (tickBits - 2)
 )
@@ -36,6 +39,7 @@ type packer struct {
 	buf     [transport.MaxPacket]byte
 	message []byte
 	handles []int
+	long    []int // handles whose records wait for the reliable lane
 	records []record
 
 	// Of the packet being written:
@@ -101,9 +105,13 @@ func (k *packer) sendState(now time.Duration, p *Peer) {
 // gather lists the news for the sync lane, and puts what is too long for it on the reliable one.
 func (k *packer) gather(l *link.Link, h *header) {
 	f := k.feed
-	k.handles, k.records = f.dirty.appendTo(k.handles[:0]), k.records[:0]
+	k.handles, k.records, k.long = f.dirty.appendTo(k.handles[:0]), k.records[:0], k.long[:0]
 	for _, handle := range k.handles {
 		t := &f.tracks[handle]
+		if !t.held && f.parting > maxParting && handle != ownHandle {
+			h.complete = false
+			continue
+		}
 		r := record{handle: handle, removal: t.replica == nil}
 		if !r.removal && !t.inLane {
 			baseline := t.acked
@@ -116,10 +124,16 @@ func (k *packer) gather(l *link.Link, h *header) {
 			k.records = append(k.records, r)
 			continue
 		}
-		if !t.inLane && l.Backlog() < laneBacklog {
-			k.sendLong(l, handle)
+		if !t.inLane {
+			k.long = append(k.long, handle)
 		}
 		h.complete, h.fresh = false, h.fresh && handle != ownHandle
+	}
+	// They take turns, from after the last that went.
+	next, _ := slices.BinarySearch(k.long, f.lastLaned+1)
+	for i := 0; i < len(k.long) && l.Backlog() < laneBacklog; i++ {
+		f.lastLaned = k.long[(next+i)%len(k.long)]
+		k.sendLong(l, f.lastLaned)
 	}
 }
 

@@ -155,7 +155,7 @@ func (p *Peer) Ended() (ending Ending, gone, told bool) {
 
 // tell puts a message on the reliable lane, unless the seat has ended.
 func (p *Peer) tell(message []byte) {
-	if p.stage == ended {
+	if p.stage == ended || p.ending.Code == CodeBacklog { // nothing may follow a message that was left out
 		return
 	}
 	if p.link.Backlog() > maxBacklog {
