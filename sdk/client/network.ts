@@ -1,0 +1,105 @@
+import type { Play } from "../netcode/authority/play.ts";
+import { CODE_UNAVAILABLE, CODE_UNREACHABLE, type Grant, type Request, SessionError } from "../seats/protocol.ts";
+import { Core } from "../session/session.ts";
+import { join } from "./join.ts";
+import { dial } from "./websocket.ts";
+
+/** How often a session's timeouts are looked at. */
+const WATCH_PERIOD = 100;
+/** How long one server is tried for one connection. */
+const ATTEMPT_TIMEOUT = 5000;
+/** How long the first state may take, from the first connection. */
+const READY_TIMEOUT = 15_000;
+
+/** Runs a session's core on the page's clock, timers and sockets, until it closes. */
+export class Network {
+  readonly core: Core;
+  /** Of the join step. Once a seat is held, only its server's. */
+  addresses: readonly string[];
+  /** Called after each packet, and each look at the timeouts. */
+  onChange: () => void = () => {};
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #attempt: AbortController | undefined;
+  #readyBy = Infinity;
+
+  constructor(addresses: readonly string[], request: Request, start: number) {
+    this.core = new Core(performance.now(), request, start);
+    this.addresses = addresses;
+  }
+
+  /** Connects, and settles once the session is ready or closed. */
+  start(): Promise<Play> {
+    const { core } = this;
+    return new Promise((resolve, reject) => {
+      this.onChange = (): void => {
+        const play = core.client.ready();
+        if (play) resolve(play);
+        else if (core.ending) reject(core.ending);
+      };
+      this.#watch();
+    });
+  }
+
+  /** A hidden tab slows a chain of timers to one a minute. So what may call for an attempt starts a new chain. */
+  #watch(): void {
+    const { core } = this;
+    const now = performance.now();
+    if (now >= this.#readyBy && !core.client.ready()) {
+      core.leave(now);
+      core.close(CODE_UNREACHABLE, "the server sent no state in time");
+    }
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#watch(), WATCH_PERIOD);
+    if (core.tick(now)) void this.#connect();
+    this.#changed();
+  }
+
+  #changed(): void {
+    if (this.core.ending) {
+      clearTimeout(this.#timer);
+      this.#attempt?.abort();
+    }
+    this.onChange();
+  }
+
+  /** Makes one connection, to the first server that answers. */
+  async #connect(): Promise<void> {
+    let failure: unknown;
+    for (const address of this.addresses) {
+      const attempt = new AbortController();
+      const timeout = setTimeout(() => attempt.abort(), ATTEMPT_TIMEOUT);
+      this.#attempt = attempt;
+      try {
+        const grant = await join(address, this.core.request, attempt.signal);
+        this.addresses = [address];
+        return await this.#dial(address, grant, attempt.signal);
+      } catch (error) {
+        failure = error;
+        const refused = error instanceof SessionError && error.code !== CODE_UNAVAILABLE;
+        if (refused || this.addresses.length === 1) break;
+      } finally {
+        clearTimeout(timeout);
+      }
+    }
+    this.core.failed(performance.now(), failure as Error);
+    this.#watch();
+  }
+
+  #dial(address: string, grant: Grant, signal: AbortSignal): Promise<void> {
+    const { core } = this;
+    return dial(address, grant, signal, {
+      opened: (conn) => {
+        this.#readyBy = Math.min(this.#readyBy, performance.now() + READY_TIMEOUT);
+        core.opened(performance.now(), grant, conn, false);
+      },
+      packet: (conn, packet) => {
+        core.deliver(performance.now(), conn, packet);
+        this.#changed();
+      },
+      closed: (conn) => {
+        core.lost(conn);
+        this.#watch();
+      },
+    });
+  }
+}

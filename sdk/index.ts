@@ -1,0 +1,14 @@
+// `sametick`: plays on a Sametick server from a page, or from Node. docs/sdk.md is its reference.
+
+export { connect, connect as connectAuthority } from "./client/connect.ts";
+export type { EventInfo, Listener, ListenOptions } from "./client/events.ts";
+export type { ConnectOptions } from "./client/options.ts";
+export type { Room } from "./client/reload.ts";
+export type { PredictionStatus, Session } from "./client/session.ts";
+export type { Entity } from "./field/entity.ts";
+export type { Player } from "./netcode/authority/authority.ts";
+export type { Launch } from "./netcode/authority/shots.ts";
+export type { Telemetry } from "./netcode/authority/telemetry.ts";
+export { SessionError } from "./seats/protocol.ts";
+export type { Status, StatusChange } from "./session/session.ts";
+export type { Input } from "./sim/input.ts";

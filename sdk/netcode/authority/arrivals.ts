@@ -1,0 +1,138 @@
+import { MAX_NAME } from "../../field/field.ts";
+import type { Handler } from "../../link/link.ts";
+import { parse } from "../../value/parse.ts";
+import { MESSAGE_DEPTH } from "../../value/value.ts";
+import { textOf } from "../../wire/bytes.ts";
+import { Reader } from "../../wire/reader.ts";
+import {
+  CODE_PROTOCOL,
+  type Ending,
+  type Event,
+  MESSAGE_CLOSE,
+  MESSAGE_EVENT,
+  MESSAGE_GONE,
+  MESSAGE_PLAYER,
+  MESSAGE_STATE,
+  MESSAGE_WELCOME,
+  type Player,
+  type Welcome,
+} from "./authority.ts";
+import { readRecords } from "./decode.ts";
+import { Play } from "./play.ts";
+import type { Telemetry } from "./telemetry.ts";
+
+const MAX_TICK_HZ = 128;
+
+/** Hears what comes down a client's reliable lane. */
+export interface Listener {
+  event(event: Event): void;
+  /** The room's players in seat order, each time that any changes. */
+  players(players: readonly Player[]): void;
+  /** The last that is heard. */
+  ended(ending: Ending): void;
+}
+
+/** A client as its link's handler. */
+export class Arrivals implements Handler {
+  /** From the welcome on. */
+  play: Play | undefined;
+  players: readonly Player[] = [];
+  readonly #listener: Listener;
+  readonly #telemetry: Telemetry;
+  readonly #welcomed: (welcome: Welcome) => void;
+
+  constructor(listener: Listener, telemetry: Telemetry, welcomed: (welcome: Welcome) => void) {
+    this.#listener = listener;
+    this.#telemetry = telemetry;
+    this.#welcomed = welcomed;
+  }
+
+  fate(packet: number, delivered: boolean): void {
+    this.play?.courier.fate(packet, delivered);
+  }
+
+  sync(payload: Uint8Array, now: number): boolean {
+    return this.play?.takeState(now, payload) ?? false;
+  }
+
+  message(message: Uint8Array): void {
+    try {
+      this.#read(message[0], message.subarray(1));
+    } catch (error) {
+      const problem = (error as Error).message;
+      this.#listener.ended({
+        code: CODE_PROTOCOL,
+        message: `the server sent what this client cannot read: ${problem}`,
+      });
+    }
+  }
+
+  #read(kind: number | undefined, body: Uint8Array): void {
+    const { play } = this;
+    if ((kind === MESSAGE_WELCOME) === (play !== undefined)) fail("a link must start with one welcome");
+    const r = new Reader(body);
+    if (!play) {
+      this.#readWelcome(body);
+    } else if (kind === MESSAGE_PLAYER) {
+      const player = readJson<Player>(body, { id: "", seat: 0, name: "", guest: false, away: false, team: 0 });
+      this.#replacePlayer(player.id, player);
+    } else if (kind === MESSAGE_GONE) {
+      this.#replacePlayer(JSON.parse(textOf(body)));
+    } else if (kind === MESSAGE_EVENT) {
+      const tick = r.long();
+      const type = r.text(MAX_NAME);
+      if (!r.ok) fail("a bad event");
+      this.#telemetry.events++;
+      this.#listener.event({ type, data: parse(r.rest(), MESSAGE_DEPTH), tick });
+    } else if (kind === MESSAGE_STATE) {
+      const records = readRecords(r, r.long(), play.mirror);
+      if (!r.done() || !play.mirror.apply(records)) fail("a bad state");
+    } else if (kind === MESSAGE_CLOSE) {
+      this.#listener.ended(readJson<Ending>(body, { code: "", message: "" }));
+    } else {
+      fail(`a message of kind ${kind}`);
+    }
+  }
+
+  #readWelcome(body: Uint8Array): void {
+    const welcome = readJson<Welcome>(body, {
+      player: "",
+      room: "",
+      code: "",
+      tickHz: 0,
+      preset: "",
+      params: null,
+      precision: 0,
+      rewinds: false,
+      rewound: 0,
+      lossy: false,
+      seq: 0,
+    });
+    const { tickHz, seq } = welcome;
+    const whole = Number.isInteger(tickHz) && Number.isSafeInteger(seq);
+    if (!whole || tickHz < 1 || tickHz > MAX_TICK_HZ || seq < 0) fail("a bad welcome");
+    this.play = new Play(welcome, this.#telemetry);
+    this.#welcomed(welcome);
+  }
+
+  /** Makes a new list each time, since the listener may keep the last. */
+  #replacePlayer(id: unknown, ...replacement: Player[]): void {
+    this.players = [...this.players.filter((p) => p.id !== id), ...replacement].sort((a, b) => a.seat - b.seat);
+    this.#listener.players(this.players);
+  }
+}
+
+function fail(problem: string): never {
+  throw new RangeError(problem);
+}
+
+/** Reads the members that a blank has, each of its type. One that is missing keeps the blank's value. */
+function readJson<Shape extends object>(body: Uint8Array, blank: Shape): Shape {
+  const given: Partial<Shape> = JSON.parse(textOf(body));
+  for (const key in blank) {
+    const value = given[key] ?? blank[key];
+    if (typeof value !== typeof blank[key]) fail(`a bad ${key}`);
+    blank[key] = value as Shape[typeof key];
+  }
+  return blank;
+}

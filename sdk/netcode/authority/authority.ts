@@ -1,0 +1,109 @@
+// The client's end of the authoritative model. It sends inputs, predicts its own body and shots, and draws the rest a
+// little in the past. It has no clock or socket. docs/protocol.md has the formats.
+
+import type { Writer } from "../../wire/writer.ts";
+
+/** The version of all that crosses the network. */
+export const PROTOCOL = 1;
+
+// The first byte of a reliable message from the host.
+export const MESSAGE_WELCOME = 1;
+export const MESSAGE_PLAYER = 2;
+export const MESSAGE_GONE = 3;
+export const MESSAGE_EVENT = 4;
+export const MESSAGE_STATE = 5;
+export const MESSAGE_CLOSE = 6;
+
+// The first byte of a reliable message from a client.
+export const MESSAGE_COMMAND = 1;
+export const MESSAGE_LEAVE = 2;
+
+/** The most inputs that a client has waiting, so that eight bits say which was applied last. */
+export const MAX_UNAPPLIED = 120;
+export const APPLIED_BITS = 8;
+export const SEQ_BITS = 16;
+export const TICK_BITS = 16;
+
+/** The code of an ending for which the other end broke the protocol. */
+export const CODE_PROTOCOL = "protocol";
+
+/** Takes a packet toward the other end. */
+export interface Sender {
+  send(packet: Uint8Array<ArrayBuffer>): void;
+}
+
+/** The first message on every link. */
+export interface Welcome {
+  player: string;
+  room: string;
+  code: string;
+  tickHz: number;
+  preset: string;
+  params: Record<string, number> | null;
+  precision: number;
+  /** Whether commands carry views. */
+  rewinds: boolean;
+  /** The buttons whose inputs do. */
+  rewound: number;
+  lossy: boolean;
+  /** The last input that the seat has had, over earlier links. */
+  seq: number;
+}
+
+/** Someone who holds a seat in the room. */
+export interface Player {
+  readonly id: string;
+  readonly seat: number;
+  /** The player's own text. Show it as text. */
+  readonly name: string;
+  readonly guest: boolean;
+  /** Their connection is silent or gone, and their seat is held. */
+  readonly away: boolean;
+  readonly team: number;
+}
+
+/** Why a seat ended. */
+export interface Ending {
+  code: string;
+  message: string;
+}
+
+/** An event as it arrived. */
+export interface Event {
+  type: string;
+  data: unknown;
+  /** When the game emitted it, and 0 for the engine's. */
+  tick: number;
+}
+
+/** What a frame showed: the two ticks that it blended, and how far the own body was behind an input. */
+export interface View {
+  from: number;
+  to: number;
+  share: number;
+  own: number;
+}
+
+/** The id of the nth player to join a room. Such ids travel as numbers. */
+export function playerId(n: number): string {
+  return `p${n}`;
+}
+
+/** The id of a launch that an input or a command made. */
+export function shotId(player: string, command: boolean, number: number, index: number): string {
+  return `${player}.${command ? "c" : ""}${number}.${index}`;
+}
+
+const FRACTION_BITS = 8;
+const SHARE_STEPS = 255;
+/** To an input. */
+const OWN_STEPS = 64;
+
+export function writeView(w: Writer, view: View | undefined): void {
+  w.bool(view !== undefined);
+  if (!view) return;
+  w.low(view.to, TICK_BITS);
+  w.uint(view.to - view.from);
+  w.low(Math.round(view.share * SHARE_STEPS), FRACTION_BITS);
+  w.low(Math.min(Math.round(view.own * OWN_STEPS), SHARE_STEPS), FRACTION_BITS);
+}

@@ -1,0 +1,148 @@
+import { type Entity, entityOf } from "../../field/entity.ts";
+import type { Values } from "../../field/field.ts";
+import { cleanInput, createPreset, type Input } from "../../sim/preset.ts";
+import { following, Reader } from "../../wire/reader.ts";
+import { APPLIED_BITS, MAX_UNAPPLIED, type View, type Welcome } from "./authority.ts";
+import { Courier } from "./courier.ts";
+import { readHeader, readRecords } from "./decode.ts";
+import { wordsOf } from "./inputcodec.ts";
+import { Mirror, newest, type Remote } from "./mirror.ts";
+import { Pace } from "./pace.ts";
+import { Prediction } from "./prediction.ts";
+import { Shots } from "./shots.ts";
+import type { Telemetry } from "./telemetry.ts";
+import { Timeline } from "./timeline.ts";
+
+/** A server that has applied no input for this long is out of reach, and more would only be shed. */
+const MAX_WAITING_SECONDS = 2;
+
+/** The part of a client that begins with the welcome: inputs up, states down, and the picture. */
+export class Play {
+  readonly welcome: Welcome;
+  readonly mirror: Mirror;
+  readonly timeline: Timeline;
+  readonly own: Prediction;
+  readonly courier: Courier;
+  readonly shots: Shots;
+  /** The entities of the last frame, and the own body among them. */
+  drawn: Entity[] = [];
+  me: Entity | undefined;
+
+  readonly #telemetry: Telemetry;
+  readonly #pace: Pace;
+  /** The newest tick whose word on the inputs was taken. */
+  #ackTick = 0;
+  /** And on the body. */
+  #bodyTick = 0;
+  /** Buttons, since the last input. */
+  #held = 0;
+  /** Of the last frame. */
+  #seen: View | undefined;
+  /** The input at which it drew the own body. */
+  #drawnSeq = 0;
+
+  /** Throws if the welcome names a preset that this client lacks. */
+  constructor(welcome: Welcome, telemetry: Telemetry) {
+    const { player, preset, params, tickHz, seq } = welcome;
+    this.welcome = welcome;
+    this.mirror = new Mirror(welcome);
+    this.timeline = new Timeline(tickHz);
+    this.own = new Prediction(preset ? createPreset(preset, params ?? {}) : undefined, tickHz, seq);
+    this.courier = new Courier(seq);
+    this.shots = new Shots(player, this.mirror, this.timeline, telemetry);
+    this.#telemetry = telemetry;
+    this.#pace = new Pace(tickHz);
+  }
+
+  /** Makes the inputs that are due, and returns how many. */
+  makeInputs(elapsed: number, controls: Partial<Input>): number {
+    const { own, welcome } = this;
+    const input = cleanInput(controls);
+    this.#held |= input.buttons;
+    const room = Math.min(MAX_UNAPPLIED, MAX_WAITING_SECONDS * welcome.tickHz) - own.pending.length;
+    const made = Math.min(this.#pace.due(elapsed, own.sent), room);
+    for (let i = 0; i < made; i++) {
+      const next = { ...input, buttons: input.buttons | this.#held };
+      this.#held = 0;
+      this.courier.push(wordsOf(next), next.buttons & welcome.rewound ? this.viewAfter(own.sent + 1) : undefined);
+      own.push(next);
+    }
+    if (made === room && own.pending.length > made) own.stand();
+    this.#telemetry.inputsSent += made;
+    return made;
+  }
+
+  /** What the last frame showed, for something that follows an input. */
+  viewAfter(seq: number): View | undefined {
+    return this.#seen && { ...this.#seen, own: this.own.active() ? seq - this.#drawnSeq : 0 };
+  }
+
+  /** Takes a state packet, and says whether it could be used. */
+  takeState(now: number, payload: Uint8Array): boolean {
+    const { own, timeline } = this;
+    const r = new Reader(payload);
+    const header = readHeader(r, timeline.newest());
+    const { tick } = header;
+    const records = readRecords(r, tick, this.mirror);
+    const applied = following(header.applied, APPLIED_BITS, own.applied);
+    if (!r.done() || tick <= 0 || (tick > this.#ackTick && applied > own.sent)) {
+      this.#telemetry.badPackets++;
+      return false;
+    }
+    if (!this.mirror.apply(records)) return false;
+    if (timeline.add(now, tick, header.complete)) this.#telemetry.states++;
+    if (tick > this.#ackTick) {
+      this.#ackTick = tick;
+      this.#telemetry.inputsApplied += applied - own.applied;
+      this.courier.serverHas(applied);
+      own.acknowledge(applied);
+      this.#pace.report(applied, header.slack);
+      this.shots.judge(header, applied);
+    }
+    if (header.fresh && tick === this.#ackTick && tick > this.#bodyTick) {
+      this.#bodyTick = tick;
+      this.#reconcile();
+    }
+    return true;
+  }
+
+  draw(now: number, elapsed: number, roundTrip: number): void {
+    const { mirror, timeline } = this;
+    const telemetry = this.#telemetry;
+    telemetry.frames++;
+    if (!timeline.advance(now, elapsed, roundTrip)) telemetry.framesStarved++;
+    telemetry.jitterMs = timeline.clock.jitter;
+    telemetry.viewDelayMs = timeline.delay;
+    this.#seen = timeline.view();
+    this.#drawnSeq = this.own.sent - 1 + this.#pace.phase;
+    this.shots.advance(elapsed, roundTrip);
+    this.drawn = [];
+    this.me = undefined;
+    const body = mirror.body();
+    for (const { entity: e } of mirror.slots) {
+      if (!e || mirror.byId.get(e.id) !== e) continue;
+      const entity = entityOf(e.id, e.parts, this.#drawEntity(e, elapsed));
+      this.drawn.push(entity);
+      if (e === body) this.me = entity;
+    }
+    this.shots.drawPredicted(this.drawn);
+  }
+
+  #drawEntity(e: Remote, elapsed: number): Values {
+    if (e.parts.t0 > 0) return this.shots.draw(e);
+    if (e === this.own.body && this.own.active()) return this.own.draw(newest(e), this.#pace.phase, elapsed);
+    return this.timeline.draw(e);
+  }
+
+  #reconcile(): void {
+    const body = this.mirror.body();
+    if (!body) {
+      this.own.body = undefined;
+      return;
+    }
+    const first = !this.own.body;
+    const { corrected, snapped } = this.own.reconcile(body, newest(body));
+    if (corrected) this.#telemetry.corrections++;
+    if (snapped && !first) this.#telemetry.snaps++;
+  }
+}

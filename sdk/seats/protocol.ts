@@ -1,0 +1,48 @@
+// The join step's requests and answers, and the timeouts of a connection.
+
+/** The silence after which a player is away, and their client starts to resume. */
+export const AWAY_AFTER = 1500;
+/** The silence after which the server closes a connection. */
+export const GIVE_UP_AFTER = 10_000;
+
+/** The one refusal after which another server may say yes. */
+export const CODE_UNAVAILABLE = "unavailable";
+/** A server that did not answer. */
+export const CODE_UNREACHABLE = "unreachable";
+
+/** What a client posts to ask for a seat, or for its seat back. */
+export interface Request {
+  protocol?: number;
+  game?: string;
+  room?: string;
+  key?: string;
+  name?: string;
+  version?: string;
+  /** The token of a seat that the client holds. */
+  resume?: string;
+  /** The number of the link that it still has. */
+  link?: number;
+}
+
+/** Admits one connection to a seat. */
+export interface Grant {
+  ticket: string;
+  resume: string;
+  link: number;
+  /** How long the seat outlives a connection. */
+  reconnectSeconds: number;
+  /** An address, relative to that of the request. */
+  websocket: string;
+}
+
+/** Why a seat was refused, or has ended. */
+export class SessionError extends Error {
+  override readonly name: string = "SessionError";
+  /** For programs, such as "room_full" or "revoked". docs/protocol.md lists them. */
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
