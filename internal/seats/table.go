@@ -26,6 +26,7 @@ type Table[R comparable] struct {
 	byToken map[string]*Seat[R]
 	tickets map[transport.Ticket]Claim[R]
 	taken   map[R]int
+	known   map[R]int            // seats not yet released, the vacated among them
 	waiting ring.Queue[*Seat[R]] // for their first connection, oldest first
 	endings map[string]*Refusal  // by token
 	ended   ring.Queue[endedSeat]
@@ -62,7 +63,7 @@ type Claim[R comparable] struct {
 func NewTable[R comparable](secrets io.Reader) *Table[R] {
 	return &Table[R]{
 		secrets: secrets, byToken: map[string]*Seat[R]{}, tickets: map[transport.Ticket]Claim[R]{},
-		taken: map[R]int{}, endings: map[string]*Refusal{},
+		taken: map[R]int{}, known: map[R]int{}, endings: map[string]*Refusal{},
 	}
 }
 
@@ -92,6 +93,7 @@ func (t *Table[R]) Reserve(now time.Duration, room R, terms Terms, request *Requ
 	seat := &Seat[R]{Room: room, UID: "guest:" + uid, Name: request.Name, terms: terms, token: token, reservedAt: now, granted: 1}
 	t.byToken[token] = seat
 	t.taken[room]++
+	t.known[room]++
 	t.waiting.Push(seat)
 	return t.grant(now, seat, 1), nil
 }
@@ -165,6 +167,9 @@ func (t *Table[R]) Release(now time.Duration, seat *Seat[R], why *Refusal) {
 	}
 	seat.released = true
 	delete(t.byToken, seat.token)
+	if t.known[seat.Room]--; t.known[seat.Room] == 0 {
+		delete(t.known, seat.Room)
+	}
 	for _, ticket := range seat.tickets {
 		delete(t.tickets, ticket)
 	}
@@ -178,7 +183,7 @@ func (t *Table[R]) Release(now time.Duration, seat *Seat[R], why *Refusal) {
 
 // ReleaseRoom frees every seat that is left in a room.
 func (t *Table[R]) ReleaseRoom(now time.Duration, room R, why *Refusal) {
-	if t.taken[room] == 0 {
+	if t.known[room] == 0 {
 		return
 	}
 	for _, seat := range t.byToken {
