@@ -73,7 +73,7 @@ type acting struct {
 
 // guard runs a hook, then checks what it wrote.
 func (r *Room) guard(hook string, call func()) {
-	fault, failed := attempt(call)
+	fault, failed := attempt(r.game, call)
 	r.hits = r.hits[:0]
 	if problem := r.table.settle(); problem != "" && !failed {
 		fault.Message, failed = problem, true
@@ -97,10 +97,10 @@ func (r *Room) guard(hook string, call func()) {
 	r.outcome.Faults = append(r.outcome.Faults, fault)
 }
 
-func attempt(call func()) (fault Fault, failed bool) {
+func attempt(game Game, call func()) (fault Fault, failed bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			fault, failed = Fault{Message: fmt.Sprint(cause), Source: panicSource()}, true
+			fault, failed = Fault{Message: fmt.Sprint(cause), Source: panicSource(game)}, true
 		}
 	}()
 	call()
@@ -108,26 +108,27 @@ func attempt(call func()) (fault Fault, failed bool) {
 }
 
 // panicSource is the innermost line of a panic that is neither Go's nor this package's.
-func panicSource() string {
+func panicSource(game Game) string {
 	var counters [64]uintptr
 	frames := runtime.CallersFrames(counters[:runtime.Callers(1, counters[:])])
 	own := reflect.TypeFor[Room]().PkgPath() + "."
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if !strings.HasPrefix(frame.Function, own) && !isStandard(frame.Function) {
+		if !strings.HasPrefix(frame.Function, own) && !isStandard(frame.Function, reflect.TypeOf(game).Elem().PkgPath()) {
 			return fmt.Sprintf("%s:%d", frame.File, frame.Line)
 		}
 	}
 	return ""
 }
 
-func isStandard(function string) bool {
-	root, _, _ := strings.Cut(function, ".")
-	root, _, _ = strings.Cut(root, "/")
-	switch root {
-	case "runtime", "internal", "slices", "maps", "sort", "strings", "reflect":
-		return true
+// isStandard goes by the first part of an import path, which outside Go's library
+// is a domain, or else the name of the game's own module.
+func isStandard(function, gamePackage string) bool {
+	root, _, nested := strings.Cut(function, "/")
+	if !nested {
+		root, _, _ = strings.Cut(root, ".")
 	}
-	return false
+	gameRoot, _, _ := strings.Cut(gamePackage, "/")
+	return root != gameRoot && root != "main" && !strings.ContainsAny(root, ".%")
 }

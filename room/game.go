@@ -23,6 +23,7 @@
 package room
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -78,7 +79,10 @@ func hooksOf(game Game) (h hooks) {
 // which looks like a hook and would never run.
 func checkGame(game Game) error {
 	v := reflect.ValueOf(game)
-	if v.Kind() != reflect.Pointer || v.IsNil() || v.Elem().Kind() != reflect.Struct {
+	if game == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return errors.New("the game is nil; it must be a pointer to a struct, such as &Arena{}")
+	}
+	if v.Kind() != reflect.Pointer || v.Elem().Kind() != reflect.Struct {
 		return fmt.Errorf("a game must be a pointer to a struct, not a %T", game)
 	}
 	if err := value.Check(v.Type()); err != nil {

@@ -38,7 +38,12 @@ func New(game Game, header Header) (*Room, error) {
 	if err := checkGame(game); err != nil {
 		return nil, err
 	}
-	config, movement, err := game.Config().resolve()
+	var config Config
+	if fault, failed := attempt(game, func() { config = game.Config() }); failed {
+		fault.Hook = "Config"
+		return nil, fault
+	}
+	config, movement, err := config.resolve()
 	if err != nil {
 		return nil, err
 	}
