@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -45,7 +46,11 @@ func (s *Server) allows(origin, host string) bool {
 
 func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
 	var request seats.Request
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&request); err != nil {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+	if err == nil {
+		err = json.Unmarshal(body, &request)
+	}
+	if err != nil {
 		if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
 			err = fmt.Errorf("it is longer than %d bytes", maxRequest)
 		}

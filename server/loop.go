@@ -144,8 +144,9 @@ func (l *loop) sleep() {
 	if len(l.simulated) > 0 {
 		wait = simulationPeriod
 	}
+	now := l.server.clock()
 	for _, p := range l.phases {
-		wait = min(wait, p.due-l.now)
+		wait = min(wait, p.due-now)
 	}
 	if wait <= 0 {
 		return

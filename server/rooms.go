@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -39,13 +40,23 @@ func (s *Server) offer(games []Game) error {
 		if game.Name == "" || game.New == nil || s.gameNamed(game.Name) != nil {
 			return fmt.Errorf("game %q: each game needs a name of its own, and a New", game.Name)
 		}
-		trial, err := match.New[*seat](nil, game.New(), room.Header{}, 0)
+		trial, err := game.start(nil, room.Header{})
 		if err != nil {
 			return fmt.Errorf("game %s: %w", game.Name, err)
 		}
 		s.games = append(s.games, &offer{Game: game, terms: trial.Terms(), byKey: map[string]*hosted{}})
 	}
 	return nil
+}
+
+// start makes a match of the game. The room guards every call into it but New.
+func (g Game) start(owner match.Owner[*seat], header room.Header) (m *match.Match[*seat], err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("its New panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return match.New(owner, g.New(), header, 0)
 }
 
 func (s *Server) gameNamed(name string) *offer {
@@ -99,16 +110,20 @@ func (s *Server) seatInOpenRoom(game *offer, request *seats.Request) (grant seat
 		grant, refusal = s.seats.Reserve(now, r, r.match.Terms(), request)
 		return grant, refusal, refusal == nil
 	case s.count >= s.maxRooms:
-		return grant, seats.Refuse(seats.CodeUnavailable, "the server has no space for another room; try again later"), false
+		return grant, noSpace(), false
 	}
 	return grant, game.terms.Admits(request), false
+}
+
+func noSpace() *seats.Refusal {
+	return seats.Refuse(seats.CodeUnavailable, "the server has no space for another room; try again later")
 }
 
 func (s *Server) seatInNewRoom(game *offer, request *seats.Request) (grant seats.Grant, refusal *seats.Refusal) {
 	r := &hosted{server: s, game: game, key: request.Key, header: s.newHeader()}
 	r.log = s.log.With("game", game.Name, "room", r.header.ID)
 	var err error
-	if r.match, err = match.New[*seat](r, game.New(), r.header, 0); err != nil {
+	if r.match, err = game.start(r, r.header); err != nil {
 		r.log.Error("the room could not open", "error", err)
 		return grant, seats.Refuse(seats.CodeUnavailable, "the game failed to start; the server's log says why")
 	}
@@ -116,6 +131,9 @@ func (s *Server) seatInNewRoom(game *offer, request *seats.Request) (grant seats
 	defer s.mu.Unlock()
 	if s.closing {
 		return grant, seats.Refuse(seats.CodeUnavailable, "the server is shutting down")
+	}
+	if s.count >= s.maxRooms { // another game took the last place meanwhile
+		return grant, noSpace()
 	}
 	s.count++
 	s.living.Add(1)

@@ -106,6 +106,9 @@ func New(options Options) (*Server, error) {
 		maxRooms: cmp.Or(options.MaxRooms, defaultMaxRooms), began: time.Now(), mux: http.NewServeMux(),
 		seats: seats.NewTable[*hosted](rand.Reader), rooms: map[string]*hosted{},
 	}
+	if s.maxRooms < 0 {
+		return nil, fmt.Errorf("MaxRooms is %d; it must be above 0, or 0 for the default", s.maxRooms)
+	}
 	if err := errors.Join(s.offer(options.Games), checkOrigins(s.origins)); err != nil {
 		return nil, err
 	}
