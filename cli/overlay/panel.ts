@@ -4,7 +4,7 @@ const STYLE = `
 :host { all: initial; position: fixed; right: 12px; bottom: 12px; z-index: 2147483647; }
 details {
   box-sizing: border-box; width: 224px; padding: 5px 10px; border: 1px solid #ffffff1c; border-radius: 8px;
-  background: #0a0f1ed9; color: #93a0c0; font: 11px/1.55 system-ui, sans-serif; user-select: none;
+  background: #0a0f1ee0; color: #93a0c0; font: 11px/1.55 system-ui, sans-serif; user-select: none;
   font-variant-numeric: tabular-nums;
 }
 summary { color: #f2f6ff; font-weight: 600; cursor: pointer; }

@@ -17,14 +17,14 @@ const (
 )
 
 const (
-	sight       = 13   // units within which it shoots: about what a player's screen shows
+	sight       = 12   // units within which it shoots: about what a player's screen shows
 	closestDuel = 5    // units; each leg of a duel keeps a distance between these two
 	widestDuel  = 10   // units
 	duelSlack   = 3    // units off that distance at which it closes or retreats at full speed
 	wallMargin  = 3    // units from the edge at which it starts to turn back
 	loyalty     = 0.6  // its present target counts as this much of its real distance
 	turnChance  = 0.25 // of a new leg, at each glimpse
-	restChance  = 0.3  // of holding its fire until the next glimpse
+	restChance  = 0.4  // of holding its fire until the next glimpse
 	rifleChance = 0.07 // of using the rifle until the next glimpse
 )
 

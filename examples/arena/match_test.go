@@ -36,7 +36,7 @@ func watch(t *testing.T, c *roomtest.Client) *tally {
 }
 
 func TestTheWorkloadMakesTwoShotsAndAQuarterOfAHitAPlayerSecond(t *testing.T) {
-	const players, seconds = 10, 120
+	const players, seconds = 10, 240
 	match := roomtest.New(t, arena.New(), roomtest.Options{Seed: 1, FrameHz: 30})
 	seen := watch(t, match.JoinBots(players, workload.NewBot)[0])
 	match.Run(seconds * time.Second)

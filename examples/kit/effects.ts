@@ -104,7 +104,7 @@ export class Effects {
     if (!this.#calm.matches && size > this.#shakeAt(now)) this.#shake = { born: now, size };
   }
 
-  /** What to add to the camera in this frame. */
+  /** The stage's jolt for this frame. */
   jolt(now: number): Point {
     const size = this.#shakeAt(now);
     const yaw = Math.random() * TURN;

@@ -53,8 +53,8 @@ export class Hud {
 
   /** Adds a line to the feed, for a few seconds. */
   report(...line: Phrase[]): void {
-    this.#feed.append(fading("panel", line));
-    if (this.#feed.childElementCount > FEED_LINES) this.#feed.firstElementChild?.remove();
+    this.#feed.prepend(fading("panel", line));
+    if (this.#feed.childElementCount > FEED_LINES) this.#feed.lastElementChild?.remove();
   }
 
   /** Shows a line large, for a moment. */

@@ -11,6 +11,8 @@ export class Stage {
   readonly pen: CanvasRenderingContext2D;
   /** The point of the world at the window's centre. */
   readonly camera: Point = { x: 0, y: 0 };
+  /** A shake of the camera. It moves the picture, but not the aim: `toWorld` leaves it out. */
+  jolt: Point = { x: 0, y: 0 };
   /** In CSS pixels. */
   width = 0;
   height = 0;
@@ -50,8 +52,8 @@ export class Stage {
 
   toPixels({ x, y }: Point): Point {
     return {
-      x: this.width / 2 + (x - this.camera.x) * this.scale,
-      y: this.height / 2 - (y - this.camera.y) * this.scale,
+      x: this.width / 2 + (x - this.camera.x - this.jolt.x) * this.scale,
+      y: this.height / 2 - (y - this.camera.y - this.jolt.y) * this.scale,
     };
   }
 

@@ -7,7 +7,7 @@ html, body { margin: 0; height: 100%; overflow: hidden; background: ${NIGHT}; }
 .hud { position: fixed; inset: 0; pointer-events: none; user-select: none; color: ${WHITE}; font: 13px/1.5 ${FONT}; }
 .hud > * { position: absolute; }
 .hud :is(a, button) { pointer-events: auto; }
-.panel { padding: 8px 12px; border: 1px solid #ffffff1c; border-radius: 8px; background: #0a0f1ecc; }
+.panel { padding: 8px 12px; border: 1px solid #ffffff1c; border-radius: 8px; background: #0a0f1ee0; }
 .name { display: block; max-width: 130px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-weight: 600; }
 
 .title { top: 12px; left: 12px; color: #93a0c0; }
@@ -49,5 +49,6 @@ html, body { margin: 0; height: 100%; overflow: hidden; background: ${NIGHT}; }
   .help { bottom: 96px; }
   .gauges { left: 12px; translate: none; width: min(260px, 100vw - 270px); min-width: 110px; }
 }
-@media (max-height: 560px) { .feed { display: none; } }
+@media (max-width: 480px) { .help { grid-template-columns: auto; gap: 0; } .help kbd { justify-self: start; } }
+@media (max-height: 560px) { .feed { max-height: 24px; overflow: hidden; } }
 `;

@@ -19,7 +19,7 @@ const rifle = new Trigger(RIFLE_COOLDOWN);
 
 function steer(session: Session): void {
   const me = session.me();
-  if (!me || session.status !== "connected") return;
+  if (!me) return;
   const { input } = session;
   const stick = controls.stick();
   input.moveX = stick.x;
@@ -27,6 +27,7 @@ function steer(session: Session): void {
   // A predicted bolt is already flying, so the input that fires it keeps its aim.
   if (!bolt.armed) input.yaw = controls.aimFrom(me);
 
+  if (session.status !== "connected") return;
   if (controls.held("MouseLeft") && bolt.pull()) {
     const vx = Math.cos(input.yaw) * BOLT_SPEED;
     const vy = Math.sin(input.yaw) * BOLT_SPEED;

@@ -4,7 +4,7 @@ import type { Point, Stage } from "../../kit/stage.ts";
 import { DANGER, NIGHT, WHITE } from "../../kit/theme.ts";
 import { lookOf } from "./looks.ts";
 import { type Beam, beamLength, FULL_HP, type Hit } from "./rules.ts";
-import { drawBody, drawBolt, drawFloor, drawLabel } from "./shapes.ts";
+import { drawBody, drawBolt, drawFloor, drawLabel, MUZZLE } from "./shapes.ts";
 
 const FLASH_MS = 160;
 const CAMERA_HALF_LIFE_MS = 60;
@@ -24,7 +24,6 @@ export class Scene {
   readonly #stage: Stage;
   readonly #session: Session;
   readonly #effects: Effects;
-  readonly #focus: Point = { x: 0, y: 0 };
   #traces = new Map<string, Trace>();
   #drawnAt = Number.NEGATIVE_INFINITY;
 
@@ -73,14 +72,13 @@ export class Scene {
   }
 
   #follow(now: number): void {
-    const me = this.#session.me() ?? this.#focus;
+    const { camera } = this.#stage;
+    const me = this.#session.me() ?? camera;
     const share = 1 - 0.5 ** ((now - this.#drawnAt) / CAMERA_HALF_LIFE_MS);
     this.#drawnAt = now;
-    this.#focus.x += (me.x - this.#focus.x) * share;
-    this.#focus.y += (me.y - this.#focus.y) * share;
-    const jolt = this.#effects.jolt(now);
-    this.#stage.camera.x = this.#focus.x + jolt.x;
-    this.#stage.camera.y = this.#focus.y + jolt.y;
+    camera.x += (me.x - camera.x) * share;
+    camera.y += (me.y - camera.y) * share;
+    this.#stage.jolt = this.#effects.jolt(now);
   }
 
   /** A new epoch is a new life: the old body bursts where it was last drawn. */
@@ -113,7 +111,10 @@ export class Scene {
     }
   }
 
-  #showBeam(beam: Beam): void {
-    this.#effects.beam(beam, beam.yaw, beam.length, lookOf(this.#session, beam.by).colour);
+  #showBeam({ by, x, y, yaw, length }: Beam): void {
+    const { colour } = lookOf(this.#session, by);
+    const muzzle = { x: x + Math.cos(yaw) * MUZZLE, y: y + Math.sin(yaw) * MUZZLE };
+    this.#effects.beam(muzzle, yaw, Math.max(0, length - MUZZLE), colour);
+    this.#effects.ring(muzzle, colour, 0.1, 0.7);
   }
 }

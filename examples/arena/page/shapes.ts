@@ -6,6 +6,9 @@ import { EDGE, FULL_HP, RADIUS } from "./rules.ts";
 
 type Pen = CanvasRenderingContext2D;
 
+/** How far the gun reaches from a body's centre. */
+export const MUZZLE = 1.05;
+
 const TURN = 2 * Math.PI;
 const TILE = 4;
 const AWAY_ALPHA = 0.4;
@@ -75,7 +78,7 @@ export function drawBody(pen: Pen, body: Entity, look: Look, flash: number): voi
   pen.stroke();
   pen.fillStyle = WHITE;
   pen.beginPath();
-  pen.rect(0.1, -0.14, 0.95, 0.28);
+  pen.rect(0, -0.14, MUZZLE, 0.28);
   pen.fill();
   pen.stroke();
   pen.fillStyle = NIGHT;
@@ -107,8 +110,8 @@ export function drawLabel(stage: Stage, body: Entity, look: Look): void {
     pen.font = `600 ${Math.max(11, Math.round(scale * 0.4))}px ${FONT}`;
     pen.textAlign = "center";
     pen.fillText(look.away ? `${look.name} (away)` : look.name, at.x, top - height, WIDEST_NAME);
-    pen.fillStyle = NIGHT;
-    pen.fillRect(at.x - width / 2 - 1, top - 1, width + 2, height + 2);
+    pen.fillStyle = "#333f63";
+    pen.fillRect(at.x - width / 2, top, width, height);
     pen.fillStyle = healthColour(body.hp);
     pen.fillRect(at.x - width / 2, top, (width * body.hp) / FULL_HP, height);
   }
