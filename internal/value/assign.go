@@ -39,6 +39,8 @@ func (n *Node) assign(v reflect.Value, known shapes) *pathError {
 		v.SetFloat(f)
 	case n.tag == tagUint && v.CanUint() && !v.OverflowUint(n.bits):
 		v.SetUint(n.bits)
+	case isNumber && f == 0 && (v.CanInt() || v.CanUint()): // JavaScript rounds to -0
+		v.SetZero()
 	case isNumber && v.CanInt():
 		return n.assignInt(v)
 	case n.tag == tagString && kind == reflect.String:
@@ -61,9 +63,7 @@ func (n *Node) mismatch(v reflect.Value) *pathError {
 
 func (n *Node) assignInt(v reflect.Value) *pathError {
 	whole := int64(n.bits)
-	switch negativeZero := n.bits == 1<<63 && n.tag == tagFloat32; {
-	case negativeZero:
-		whole = 0
+	switch {
 	case whole < 0, n.tag != tagUint && n.tag != tagNegInt:
 		return n.mismatch(v)
 	case n.tag == tagNegInt:

@@ -22,6 +22,8 @@ type Encoder struct {
 	start  int
 	keys   map[string]int // each object key is spelled once, then numbered
 	shapes shapes
+
+	repeated int // bytes of the keys written as numbers
 }
 
 // Append adds the encoding of v to buf. After an error buf is as it was.
@@ -33,7 +35,7 @@ func (e *Encoder) Append(buf []byte, v any) ([]byte, error) {
 	}
 	err := e.value(reflect.ValueOf(v), depth)
 	if err == nil {
-		err = e.checkSize()
+		err = e.finish()
 	}
 	if err != nil {
 		return buf, err
@@ -46,14 +48,24 @@ func (e *Encoder) begin(buf []byte) {
 		e.keys, e.shapes = map[string]int{}, shapes{}
 	}
 	clear(e.keys)
-	e.buf, e.start = buf, len(buf)
+	e.buf, e.start, e.repeated = buf, len(buf), 0
 }
 
 func (e *Encoder) checkSize() *pathError {
 	if e.Limit > 0 && len(e.buf)-e.start > e.Limit {
-		return problemf("takes the data past its limit of %d bytes", e.Limit)
+		err := problemf("takes the data past its limit of %d bytes", e.Limit)
+		err.tooLong = true
+		return err
 	}
 	return nil
+}
+
+// finish holds a whole value to its limits.
+func (e *Encoder) finish() *pathError {
+	if e.repeated > maxKeyGrowth*(len(e.buf)-e.start) {
+		return problemf(keysTooLong)
+	}
+	return e.checkSize()
 }
 
 func (e *Encoder) value(v reflect.Value, depth int) *pathError {
@@ -67,7 +79,9 @@ func (e *Encoder) value(v reflect.Value, depth int) *pathError {
 		if e.State && v.Kind() == reflect.Interface && !v.IsNil() && !restoresAsAny(v.Elem().Type()) {
 			return problemf("is an interface that holds a %s, and a restore could not tell that type; give it a concrete type", v.Elem().Type())
 		}
-		v = v.Elem()
+		if v = v.Elem(); e.State && isNil(v) {
+			return problemf("leads to a nil %s, and would itself be nil after a restore; make that value, or hold it directly", v.Type())
+		}
 	}
 	switch kind := v.Kind(); {
 	case !v.IsValid(), (kind == reflect.Slice || kind == reflect.Map) && v.IsNil() && e.State:
@@ -97,6 +111,11 @@ func (e *Encoder) value(v reflect.Value, depth int) *pathError {
 		return notPlain(v.Type())
 	}
 	return nil
+}
+
+func isNil(v reflect.Value) bool {
+	k := v.Kind()
+	return (k == reflect.Pointer || k == reflect.Interface || k == reflect.Slice || k == reflect.Map) && v.IsNil()
 }
 
 // restoresAsAny says whether decoding into an interface gives this type back.
@@ -148,7 +167,9 @@ func (e *Encoder) mapping(v reflect.Value, depth int) *pathError {
 			if err := speller.value(key, depth); err != nil {
 				return err
 			}
-			next.spelling = speller.buf
+			if next.spelling = speller.buf; e.State && !key.Equal(key) {
+				return problemf("has NaN in a key, which has no place in the order of the keys")
+			}
 		}
 		entries = append(entries, next)
 	}
@@ -191,6 +212,7 @@ func (e *Encoder) text(t tag, s string) {
 func (e *Encoder) key(name string) {
 	if index, ok := e.keys[name]; ok {
 		e.buf = binary.AppendUvarint(e.buf, uint64(index)<<1|1)
+		e.repeated += len(name)
 		return
 	}
 	e.keys[name] = len(e.keys)

@@ -65,10 +65,10 @@ func appendScalar(buf []byte, v any) []byte {
 // label is a key as text. Nesting is not spelled out, since each level would
 // double the escapes.
 func (n *Node) label() string {
-	switch {
-	case n.tag == tagString:
+	switch n.tag {
+	case tagString:
 		return n.text
-	case n.tag == tagMap:
+	case tagMap:
 		return "map"
 	}
 	var parts []string
@@ -97,8 +97,18 @@ func (n *Node) brief() string {
 func FromJSON(text []byte) ([]byte, error) {
 	var e Encoder
 	e.begin(nil)
-	err := e.json(text, MessageDepth)
-	return e.buf, err
+	// The tokens alone would pass a text that is cut off, or goes on.
+	err := json.Unmarshal(text, new(json.RawMessage))
+	if err == nil {
+		err = e.json(text, MessageDepth)
+	}
+	if err == nil {
+		err = e.finish().err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return e.buf, nil
 }
 
 func (e *Encoder) json(text []byte, depth int) error {

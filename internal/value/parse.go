@@ -27,6 +27,9 @@ func Parse(encoded []byte, depth int) (Node, error) {
 	if len(p.rest) > 0 {
 		p.fail(errors.New("bytes follow the value"))
 	}
+	if p.repeated > maxKeyGrowth*len(encoded) {
+		p.fail(errors.New("the value " + keysTooLong))
+	}
 	return node, p.err
 }
 
@@ -63,6 +66,8 @@ type parser struct {
 	rest []byte
 	keys []string
 	err  error
+
+	repeated int // bytes of the keys read as numbers
 }
 
 func (p *parser) fail(err error) {
@@ -97,7 +102,9 @@ func (p *parser) value(depth int) Node {
 	switch n.tag {
 	case tagNull, tagFalse, tagTrue:
 	case tagUint, tagNegInt:
-		n.bits = p.varint()
+		if n.bits = p.varint(); n.tag == tagNegInt && n.bits > math.MaxInt64 {
+			p.fail(errors.New("the value has a bad number"))
+		}
 	case tagFloat32:
 		n.bits = math.Float64bits(float64(math.Float32frombits(binary.LittleEndian.Uint32(p.take(4)))))
 	case tagFloat64:
@@ -133,5 +140,6 @@ func (p *parser) key() string {
 		p.fail(errors.New("the value uses a key before spelling it"))
 		return ""
 	}
+	p.repeated += len(p.keys[code>>1])
 	return p.keys[code>>1]
 }

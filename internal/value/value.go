@@ -4,6 +4,7 @@
 package value
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"strings"
@@ -34,6 +35,10 @@ const (
 	quietNaN   = 0x7fc00000
 	// maxPathShown keeps the path through a cycle readable.
 	maxPathShown = 8
+	// maxKeyGrowth is how many bytes of numbered keys a value may stand for, for
+	// each of its own. It keeps the work on a parsed value linear in its size.
+	maxKeyGrowth = 64
+	keysTooLong  = "repeats keys that are too long; shorten them"
 )
 
 // How deep values may nest.
@@ -56,6 +61,13 @@ func Hash(encoded []byte) uint64 {
 type pathError struct {
 	reversed []string // steps from that part out to the whole
 	problem  string
+	tooLong  bool
+}
+
+// TooLong says whether an error is that of a value past an Encoder's Limit.
+func TooLong(err error) bool {
+	problem, ok := errors.AsType[*pathError](err)
+	return ok && problem.tooLong
 }
 
 func problemf(format string, args ...any) *pathError {
