@@ -21,6 +21,11 @@ func Hint(name string, known []string) string {
 	return "choose from " + strings.Join(known, ", ")
 }
 
+// Near says whether a name could be a slip for a known one.
+func Near(name, known string) bool {
+	return distance(strings.ToLower(name), strings.ToLower(known)) <= len(name)/2
+}
+
 // distance counts the single-byte edits that turn a into b.
 func distance(a, b string) int {
 	row := make([]int, len(b)+1)

@@ -7,6 +7,14 @@ import (
 	"github.com/sametick/sametick/internal/suggest"
 )
 
+func TestOnlyASlipIsNear(t *testing.T) {
+	for name, want := range map[string]bool{"step": true, "Stpe": true, "Steps": true, "Spawn": false, "": false} {
+		if suggest.Near(name, "Step") != want {
+			t.Errorf("%q is near Step: %v", name, !want)
+		}
+	}
+}
+
 func TestASlipGetsTheNearestNameAndAnythingElseGetsThemAll(t *testing.T) {
 	known := []string{"speed", "maxSpeed", "arena"}
 	const all = "choose from speed, maxSpeed, arena"
