@@ -61,7 +61,9 @@ func (r *Room) pack(eventType string, data any, listeners []*Player) (event Even
 	mail.encoder.Limit = maxEventBytes
 	first := len(mail.data)
 	encoded, err := mail.encoder.Append(mail.data, data)
-	if err != nil {
+	if value.TooLong(err) {
+		limitf("emit of %q: %w", eventType, err)
+	} else if err != nil {
 		refusef("emit of %q: %w", eventType, err)
 	}
 	size = len(eventType) + len(encoded) - first

@@ -101,6 +101,12 @@ func checkGame(game Game) error {
 			return fmt.Errorf("%T.%s is a %s; the hook is a %s", game, name, got, hook.Type)
 		case !isHook && strings.HasPrefix(name, "On") && slices.Contains(slices.Collect(got.Ins()), reflect.TypeFor[*Ctx]()):
 			return fmt.Errorf("%T has the unknown hook %s; %s", game, name, suggest.Hint(name, names))
+		case !isHook:
+			for hook := range wanted.Fields() {
+				if got == hook.Type && !v.MethodByName(hook.Name).IsValid() && suggest.Near(name, hook.Name) {
+					return fmt.Errorf("%T has the unknown hook %s; did you mean %q? If it is no hook, unexport it", game, name, hook.Name)
+				}
+			}
 		}
 	}
 	return nil
@@ -108,7 +114,11 @@ func checkGame(game Game) error {
 
 // hookSource is where a hook is declared, as file:line.
 func hookSource(game Game, hook string) string {
-	method, ok := reflect.TypeOf(game).MethodByName(hook)
+	// A method with a value receiver has only a generated wrapper on the pointer.
+	method, ok := reflect.TypeOf(game).Elem().MethodByName(hook)
+	if !ok {
+		method, ok = reflect.TypeOf(game).MethodByName(hook)
+	}
 	if !ok {
 		return ""
 	}

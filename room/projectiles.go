@@ -50,8 +50,11 @@ func (ps Projectiles) Launch(launch Launch) *Entity {
 		r.checkSpace("launch")
 		e = r.table.add(launch.ID, shot, fields)
 	} else {
-		e.Fields = fields
-		r.table.accept(e)
+		// A new kind is filed when the hook returns, since a loop over the old kind may stand on it.
+		filedAs := e.good.Kind
+		e.Fields, e.good = fields, fields
+		e.good.Kind = filedAs
+		r.table.markChanged(e)
 	}
 	e.t0, e.g, e.src = r.tick, float32(launch.G), shot.Player
 	r.launches++

@@ -52,6 +52,8 @@ func New(game Game, header Header) (*Room, error) {
 		random: newStream(header.Seed), table: newTable(), playersByID: map[string]*Player{},
 	}
 	r.history = r.historyTicks()
+	r.outcome = Outcome{Changes: make([]Change, 0, batch), Shots: make([]Shot, 0, batch), Events: make([]Event, 0, batch)}
+	r.hits, r.mail.data = make([]Hit, 0, batch), make([]byte, 0, 16*batch)
 	r.ctx = Ctx{
 		DT: 1 / float64(config.TickHz), room: r,
 		Entities: Entities{room: r}, Projectiles: Projectiles{room: r}, Rewind: Rewind{room: r},

@@ -3,7 +3,9 @@ package room
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/sametick/sametick/internal/field"
@@ -116,13 +118,16 @@ func (r *Room) Restore(snapshot []byte) error {
 }
 
 func (s *savedRoom) check(config Config) error {
-	if s.Tick < 0 || len(s.Players) > config.MaxPlayers || len(s.Entities) > config.MaxEntities {
+	if s.Tick < 0 || s.Tick > math.MaxInt/2 || len(s.Players) > config.MaxPlayers || len(s.Entities) > config.MaxEntities {
 		return errors.New("its tick, players or entities are past this room's limits")
 	}
 	seat, players, entities := 0, map[string]bool{}, map[string]bool{}
 	for _, p := range s.Players {
 		if players[p.ID] || p.Seat <= seat {
 			return fmt.Errorf("player %q is listed twice, or out of seat order", p.ID)
+		}
+		if p.Seat > config.MaxPlayers || slices.ContainsFunc(p.Trail, pose.pastLimits) {
+			return fmt.Errorf("player %q: their seat or history is out of range", p.ID)
 		}
 		seat, players[p.ID] = p.Seat, true
 	}
@@ -133,9 +138,17 @@ func (s *savedRoom) check(config Config) error {
 		if problem := e.mend(&Fields{}); problem != "" {
 			return fmt.Errorf("entity %q: %s", e.ID, problem)
 		}
+		if e.T0 < 0 || e.T0 > s.Tick || e.T0 > 0 && e.Owner != "" || !(e.G >= 0 && e.G <= maxPull) || slices.ContainsFunc(e.Past, pose.pastLimits) {
+			return fmt.Errorf("entity %q: its launch or history is out of range", e.ID)
+		}
 		entities[e.ID] = true
 	}
 	return nil
+}
+
+func (p pose) pastLimits() bool {
+	fields := Fields{X: p.X, Y: p.Y, Z: p.Z, Yaw: p.Yaw, Pitch: p.Pitch, Duck: p.Duck}
+	return fields.mend(&Fields{}) != ""
 }
 
 func (r *Room) load(saved *savedRoom) {

@@ -63,10 +63,18 @@ type table struct {
 	changed []*Entity
 	spare   []*Entity // removed in earlier ticks; each keeps its slot
 	slots   int
+	unused  []Entity // the rest of the last batch
 }
 
+// batch is how many entities are made at once, and what a tick's lists start
+// with room for. Otherwise each new peak in a small room would allocate.
+const batch = 64
+
 func newTable() table {
-	return table{byKind: map[string]*list{}, byOwner: map[string][]*Entity{}, byID: map[string]*Entity{}}
+	return table{
+		byKind: map[string]*list{}, byOwner: map[string][]*Entity{}, byID: map[string]*Entity{},
+		touched: make([]*Entity, 0, batch), changed: make([]*Entity, 0, batch), spare: make([]*Entity, 0, batch),
+	}
 }
 
 // find returns the entity with an id, or nil.
@@ -87,7 +95,11 @@ func (t *table) add(id string, shot Shot, fields Fields) *Entity {
 		e, t.spare = t.spare[last], t.spare[:last]
 		e.past.Clear()
 	} else {
-		e = &Entity{slot: t.slots}
+		if len(t.unused) == 0 {
+			t.unused = make([]Entity, batch)
+		}
+		e, t.unused = &t.unused[0], t.unused[1:]
+		e.slot = t.slots
 		t.slots++
 	}
 	t.count++
