@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -60,7 +59,7 @@ func (p *process) await(event string) (line, error) {
 		if err := p.lines.Decode(&l); err != nil {
 			p.end()
 			log := bytes.TrimSpace(p.log.Bytes()[max(0, p.log.Len()-logTail):])
-			return nil, fmt.Errorf("%s gave no result (%w; %v): %s", filepath.Base(p.command.Path), err, p.command.ProcessState, log)
+			return nil, fmt.Errorf("%s gave no result (%w; %v): %s", p.command, err, p.command.ProcessState, log)
 		}
 		if l.text("event") == event {
 			return l, nil
