@@ -114,6 +114,7 @@ func New(now time.Duration, handler Handler, o Options) *Link {
 		budget: newBudget(now),
 	}
 	l.flight.Reserve(8)
+	l.out.segments.Reserve(8)
 	return l
 }
 

@@ -69,9 +69,9 @@ type lanedEntry struct {
 type shotCount struct{ seq, count int }
 
 func newFeed(w *world, player string) *feed {
-	const usualHandles = 64
 	f := &feed{world: w, player: player, tracks: make([]track, ownHandle+1, usualHandles)}
-	f.entries.Reserve(usualHandles)
+	f.entries.Reserve(2 * usualHandles)
+	f.shots.Reserve(8)
 	return f
 }
 

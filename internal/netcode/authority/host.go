@@ -43,6 +43,7 @@ func NewHost(config room.Config, header room.Header, start int) *Host {
 			Rewinds: config.LagComp.MaxMs > 0, Rewound: config.LagComp.Buttons,
 		},
 		byID: map[string]*Peer{}, world: newWorld(config),
+		packer: packer{handles: make([]int, 0, usualHandles), records: make([]record, 0, usualHandles)},
 	}
 }
 

@@ -60,19 +60,34 @@ type world struct {
 	kinds        map[string]int
 	keptVersions int
 	scratch      wire.Writer
+
+	usualWatchers int
 }
+
+// What buffers start with room for, so that a small room's new peaks allocate nothing.
+const (
+	usualHandles   = 64
+	usualEncodings = 4
+	usualPlayers   = 16
+)
 
 func newWorld(config room.Config) world {
 	return world{
 		tickHz: config.TickHz, grid: gridOf(config.Precision), kinds: map[string]int{},
 		// A second of them, since a baseline is about a round trip old.
-		keptVersions: min(config.TickHz, maxSendsPastBaseline),
+		keptVersions: min(config.TickHz, maxSendsPastBaseline), usualWatchers: min(config.MaxPlayers, usualPlayers),
 	}
 }
 
 func (w *world) at(slot int) *replica {
 	for slot >= len(w.replicas) {
-		w.replicas = append(w.replicas, &replica{})
+		batch := make([]replica, usualHandles)
+		for i := range batch {
+			r := &batch[i]
+			r.watchers, r.encodings = make([]watcher, 0, w.usualWatchers), make([]encoding, 0, usualEncodings)
+			r.versions.Reserve(1)
+			w.replicas = append(w.replicas, r)
+		}
 	}
 	return w.replicas[slot]
 }

@@ -1,0 +1,221 @@
+package match_test
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/examples/arena"
+	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/session"
+	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/transport/netsim"
+	"github.com/sametick/sametick/internal/workload"
+	"github.com/sametick/sametick/room"
+)
+
+const (
+	players = 10
+	tickHz  = 30
+	period  = time.Second / tickHz
+	// Ticks:
+	warmUp   = 5 * tickHz
+	measured = 60 * tickHz
+)
+
+// host owns a match of the arena, whose seats are numbers.
+type host struct {
+	*match.Match[int]
+	now       time.Duration
+	receivers []transport.Receiver
+}
+
+func newHost(t testing.TB) *host {
+	h := &host{}
+	var err error
+	if h.Match, err = match.New[int](h, arena.New(), room.Header{Seed: 1}, 0); err != nil {
+		t.Fatal(err)
+	}
+	return h
+}
+
+func (h *host) Now() time.Duration         { return h.now }
+func (*host) Left(int)                     {}
+func (*host) Released(int, *seats.Refusal) {}
+
+func (h *host) seat(conn transport.Conn, lossy bool) {
+	h.receivers = append(h.receivers, h.Open(len(h.receivers), room.Join{}, conn, match.Link{Fresh: true, Lossy: lossy}))
+}
+
+type arrival struct {
+	seat   int
+	packet []byte
+}
+
+// tick is all that a server does for a room in one, and returns how many events the game emitted.
+func (h *host) tick(arrivals []arrival) (events int) {
+	h.now += period
+	for _, a := range arrivals {
+		h.receivers[a.seat].Receive(a.packet)
+	}
+	h.Begin(h.now)
+	h.Step()
+	return len(h.Finish(h.now).Events)
+}
+
+// pipe is one direction of a connection. Without a path it only counts.
+type pipe struct {
+	path           *netsim.Path
+	now            *time.Duration
+	latency        time.Duration
+	packets, bytes int
+	closed         bool
+}
+
+func (p *pipe) Close() { p.closed = true }
+
+func (p *pipe) Send(packet []byte) {
+	if p.packets, p.bytes = p.packets+1, p.bytes+len(packet); p.path != nil {
+		p.path.Send(*p.now, packet, netsim.Conditions{Latency: p.latency})
+	}
+}
+
+// bout is ten of the workload's bots in the arena, and all that they sent.
+type bout struct {
+	host     *host
+	lossy    bool
+	now      time.Duration
+	random   *rand.Rand
+	bots     []*bot
+	recorded [][]arrival // by tick
+}
+
+type bot struct {
+	core     *session.Session
+	session  *client.Session
+	play     client.Bot
+	up, down *pipe
+	clock    func() time.Duration
+}
+
+func (b *bot) Start(seats.Request) (*session.Session, func() time.Duration) { return b.core, b.clock }
+
+func newBout(t testing.TB, roundTrip time.Duration, lossy bool) *bout {
+	b := &bout{host: newHost(t), lossy: lossy, random: rand.New(rand.NewPCG(1, 0))}
+	for range players {
+		newPipe := func() *pipe { return &pipe{path: netsim.NewPath(0), now: &b.now, latency: roundTrip / 2} }
+		p := &bot{core: session.New(0, seats.Request{}, 0), play: workload.NewBot(), up: newPipe(), down: newPipe(), clock: func() time.Duration { return b.now }}
+		b.host.seat(p.down, lossy)
+		p.core.Opened(0, seats.Grant{}, p.up, lossy)
+		b.bots = append(b.bots, p)
+	}
+	b.run(tickHz / 2)
+	for _, p := range b.bots {
+		var err error
+		if p.session, err = client.Connect(session.WithDriver(context.Background(), p), client.Options{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	b.run(warmUp - tickHz/2)
+	return b
+}
+
+// run plays some ticks. Each bot draws twice in one, at a phase of its own.
+func (b *bout) run(ticks int) {
+	for range ticks {
+		for step := range 2 * players {
+			b.now = b.host.now + time.Duration(step)*period/(2*players)
+			for _, p := range b.bots {
+				p.down.path.Deliver(b.now, func(packet []byte) { p.core.Deliver(b.now, p.up, packet) })
+			}
+			if p := b.bots[step%players]; p.session != nil {
+				p.play(p.session, b.random.Float64)
+				p.session.Frame()
+			}
+		}
+		b.now = b.host.now + period
+		var arrivals []arrival
+		for seat, p := range b.bots {
+			p.up.path.Deliver(b.now, func(packet []byte) { arrivals = append(arrivals, arrival{seat, slices.Clone(packet)}) })
+		}
+		b.recorded = append(b.recorded, arrivals)
+		b.host.tick(arrivals)
+	}
+}
+
+// rerun returns a fresh host that has been given the first of a bout's ticks.
+func (b *bout) rerun(t testing.TB, ticks int) *host {
+	h := newHost(t)
+	for range players {
+		h.seat(&pipe{}, b.lossy)
+	}
+	for _, arrivals := range b.recorded[:ticks] {
+		h.tick(arrivals)
+	}
+	return h
+}
+
+// replay returns the engine's allocations in some ticks. The game's are one an
+// event, which it boxes into an interface.
+func (h *host) replay(ticks [][]arrival) (allocations int) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for _, arrivals := range ticks {
+		allocations -= h.tick(arrivals)
+	}
+	runtime.ReadMemStats(&after)
+	return allocations + int(after.Mallocs-before.Mallocs)
+}
+
+func TestTheArenaStaysWithinItsBytes(t *testing.T) {
+	const seconds = 60
+	for _, way := range []struct {
+		name                     string
+		lossy                    bool
+		overheadDown, overheadUp int // bytes a packet
+		mostDown, mostUp         int // bytes a player-second
+	}{{"WebSocket", false, 2, 6, 2400, 600}, {"UDP", true, 19, 22, 3200, 1300}} {
+		for _, roundTrip := range []time.Duration{0, 100 * time.Millisecond} {
+			b := newBout(t, roundTrip, way.lossy)
+			total := func() (down, up int) {
+				for _, p := range b.bots {
+					down += p.down.bytes + p.down.packets*way.overheadDown
+					up += p.up.bytes + p.up.packets*way.overheadUp
+				}
+				return down, up
+			}
+			downBefore, upBefore := total()
+			b.run(seconds * tickHz)
+			down, up := total()
+			down, up = (down-downBefore)/(players*seconds), (up-upBefore)/(players*seconds)
+			t.Logf("%s at %v: %d bytes down and %d up a player-second", way.name, roundTrip, down, up)
+			// The limits are for loopback; the longer trip is reported.
+			if roundTrip == 0 && (down > way.mostDown || up > way.mostUp) {
+				t.Errorf("the limits are %d and %d", way.mostDown, way.mostUp)
+			}
+			if got := b.bots[0].session.Telemetry(); got.InputsApplied < seconds*tickHz || got.States < seconds*tickHz || got.Events < seconds {
+				t.Errorf("the workload was not played in full: %+v", got)
+			}
+		}
+	}
+}
+
+// BenchmarkSteadyTick is the server's side of one tick of the arena, with ten players and no sockets.
+func BenchmarkSteadyTick(b *testing.B) {
+	bout := newBout(b, 0, true)
+	bout.run(measured)
+	allocations := 0
+	b.ResetTimer()
+	for left := b.N; left > 0; left -= measured {
+		b.StopTimer()
+		h := bout.rerun(b, warmUp)
+		b.StartTimer()
+		allocations += h.replay(bout.recorded[warmUp:][:min(left, measured)])
+	}
+	b.ReportMetric(float64(allocations)/float64(b.N), "engine-allocs/tick")
+}
