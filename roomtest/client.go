@@ -121,7 +121,11 @@ func (c *Client) Reload() *Client {
 	m := c.match
 	m.t.Helper()
 	c.core.Close(string(room.Left), "the page was reloaded")
-	next, err := m.Connect(client.Options{Resume: c.ResumeToken()})
+	options := client.Options{Resume: c.ResumeToken()}
+	if c.lossless {
+		options.Transport = client.WebSocket
+	}
+	next, err := m.Connect(options)
 	if err != nil {
 		m.t.Fatalf("roomtest: the seat was not resumed after a reload: %v", err)
 	}

@@ -98,6 +98,7 @@ func TestTheServerSendsNoLessForRandomLossOrALongerPath(t *testing.T) {
 func TestALosslessPipeRepeatsNothingUntilItLosesAPacket(t *testing.T) {
 	p := start(t, field(), roomtest.Options{Seed: 26, Network: steady(150 * ms)})
 	udp, ws := p.joinOver(client.UDP), p.joinOver(client.WebSocket)
+	ws = ws.Reload() // which keeps the transport
 	udp.Bot, ws.Bot = fidget, fidget
 	// share is the bytes that the lossless pipe sends up for each of the other's.
 	share := func(d time.Duration) float64 {
@@ -105,6 +106,8 @@ func TestALosslessPipeRepeatsNothingUntilItLosesAPacket(t *testing.T) {
 		p.Run(d)
 		return float64(ws.Telemetry().BytesUp-a) / float64(udp.Telemetry().BytesUp-b)
 	}
+	p.Run(second)
+	p.inputs[ws.ID()] = nil
 	// Five or six inputs are on their way at a time.
 	if got := share(5 * second); got > 0.3 {
 		t.Errorf("without loss, it sends %.2f of the bytes", got)

@@ -165,7 +165,7 @@ func TestTheViewDelayFollowsJitterGradually(t *testing.T) {
 			}
 			delay, view = c.Telemetry().ViewDelay, c.ViewTick()
 		})
-		behind := (p.Now() - 50*ms - stage.delay).Seconds()*30 + 1
+		behind := (p.Now()-50*ms-stage.delay).Seconds()*30 + 1
 		if (delay-stage.delay).Abs() > 8*ms || !near(view, behind, 1) {
 			t.Errorf("with %v of jitter the delay is %v and the view at %.1f; want %v and %.1f", stage.jitter, delay, view, stage.delay, behind)
 		}
