@@ -1,0 +1,134 @@
+package authority
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/preset"
+)
+
+func TestBadPacketsAreDroppedAndCountedAndAReplayDoesNothing(t *testing.T) {
+	r := newRig(t, &gallery{})
+	r.tick()
+	payload := r.input(preset.Input{MoveX: 1, Yaw: 2}, room.View{})
+	r.peer.Receive(r.now, []byte{1, 2})
+	r.peer.Receive(r.now, []byte("GET / HTTP/1.1"))
+	r.sendSync(payload[:len(payload)-2])
+	r.sendSync(append(payload[:len(payload):len(payload)], 0, 0))
+	if got := r.tick().Inputs; len(got) != 0 || r.host.BadPackets != 4 {
+		t.Fatalf("%d were counted, and the frame has %+v", r.host.BadPackets, got)
+	}
+	r.sendSync(payload)
+	r.sendSync(payload)
+	if got := len(r.tick().Inputs) + len(r.tick().Inputs); got != 1 {
+		t.Fatalf("the input ran %d times", got)
+	}
+}
+
+func TestACommandWaitsForItsInput(t *testing.T) {
+	r := newRig(t, &gallery{})
+	r.sendMessage(command(1, room.View{}, "buy", nil))
+	for range tickHz {
+		if len(r.tick().Commands) > 0 {
+			t.Fatal("it ran before its input")
+		}
+	}
+	r.sendSync(r.input(preset.Input{}, room.View{}))
+	if turn := r.tick(); len(turn.Inputs) != 1 || len(turn.Commands) != 1 {
+		t.Fatalf("the turn is %+v", turn)
+	}
+}
+
+func TestCommandsThatComeTooFastRunAtTheirRate(t *testing.T) {
+	// A second's worth runs at once, and another in the second that follows.
+	for size, want := range map[int]int{0: 2 * 60, 1000: 2 * 8} {
+		r, ran := newRig(t, &gallery{}), 0
+		for range 200 {
+			r.link.Queue(command(0, room.View{}, "say", strings.Repeat("x", size)))
+		}
+		r.sendMessage(command(0, room.View{}, "say", nil))
+		for range tickHz + 1 {
+			ran += len(r.tick().Commands)
+		}
+		if ran > want || ran < want-1 {
+			t.Errorf("%d commands of %d bytes ran; want %d", ran, size, want)
+		}
+	}
+}
+
+func TestAClientThatBreaksTheLimitsOnCommandsLosesItsSeat(t *testing.T) {
+	const never = 1 << 40 // an input
+	for name, test := range map[string]struct {
+		message []byte
+		times   int
+	}{
+		"empty":             {nil, 1},
+		"of no known kind":  {[]byte{99}, 1},
+		"over 4 KiB":        {command(0, room.View{}, "a", strings.Repeat("x", 4097)), 1},
+		"over any message":  {make([]byte, 100_000), 1},
+		"not finite":        {command(0, room.View{}, "a", math.Inf(1)), 1},
+		"the engine's name": {command(0, room.View{}, "$a", nil), 1},
+		"many that wait":    {command(never, room.View{}, "a", nil), 5000},
+		"long that wait":    {command(never, room.View{}, "a", strings.Repeat("x", 4000)), 150},
+	} {
+		r := newRig(t, &gallery{})
+		for range test.times {
+			r.link.Queue(test.message)
+		}
+		for range 20 * tickHz {
+			for r.link.Due(r.now) {
+				r.sendSync(nil)
+			}
+			if len(r.tick().Commands) > 0 {
+				t.Fatalf("%s: it ran", name)
+			}
+		}
+		if ending, gone, _ := r.peer.Ended(); !gone || ending.Code != CodeProtocol {
+			t.Errorf("%s: the seat has %+v", name, ending)
+		}
+	}
+}
+
+func TestAClientThatAcknowledgesNothingHoldsBoundedMemory(t *testing.T) {
+	r := newRig(t, &gallery{Churn: 50})
+	r.deaf = true
+	held := func(ticks int) int {
+		for range ticks {
+			r.sendSync(r.input(preset.Input{MoveX: 1}, room.View{}))
+			r.sendSync(r.input(preset.Input{}, room.View{}))
+			r.tick()
+		}
+		return len(r.peer.feed.tracks)
+	}
+	if early, late := held(20*tickHz), held(20*tickHz); late > early {
+		t.Fatalf("it held %d handles, and then %d", early, late)
+	}
+	r.deaf = false
+	held(5 * tickHz)
+	if f := r.peer.feed; f.parting > 2*50 || f.packets.Len() > 4 {
+		t.Fatalf("once it answers, %d removals and %d packets still wait", f.parting, f.packets.Len())
+	}
+}
+
+func TestNoEventFollowsOneThatAFullBacklogLeftOut(t *testing.T) {
+	r := newRig(t, &gallery{})
+	r.tick()
+	for r.peer.link.Backlog() <= 1<<20 {
+		r.peer.tell(make([]byte, 1000))
+	}
+	r.peer.tell([]byte("left out"))
+	for r.peer.link.Backlog() > 1<<20 {
+		r.now += period
+		r.host.Flush(r.now)
+		for _, packet := range r.down.take() {
+			_ = r.link.Receive(r.now, packet)
+		}
+		r.sendSync(nil)
+	}
+	before := r.peer.link.Backlog()
+	if r.peer.tell([]byte("later")); r.peer.link.Backlog() != before {
+		t.Fatal("a later event was queued")
+	}
+}
