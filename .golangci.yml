@@ -104,6 +104,10 @@ linters:
             - "${base-path}/internal/link/**"
             - "${base-path}/internal/wire/**"
             - "${base-path}/internal/value/**"
+            - "${base-path}/internal/field/**"
+            - "${base-path}/internal/ring/**"
+            - "${base-path}/internal/session/**"
+            - "${base-path}/internal/match/**"
             - "!$test"
           deny:
             - { pkg: net, desc: a core owns no socket; take bytes and return bytes }
@@ -124,6 +128,6 @@ linters:
     rules:
       # The ban on clocks holds for the pure cores alone.
       - linters: [forbidigo]
-        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value))/
+        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value|field|ring|session|match))/
       - linters: [forbidigo]
         path: _test\.go$
