@@ -72,11 +72,11 @@ func TestCasesTakeTurnsAndAnInvalidRunIsLeftOutAndNamed(t *testing.T) {
 }
 
 func TestARunIsValidOnlyIfTheWorkWasDone(t *testing.T) {
-	good := figures{inputRate: 30, stateRate: 29.9, eventRate: 2.5, disconnects: 0}
+	good := figures{frameRate: 60, inputRate: 30, stateRate: 29.9, eventRate: 2.5, disconnects: 0}
 	if err := checkWork(good); err != nil {
 		t.Error(err)
 	}
-	for figure, value := range (figures{inputRate: 27, stateRate: 15, eventRate: 0, disconnects: 1}) {
+	for figure, value := range (figures{frameRate: 25, inputRate: 27, stateRate: 15, eventRate: 0, disconnects: 1}) {
 		bad := maps.Clone(good)
 		bad[figure] = value
 		if err := checkWork(bad); !strings.Contains(fmt.Sprint(err), figure) {

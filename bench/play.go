@@ -18,6 +18,7 @@ const (
 	lateMs       = "tickLateP99Ms"
 	bytesDown    = "downBytesPerPlayerSecond"
 	bytesUp      = "upBytesPerPlayerSecond"
+	frameRate    = "framesPerPlayerSecond"
 	inputRate    = "inputsPerPlayerSecond"
 	stateRate    = "statesPerPlayerSecond"
 	eventRate    = "eventsPerPlayerSecond"
@@ -27,6 +28,8 @@ const (
 const (
 	// A valid run keeps within the same band about 30 a second as the peer's must.
 	leastRate, mostRate = 28, 31
+	// leastFrames is of the load's 60. With fewer, inputs share packets, which spares the server work.
+	leastFrames = 50
 	// leastEvents is well below the arena's usual 2.5, and above a room where nobody shoots.
 	leastEvents = 1
 	// loadMargin keeps the load going until the server has been read for the last time.
@@ -146,7 +149,7 @@ func (a arenaPlay) run(ctx context.Context, r *rig, _ results) (figures, error) 
 		serve: []string{"serve"}, load: []string{"load", "--json", "--transport", a.transport.name},
 		report: map[string]string{}, stopped: map[string]string{lateMs: lateMs},
 	}
-	for _, figure := range []string{bytesDown, bytesUp, inputRate, stateRate, eventRate, disconnects} {
+	for _, figure := range []string{bytesDown, bytesUp, frameRate, inputRate, stateRate, eventRate, disconnects} {
 		p.report[figure] = figure
 	}
 	if a.latencyMs > 0 {
@@ -169,6 +172,8 @@ func checkWork(measured figures) error {
 	switch {
 	case measured[disconnects] > 0:
 		return fmt.Errorf("there were %v disconnects", measured[disconnects])
+	case measured[frameRate] < leastFrames:
+		return fmt.Errorf("%s is %.1f, so the load fell behind; is the machine busy?", frameRate, measured[frameRate])
 	case measured[eventRate] < leastEvents:
 		return fmt.Errorf("%s is %.2f, so too few shots hit", eventRate, measured[eventRate])
 	}

@@ -33,6 +33,10 @@ type driver struct {
 	started sync.Once
 	mu      sync.Mutex // held while any of its sessions is in use
 	phases  [framePhases][]player
+
+	// A join takes only this lock, since a driver that is behind hardly lets go of the other.
+	arriving sync.Mutex
+	arrivals []player
 }
 
 type player struct {
@@ -73,10 +77,21 @@ func (c *crowd) join(ctx context.Context, options client.Options, players int, s
 func (c *crowd) add(d *driver, session *client.Session) {
 	period := framePeriod(session)
 	d.started.Do(func() { c.running.Go(func() { d.drive(period, c.stop) }) })
+	d.arriving.Lock()
+	defer d.arriving.Unlock()
+	d.arrivals = append(d.arrivals, player{session, workload.NewBot()})
+}
+
+// lock takes the driver's sessions, and gives each new one a phase.
+func (d *driver) lock() {
 	d.mu.Lock()
-	defer d.mu.Unlock()
-	phase := &d.phases[rand.N(framePhases)]
-	*phase = append(*phase, player{session, workload.NewBot()})
+	d.arriving.Lock()
+	defer d.arriving.Unlock()
+	for _, p := range d.arrivals {
+		phase := &d.phases[rand.N(framePhases)]
+		*phase = append(*phase, p)
+	}
+	d.arrivals = nil
 }
 
 // drive runs each phase once a period. After a late wake-up it runs every phase
@@ -92,7 +107,7 @@ func (d *driver) drive(period time.Duration, stop <-chan struct{}) {
 		case <-ticker.C:
 		}
 		due := int(time.Since(began) / step)
-		d.mu.Lock()
+		d.lock()
 		for done = max(done, due-framePhases); done < due; done++ {
 			for _, p := range d.phases[done%framePhases] {
 				p.bot(p.session, rand.Float64)
@@ -107,7 +122,7 @@ func (d *driver) drive(period time.Duration, stop <-chan struct{}) {
 func (c *crowd) each(visit func(*client.Session)) {
 	for i := range c.drivers {
 		d := &c.drivers[i]
-		d.mu.Lock()
+		d.lock()
 		for _, phase := range d.phases {
 			for _, p := range phase {
 				visit(p.session)

@@ -20,7 +20,7 @@ func TestLoadPlaysOnEachTransportAndStopsByItself(t *testing.T) {
 			server, url := serve(t, cli.Options{}, append([]string{"serve"}, c.serve...)...)
 			load := start(t, cli.Options{}, append([]string{"load", url, "--json", "--players", "7", "--duration", "1s"}, c.load...)...)
 			wantParts(t, load.output(), `{"event":"joined"`, `"players":7,`, `"disconnects":0,`, `"corrections":`)
-			for _, key := range []string{"inputs", "states", "events", "downBytes", "upBytes"} {
+			for _, key := range []string{"frames", "inputs", "states", "events", "downBytes", "upBytes"} {
 				if rate, _ := load.event("report")[key+"PerPlayerSecond"].(float64); rate <= 0 {
 					t.Errorf("%s is %v a player-second", key, rate)
 				}

@@ -16,7 +16,8 @@ type tally struct {
 	cutOff                  int
 	firstEnding             error
 	reconnects, corrections int
-	inputs, states, events  int
+	frames, inputs          int
+	states, events          int
 	bytesDown, bytesUp      int64
 }
 
@@ -30,6 +31,7 @@ func (c *crowd) tally() (t tally) {
 		}
 		t.reconnects += counted.Reconnects
 		t.corrections += counted.Corrections
+		t.frames += counted.Frames
 		t.inputs += counted.InputsApplied
 		t.states += counted.States
 		t.events += counted.Events
@@ -47,6 +49,7 @@ type report struct {
 	Seconds     float64 `json:"seconds"`
 	Disconnects int     `json:"disconnects"`
 	Corrections int     `json:"corrections"`
+	Frames      float64 `json:"framesPerPlayerSecond"`
 	Inputs      float64 `json:"inputsPerPlayerSecond"`
 	States      float64 `json:"statesPerPlayerSecond"`
 	Events      float64 `json:"eventsPerPlayerSecond"`
@@ -66,6 +69,7 @@ func newReport(before, after tally) report {
 		Event: "report", Players: after.players, Seconds: seconds,
 		Disconnects: after.reconnects - before.reconnects + after.cutOff,
 		Corrections: after.corrections - before.corrections,
+		Frames:      rate(int64(after.frames - before.frames)),
 		Inputs:      rate(int64(after.inputs - before.inputs)),
 		States:      rate(int64(after.states - before.states)),
 		Events:      rate(int64(after.events - before.events)),
@@ -80,10 +84,11 @@ func (r report) String() string {
   disconnects          %8d
   corrections          %8d
 For each player and second
+  frames               %8.1f
   inputs acknowledged  %8.1f
   states               %8.1f
   events               %8.1f
   bytes down           %8.0f
   bytes up             %8.0f`,
-		r.Players, r.Seconds, r.Disconnects, r.Corrections, r.Inputs, r.States, r.Events, r.BytesDown, r.BytesUp)
+		r.Players, r.Seconds, r.Disconnects, r.Corrections, r.Frames, r.Inputs, r.States, r.Events, r.BytesDown, r.BytesUp)
 }
