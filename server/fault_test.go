@@ -211,6 +211,27 @@ func TestJunkCutOffAndReplayedDatagramsAreCountedAndDisturbNobody(t *testing.T) 
 	}
 }
 
+func TestJunkIsCountedOnALoopWithoutRooms(t *testing.T) {
+	t.Parallel()
+	rig := servertest.Start(t, server.Options{})
+	proxy := rig.Proxy()
+	ann := rig.Join(client.Options{URLs: []string{proxy.URL}, Transport: client.UDP})
+	rig.Echo(ann, "hello")
+	sent, address := proxy.Sent()
+	ann.Leave()
+	rig.Until("the room closes", func() bool { return strings.Contains(rig.Log(), "room closed") })
+	socket, err := net.DialUDP("udp", nil, address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer socket.Close()
+	want := rig.Stats().BadPackets + 5
+	rig.Until("the replays are counted", func() bool {
+		_, err := socket.Write(sent[len(sent)-1])
+		return err == nil && rig.Stats().BadPackets >= want
+	})
+}
+
 func TestJunkFromASeatedPlayerIsCountedAndDisturbsNobody(t *testing.T) {
 	t.Parallel()
 	rig := servertest.Start(t, server.Options{})

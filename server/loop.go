@@ -8,8 +8,9 @@ import (
 	"github.com/sametick/sametick/internal/transport"
 )
 
-// forever is the sleep of a loop without rooms.
-const forever = 24 * time.Hour
+// idlePeriod is the sleep of a loop without rooms. Its sockets still get junk to
+// count, and connections to close that came after their room had gone.
+const idlePeriod = time.Second
 
 // loop steps many rooms and drains their sockets, on one goroutine at a time.
 // It has no goroutine, timer or channel for any one client.
@@ -37,7 +38,7 @@ type loop struct {
 func startLoop(s *Server, id int, pollers []transport.Poller) *loop {
 	l := &loop{
 		server: s, id: id, pollers: pollers,
-		stopped: make(chan struct{}), wake: make(chan struct{}, 1), timer: time.NewTimer(forever),
+		stopped: make(chan struct{}), wake: make(chan struct{}, 1), timer: time.NewTimer(idlePeriod),
 	}
 	l.watch.start(l)
 	go l.run()
@@ -140,7 +141,7 @@ func (l *loop) tick(r *hosted) (kept bool) {
 }
 
 func (l *loop) sleep() {
-	wait := forever
+	wait := idlePeriod
 	if len(l.simulated) > 0 {
 		wait = simulationPeriod
 	}

@@ -41,7 +41,7 @@ type aside struct {
 }
 
 func (s *supervisor) start(l *loop) {
-	s.loop, s.timer = l, time.AfterFunc(forever, s.look)
+	s.loop, s.timer = l, time.AfterFunc(idlePeriod, s.look)
 	s.timer.Stop()
 }
 
