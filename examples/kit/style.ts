@@ -40,6 +40,7 @@ html, body { margin: 0; height: 100%; overflow: hidden; background: ${NIGHT}; }
 .banner { top: 34%; left: 50%; translate: -50% -50%; max-width: 80vw; padding: 16px 28px; background: #0a0f1ef2; text-align: center; }
 .banner h2 { margin: 0; font-size: 19px; }
 .banner p { margin: 4px 0 0; color: #b8c2dc; overflow-wrap: anywhere; }
+.banner p::first-letter { text-transform: uppercase; }
 .banner.closed { border-color: ${DANGER}; }
 .banner button { margin: 14px 4px 2px; padding: 8px 18px; border: 0; border-radius: 6px; background: ${OWN_COLOUR}; color: ${NIGHT}; font: 700 14px ${FONT}; cursor: pointer; }
 
@@ -49,6 +50,10 @@ html, body { margin: 0; height: 100%; overflow: hidden; background: ${NIGHT}; }
   .help { bottom: 96px; }
   .gauges { left: 12px; translate: none; width: min(260px, 100vw - 270px); min-width: 110px; }
 }
-@media (max-width: 480px) { .help { grid-template-columns: auto; gap: 0; } .help kbd { justify-self: start; } }
+@media (max-width: 480px) {
+  .name { max-width: 64px; }
+  .help { grid-template-columns: auto; gap: 0; }
+  .help kbd { justify-self: start; }
+}
 @media (max-height: 560px) { .feed { max-height: 24px; overflow: hidden; } }
 `;
