@@ -100,5 +100,5 @@ test("the banner tells of a lost connection, of its return, and of the server's 
   await banner.getByRole("button", { name: "Play again" }).waitFor();
   const message = await page.evaluate(() => session.error?.message);
   expect(message).toBeTruthy();
-  expect(await banner.innerText()).toContain(message);
+  expect(await banner.textContent()).toContain(message);
 });
