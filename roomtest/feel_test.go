@@ -177,14 +177,10 @@ func wantGoodFeel(t *testing.T, tickHz, players int, length time.Duration, optio
 }
 
 func TestTopdownFeelsLocalOnABadNetwork(t *testing.T) {
-	trips, length := []time.Duration{50 * ms, 150 * ms, 250 * ms}, 5*time.Minute
-	if brief {
-		trips, length = trips[1:2], 30*second
-	}
-	for _, trip := range trips {
+	for _, trip := range settings(50*ms, 150*ms, 250*ms) {
 		t.Run(trip.String(), func(t *testing.T) {
 			t.Parallel()
-			wantGoodFeel(t, 30, 10, length, roomtest.Options{Seed: 1, Network: rough(trip)})
+			wantGoodFeel(t, 30, 10, marathon(5*time.Minute), roomtest.Options{Seed: 1, Network: rough(trip)})
 		})
 	}
 }
@@ -194,6 +190,6 @@ func TestTheSlowestAndFastestRoomsFeelLocal(t *testing.T) {
 		wantGoodFeel(t, 10, 4, time.Minute, roomtest.Options{Seed: 1, Network: roomtest.Network{Latency: 25 * ms, Jitter: 20 * ms, Loss: 1}})
 	})
 	t.Run("128 Hz", func(t *testing.T) {
-		wantGoodFeel(t, 128, 4, 20*second, roomtest.Options{Seed: 1, Network: rough(250 * ms), FrameHz: 240})
+		wantGoodFeel(t, 128, 4, marathon(20*second), roomtest.Options{Seed: 1, Network: rough(250 * ms), FrameHz: 240})
 	})
 }

@@ -60,7 +60,7 @@ func (p *play) carry(c *roomtest.Client, d time.Duration) (rate float64, roundTr
 }
 
 func TestTheServerSendsLessBehindABottleneckAndRecovers(t *testing.T) {
-	for _, bandwidth := range []int{10_000, 30_000} {
+	for _, bandwidth := range settings(10_000, 30_000) {
 		p, c := flood(t, steady(100*ms))
 		p.Run(3 * second)
 		free, _ := p.carry(c, second)
@@ -86,7 +86,7 @@ func TestTheServerSendsNoLessForRandomLossOrALongerPath(t *testing.T) {
 	if rate, _ := p.carry(c, 5*second); rate < 0.75*free {
 		t.Errorf("with a fifth lost, %.0f B/s arrive of %.0f", rate, free)
 	}
-	for _, latency := range []time.Duration{150 * ms, 50 * ms, 150 * ms, 50 * ms, 150 * ms, 250 * ms} {
+	for _, latency := range settings(150*ms, 50*ms, 150*ms, 50*ms, 150*ms, 250*ms) {
 		c.Network = roomtest.Network{Latency: latency, Jitter: 40 * ms}
 		p.Run(6 * second)
 		if rate, _ := p.carry(c, 2*second); rate < 0.9*free {

@@ -20,6 +20,22 @@ const (
 	halfStep = 1.0 / 512
 )
 
+// settings are all of these, or in a brief run the first.
+func settings[T any](all ...T) []T {
+	if brief {
+		return all[:1]
+	}
+	return all
+}
+
+// marathon is this long, or in a brief run a tenth of it.
+func marathon(d time.Duration) time.Duration {
+	if brief {
+		return d / 10
+	}
+	return d
+}
+
 // steady is a perfect network with this round trip.
 func steady(roundTrip time.Duration) roomtest.Network {
 	return roomtest.Network{Latency: roundTrip / 2}

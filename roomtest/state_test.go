@@ -95,7 +95,7 @@ func TestEntitiesTakeTurnsUnderATightBandwidthAndNoneStarves(t *testing.T) {
 	// At worst a round is 400 whole records of 20 bytes at half the bandwidth, which
 	// with the way there is under two seconds.
 	corrections := c.Telemetry().Corrections
-	p.watch(c, 30*second, func() {
+	p.watch(c, marathon(30*second), func() {
 		if age := p.stalest(c); age > 60 {
 			t.Fatalf("at %v a crate is %d ticks old", p.Now(), age)
 		}
@@ -277,7 +277,7 @@ func (r churn) step(ctx *room.Ctx) {
 func TestEveryClientConvergesExactlyAfterRandomChangesOnATerribleNetwork(t *testing.T) {
 	seeds := uint64(40)
 	if brief {
-		seeds = 4
+		seeds = 2
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

@@ -102,7 +102,8 @@ func TestAClientThatAcknowledgesNothingHoldsBoundedMemory(t *testing.T) {
 		}
 		return len(r.peer.feed.tracks)
 	}
-	if early, late := held(20*tickHz), held(20*tickHz); late > early {
+	// The room has about 50 entities at a time, and has made 30,000 by the first count.
+	if early, late := held(20*tickHz), held(20*tickHz); late > early || late > 5000 {
 		t.Fatalf("it held %d handles, and then %d", early, late)
 	}
 	r.deaf = false
