@@ -16,7 +16,7 @@ const ROUND = 250;
 const TOLERANCE = 50;
 /** How far delay must fall in a round to show that a cut works. */
 const DRAINING = 5;
-/** This many cuts in a row mean that the path has grown longer, and there is no queue. */
+/** This many cuts without a return to the path's own delay mean that it has grown longer, and there is no queue. */
 const FUTILE_CUTS = 4;
 /** A cut keeps a share of what the path delivered, between these. */
 const MILDEST_CUT = 0.85;
@@ -73,7 +73,7 @@ export class Budget {
       this.#cuts = 0;
       if (this.limited) this.#rate = Math.min(this.#rate * GROWTH, MAX_RATE);
     } else if (this.#lowest < this.#previous - DRAINING) {
-      this.#cuts = 0;
+      // The queue is draining; or it is jitter, so the cuts still count.
     } else if (this.#cuts === FUTILE_CUTS) {
       this.#base = this.#lowest;
       this.#rate = this.#uncut;
@@ -83,6 +83,8 @@ export class Budget {
       const share = Math.max(DEEPEST_CUT, MILDEST_CUT - queue / SECOND);
       this.#rate = Math.max(MIN_RATE, share * Math.min(this.#rate, (this.delivered * SECOND) / elapsed));
       this.#cutAt = now;
+      // The queue grew all through this round, so the cut is judged against its end.
+      this.#lowest = sample;
     }
     this.#roundAt = now;
     this.#previous = this.#lowest;

@@ -156,7 +156,7 @@ export class Link {
       available > 0 && this.#out.ready()
         ? this.#out.write(head, MAX_PACKET - sync.length, available - sync.length)
         : [];
-    const hold = Math.min(Math.floor((now - this.#seen.newestAt) / HOLD_UNIT), HOLD_MASK);
+    const hold = Math.min(Math.floor(Math.max(0, now - this.#seen.newestAt) / HOLD_UNIT), HOLD_MASK);
     head[FLAGS_AT] = hold | (bitmap === FULL_BITMAP ? 0 : HAS_BITMAP) | (segments.length > 0 ? HAS_SEGMENTS : 0);
     const size = head.length + sync.length + PACKET_COST;
     this.#flight.push({ number: this.sent, at: now, size, segments, told: false, delivered: false });

@@ -74,6 +74,9 @@ export class Core {
   tick(now: number): boolean {
     if (now >= this.#leaveBy) this.close("left", "you left the room");
     if (this.ending) return false;
+    // The server has given it up by now. Packets sent on into the void would in time carry the link's numbers too far
+    // for the server to read them.
+    if (this.client.silence(now) >= GIVE_UP_AFTER) this.#hangUp();
     this.client.flush(now);
     if (this.#conn && this.client.silence(now) < AWAY_AFTER) return false;
     if (this.#dialled) this.#setStatus("reconnecting");
@@ -123,7 +126,7 @@ export class Core {
     this.#setStatus("connected");
     this.client.receive(now, packet);
     if (this.ending) {
-      this.client.transmit(now);
+      this.client.acknowledge(now);
       this.#hangUp();
     }
   }

@@ -82,14 +82,19 @@ export class Client {
 
   /** Sends whatever the link has due. */
   flush(now: number): void {
-    while (this.#conn && this.#link.due(now)) this.transmit(now);
+    // Repeated inputs could leave no room for a lost segment.
+    while (this.#conn && this.#link.due(now)) this.#transmit(now, false);
   }
 
-  /** Sends a packet now, with the inputs that the server may lack. */
-  transmit(now: number): void {
+  /** Sends a packet now, so that the server hears what has arrived. */
+  acknowledge(now: number): void {
+    this.#transmit(now, this.#link.lossy(now));
+  }
+
+  #transmit(now: number, repeat: boolean): void {
     if (!this.#conn) return;
     const link = this.#link;
-    const packet = link.send(now, this.#arrivals.play?.courier.write(link.sent + 1, link.lossy(now)) ?? NO_BYTES);
+    const packet = link.send(now, this.#arrivals.play?.courier.write(link.sent + 1, repeat) ?? NO_BYTES);
     this.telemetry.bytesUp += packet.length;
     this.#conn.send(packet);
   }
@@ -102,7 +107,7 @@ export class Client {
     const elapsed = this.#frameAt === undefined ? LONGEST_FRAME + 1 : Math.max(0, shownAt - this.#frameAt);
     this.#frameAt = shownAt;
     const made = play.makeInputs(elapsed, input);
-    if (made > 0) this.transmit(now);
+    if (made > 0) this.acknowledge(now);
     this.flush(now);
     this.draw(play, shownAt, elapsed);
     return made;

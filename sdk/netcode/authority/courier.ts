@@ -4,9 +4,8 @@ import { Writer } from "../../wire/writer.ts";
 import { SEQ_BITS, type View, writeView } from "./authority.ts";
 import { type InputWords, NEUTRAL_WORDS, writeInput } from "./inputcodec.ts";
 
-/** The most bits that an input and its view take. */
-const LONGEST_INPUT = 384;
-const MAX_RUN = Math.floor((MAX_SYNC * 8) / LONGEST_INPUT);
+/** The share of its repeats that a packet which is too long sheds at a time. */
+const SHED_SHARE = 1 / 4;
 
 /** Gets each input to the server, over the sync lane. */
 export class Courier {
@@ -28,24 +27,20 @@ export class Courier {
     this.#unreceived.push({ words, view });
   }
 
-  /** Returns the sync payload of a packet: the inputs that the server may lack. */
-  write(packet: number, lossy: boolean): Uint8Array {
-    const skipped = lossy ? 0 : this.#offered - this.#received;
-    const run = this.#unreceived.slice(skipped, skipped + MAX_RUN);
-    if (run.length === 0) return NO_BYTES;
-    const w = new Writer();
-    w.low(this.#received + skipped + 1, SEQ_BITS);
-    w.uint(run.length - 1);
-    let before = skipped > 0 ? (this.#unreceived[skipped - 1]?.words ?? this.#base) : this.#base;
-    for (const { words, view } of run) {
-      writeInput(w, words, before);
-      writeView(w, view);
-      before = words;
+  /** Returns the sync payload of a packet: the inputs that are not on their way, and with `repeat`, those that are. */
+  write(packet: number, repeat: boolean): Uint8Array {
+    let first = (repeat ? this.#received : this.#offered) + 1;
+    let last = this.#received + this.#unreceived.length;
+    if (first > last) return NO_BYTES;
+    let payload = this.#run(first, last);
+    // Repeats give way first, or a long round trip would cap the rate of inputs.
+    for (; payload.length > MAX_SYNC; payload = this.#run(first, last)) {
+      if (first <= this.#offered) first += Math.floor((this.#offered - first) * SHED_SHARE) + 1;
+      else last = Math.floor((first + last) / 2);
     }
-    const last = this.#received + skipped + run.length;
-    this.#offered = Math.max(this.#offered, last);
+    this.#offered = last;
     this.#carried.set(packet, last);
-    return w.bytes();
+    return payload;
   }
 
   fate(packet: number, delivered: boolean): void {
@@ -63,5 +58,19 @@ export class Courier {
     this.#base = newest.words;
     this.#received = seq;
     this.#offered = Math.max(this.#offered, seq);
+  }
+
+  #run(first: number, last: number): Uint8Array {
+    const w = new Writer();
+    w.low(first, SEQ_BITS);
+    w.uint(last - first);
+    const skipped = first - this.#received - 1;
+    let before = (skipped > 0 && this.#unreceived[skipped - 1]?.words) || this.#base;
+    for (const { words, view } of this.#unreceived.slice(skipped, last - this.#received)) {
+      writeInput(w, words, before);
+      writeView(w, view);
+      before = words;
+    }
+    return w.bytes();
   }
 }
