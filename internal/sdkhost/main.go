@@ -1,0 +1,53 @@
+// Command sdkhost is the host that the SDK's tests play against. It runs one
+// match on a simulated network, a tick for each line of standard input, so that
+// a test owns the time. With -serve it is a real server on loopback. Either way it
+// stops when its standard input ends.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http/httptest"
+	"os"
+
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/server"
+)
+
+func main() {
+	var o options
+	sockets := flag.Bool("serve", false, "serve on loopback in real time, and print the address")
+	flag.Uint64Var(&o.seed, "seed", 0, "settles the room's random stream and the network's luck")
+	flag.IntVar(&o.age, "age", 0, "where the ticks, the links' counters and the inputs' numbers begin")
+	flag.BoolVar(&o.lossless, "lossless", false, "take the pipes to be lossless, as WebSockets are")
+	flag.Parse()
+	var err error
+	if *sockets {
+		err = serve(os.Stdin, os.Stdout)
+	} else {
+		err = runLockstep(o, os.Stdin, os.Stdout)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "sdkhost:", err)
+		os.Exit(1)
+	}
+}
+
+func serve(in io.Reader, out io.Writer) error {
+	s, err := server.New(server.Options{
+		Games:  []server.Game{{Name: "range", New: func() room.Game { return newRange() }}},
+		Logger: slog.New(slog.DiscardHandler),
+	})
+	if err != nil {
+		return err
+	}
+	listener := httptest.NewServer(s)
+	defer listener.Close()
+	if _, err = fmt.Fprintln(out, listener.URL); err == nil {
+		_, err = io.Copy(io.Discard, in)
+	}
+	return errors.Join(err, s.Close())
+}

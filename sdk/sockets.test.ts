@@ -1,0 +1,31 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bundle } from "./testing/bundle.ts";
+import { startHost } from "./testing/host.ts";
+
+function runNode(flags: string[], url: string) {
+  const input = bundle(readFileSync(join(import.meta.dirname, "testing", "program.ts"), "utf8"), "esm");
+  return spawnSync(process.execPath, [...flags, "--input-type=module", "-", url], {
+    input,
+    encoding: "utf8",
+    timeout: 40_000,
+  });
+}
+
+test("two sessions in Node play on a real server, leave, and let the process end", async () => {
+  const { status, stdout, stderr } = runNode(["--experimental-websocket"], await startHost(["-serve"]).read());
+  expect(status, stderr).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({
+    names: ["Ann", "Bob"],
+    refusal: "unknown_room",
+    shouts: ["hi".repeat(2000)],
+    endings: ["left", "left"],
+  });
+});
+
+test("Node without WebSocket is told which flag it needs", async () => {
+  const { stderr } = runNode(["--no-experimental-websocket"], await startHost(["-serve"]).read());
+  expect(stderr).toContain("TypeError: connect: there is no WebSocket here; run Node 20 with --experimental-websocket");
+});
