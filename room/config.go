@@ -15,8 +15,16 @@ type Config struct {
 	TickHz int
 	// MaxPlayers is the seats in a room, from 1 to 256. The default is 16.
 	MaxPlayers int
+	// MaxSpectators is how many may watch, up to 256. The default is 16. [NoSpectators] lets none.
+	MaxSpectators int
 	// Preset moves each player's body, and lets their client predict it.
 	Preset Preset
+	// Fields are up to 32 more numbers for each entity.
+	Fields []Field
+	// Inputs names up to 8 more axes for each input, held to ±1 like the stick.
+	Inputs []string
+	// ViewRadius, when set, is how far each player sees from their body or their viewpoint.
+	ViewRadius float64
 	// LagComp turns rewinding on, when either of its fields is set.
 	LagComp LagComp
 	// Precision is the step, in world units, in which other bodies' positions and
@@ -33,8 +41,9 @@ type Config struct {
 
 // Settings whose zero would otherwise mean the default.
 const (
-	Exact       = -1 // for Config.Precision
-	NoReconnect = -1 // for Config.ReconnectSeconds
+	Exact        = -1 // for Config.Precision
+	NoReconnect  = -1 // for Config.ReconnectSeconds
+	NoSpectators = -1 // for Config.MaxSpectators
 )
 
 // Preset names a kind of movement, such as "topdown", and its parameters.
@@ -56,6 +65,7 @@ type LagComp struct {
 func (c Config) resolve() (Config, preset.Preset, error) {
 	c.TickHz = cmp.Or(c.TickHz, 30)
 	c.MaxPlayers = cmp.Or(c.MaxPlayers, 16)
+	c.MaxSpectators = cmp.Or(c.MaxSpectators, 16)
 	c.Precision = cmp.Or(c.Precision, 1.0/256)
 	c.MaxEntities = cmp.Or(c.MaxEntities, 1024)
 	c.ReconnectSeconds = cmp.Or(c.ReconnectSeconds, 30)
@@ -65,6 +75,8 @@ func (c Config) resolve() (Config, preset.Preset, error) {
 	err := errors.Join(
 		within("config.TickHz", c.TickHz, 10, 128),
 		within("config.MaxPlayers", c.MaxPlayers, 1, 256),
+		within("config.MaxSpectators", c.MaxSpectators, NoSpectators, 256),
+		within("config.ViewRadius", c.ViewRadius, 0, field.MaxMagnitude),
 		within("config.MaxEntities", c.MaxEntities, 1, field.MaxEntities),
 		within("config.ReconnectSeconds", c.ReconnectSeconds, NoReconnect, 3600),
 		within("config.LagComp.Buttons", c.LagComp.Buttons, 0, 1<<24-1),

@@ -13,6 +13,11 @@ type Ctx struct {
 	_ value.Handle
 	// Tick is the tick being stepped, from 1. It is 0 in Init.
 	Tick int
+	// Frame counts the ticks since the room opened or last restarted, in the same way.
+	Frame int
+	// Options are those of the round. They come from the client that made the room
+	// and cannot be trusted, unless the server's Authenticate gave them.
+	Options Data
 	// DT is the length of a tick in seconds.
 	DT float64
 	// Room names the room.
@@ -27,8 +32,8 @@ type Ctx struct {
 	room *Room
 }
 
-// Player is someone who holds a seat. A game only writes Team. State keeps a
-// player's id, never the pointer.
+// Player is someone who holds a seat. A game writes only the fields from Team on.
+// State keeps a player's id, never the pointer.
 type Player struct {
 	_ value.Handle
 	// ID is never reused in a room.
@@ -42,14 +47,27 @@ type Player struct {
 	Name string
 	// Away says that their connection is silent or gone. The seat is held for them.
 	Away bool
-	// Team is the game's to set. 0 is none.
-	Team int
+	// Data is what the studio's backend said of them when they signed in.
+	Data Data
+	// Spectator is only ever true in OnAdmit.
+	Spectator bool
 
-	record playerRecord
-	trail  ring.Queue[pose] // their body before each of their last inputs
-	turn   *Turn
-	heard  eventLoad // events of this tick that were not for everyone
-	leave  Leave     // set when they are to go at the tick's end
+	// Team is 0 for none.
+	Team int
+	// Body is the id of the entity that their input moves and their client predicts.
+	// Without it, or while there is no such entity, that is the first they own.
+	Body string
+	// Viewpoint is the id of the entity that the ViewRadius lies around, in place of their body.
+	Viewpoint string
+	// Frozen makes their inputs' stick, axes and buttons read 0, in their prediction too.
+	Frozen bool
+
+	private Data // as last accepted
+	record  playerRecord
+	trail   ring.Queue[pose] // their body before each of their last inputs
+	turn    *Turn
+	heard   eventLoad // events of this tick that were not for everyone
+	leave   Leave     // set when they are to go at the tick's end
 }
 
 // playerRecord is the engine's state for one player.
@@ -83,7 +101,7 @@ func (ctx *Ctx) Log(args ...any) {
 
 // Kick removes a player at the end of the tick, after its events.
 func (ctx *Ctx) Kick(p *Player) {
-	if p != nil {
+	if ctx.room.checkWritable("kick"); p != nil {
 		p.dismiss("the game removed you from the room")
 	}
 }
@@ -95,4 +113,7 @@ func (p *Player) dismiss(message string) {
 }
 
 // Close ends the room at the end of the tick, after its events.
-func (ctx *Ctx) Close() { ctx.room.close("the match has ended") }
+func (ctx *Ctx) Close() {
+	ctx.room.checkWritable("close")
+	ctx.room.close("the match has ended")
+}

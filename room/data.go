@@ -1,6 +1,10 @@
 package room
 
-import "github.com/sametick/sametick/internal/value"
+import (
+	"reflect"
+
+	"github.com/sametick/sametick/internal/value"
+)
 
 // Data is the plain data of a command or an event, encoded. A struct's fields go
 // by their json tags, or else by their names as JavaScript would spell them: DirX
@@ -14,6 +18,19 @@ func DataOf(v any) (Data, error) { return new(value.Encoder).Append(nil, v) }
 // zero, and a field of the wrong type is an error that names it.
 func (d Data) Decode(target any) error {
 	node, err := value.Parse(d, value.MessageDepth)
+	if err != nil {
+		return err
+	}
+	return node.Assign(target)
+}
+
+// DecodeStrict is Decode, but a field that the target lacks is an error too. It
+// suits options, where a slip in a name should not pass in silence.
+func (d Data) DecodeStrict(target any) error {
+	node, err := value.Parse(d, value.MessageDepth)
+	if err == nil && target != nil {
+		err = node.Unknown(reflect.TypeOf(target))
+	}
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package room
 
 import (
 	"iter"
+	"math"
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/value"
@@ -17,6 +18,7 @@ type Entities struct {
 // and one entity too many.
 func (es Entities) Spawn(id string, fields Fields) *Entity {
 	r := es.room
+	r.checkWritable("spawn")
 	checkID("spawn", id)
 	if r.table.find(id) != nil {
 		refusef("spawn: the id %q is in use; remove that entity first, or choose another id", id)
@@ -24,7 +26,7 @@ func (es Entities) Spawn(id string, fields Fields) *Entity {
 	if fields.Cap == 0 {
 		fields.Cap = 1
 	}
-	if problem := fields.mend(&Fields{}); problem != "" {
+	if problem := fields.mend(r.table.blank()); problem != "" {
 		refusef("spawn of %q: %s", id, problem)
 	}
 	r.checkSpace("spawn")
@@ -46,16 +48,35 @@ func (r *Room) checkSpace(call string) {
 // Get returns the entity with an id, or nil.
 func (es Entities) Get(id string) *Entity { return es.room.table.touch(es.room.table.find(id)) }
 
-// OwnedBy returns the first entity that a player owns, which is their body, or nil.
+// BodyOf returns the entity that a player's input moves, or nil.
+func (es Entities) BodyOf(p *Player) *Entity { return es.room.table.touch(es.room.body(p)) }
+
+// OwnedBy returns the first entity that a player owns, or nil.
 func (es Entities) OwnedBy(playerID string) *Entity {
 	return es.room.table.touch(es.room.table.ownedBy(playerID))
 }
 
 // Remove takes an entity out of the room. Nil, or one already gone, is no error.
 func (es Entities) Remove(e *Entity) {
-	if e != nil && !e.removed {
+	if es.room.checkWritable("remove"); e != nil && !e.removed {
 		es.room.table.remove(e)
 	}
+}
+
+// Near returns the entities of a kind, or of any for "", within a radius of a
+// point, nearest first and ties by id. They are good until the hook returns.
+func (es Entities) Near(point Vec3, radius float64, kind string) []Hit {
+	r := es.room
+	if !point.finite() || !(radius >= 0) {
+		refusef("near: it needs a finite point and a radius of 0 or more, not %v and %v", point, radius)
+	}
+	first, within := len(r.hits), around(point, point, min(radius, math.MaxFloat32))
+	r.table.search([]string{kind}, &within, func(e *Entity) {
+		if dist := r.table.position(e).Sub(point).Length(); dist <= radius {
+			r.hits = append(r.hits, Hit{e, dist})
+		}
+	})
+	return r.handOver(first)
 }
 
 // All yields the entities of a kind, or every entity for "", in the order of
@@ -68,7 +89,7 @@ func (es Entities) All(kind string) iter.Seq[*Entity] {
 }
 
 func (t *table) walk(kind string, yield func(*Entity) bool) {
-	from, which := &t.all, amongAll
+	from, which := &t.lists[amongAll], amongAll
 	if kind != "" {
 		if from, which = t.byKind[kind], amongKind; from == nil {
 			return

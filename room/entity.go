@@ -3,6 +3,7 @@ package room
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/sametick/sametick/internal/field"
@@ -15,7 +16,8 @@ import (
 type Fields struct {
 	// Kind says what it is, in up to 64 bytes.
 	Kind string
-	// Owner is a player's id, or empty. The first entity that a player owns is their body.
+	// Owner is a player's id, or empty. The first entity that a player owns is
+	// their body, unless Player.Body names another.
 	Owner string
 
 	// The numbers are in the order of the engine's field table.
@@ -32,7 +34,11 @@ type Fields struct {
 	Flags      uint32 // the game's own
 	// Epoch goes up with a respawn or a teleport, so that every screen jumps and none slides.
 	Epoch uint32
+	// custom must follow the numbers. Float and Int read it.
+	custom field.Custom `json:"-"`
 
+	// VisibleTo says who may see it. Clients are never told.
+	VisibleTo Visibility `json:"-"`
 	// Data is the game's own text, up to 1 KiB.
 	Data string
 }
@@ -53,20 +59,33 @@ func (f *Fields) words() *field.Words { return field.Of(&f.X) }
 
 // same compares by bits, so that -0 is a change and a NaN is seen.
 func (f *Fields) same(g *Fields) bool {
-	return *f.words() == *g.words() && f.Kind == g.Kind && f.Owner == g.Owner && f.Data == g.Data
+	return *f.words() == *g.words() && f.Kind == g.Kind && f.Owner == g.Owner && f.Data == g.Data &&
+		f.VisibleTo == g.VisibleTo && f.custom.Schema == g.custom.Schema && slices.Equal(f.custom.Used(), g.custom.Used())
 }
 
 // mend puts back from good each field that is past its limit, and describes the first.
 func (f *Fields) mend(good *Fields) (problem string) {
-	words := f.words()
-	for i := range words {
+	mendFloat := func(name string, word *uint32, was uint32) {
 		const signBit = 1 << 31
 		// Without its sign, a float's bits grow with its size, and NaN's are the largest.
-		if words[i]&^signBit > math.Float32bits(field.MaxMagnitude) && field.Table[i].Unit != field.Bits {
+		if *word&^signBit > math.Float32bits(field.MaxMagnitude) {
 			if problem == "" {
-				problem = fmt.Sprintf("%s is %v; it must be finite and within ±1e9", field.Table[i].Name, words.Float(i))
+				problem = fmt.Sprintf("%s is %v; it must be finite and within ±1e9", name, math.Float32frombits(*word))
 			}
-			words[i] = good.words()[i]
+			*word = was
+		}
+	}
+	words := f.words()
+	for i := range words {
+		if field.Table[i].Unit != field.Bits {
+			mendFloat(field.Table[i].Name, &words[i], good.words()[i])
+		}
+	}
+	// Fields that were assigned whole, from a literal, have no schema yet.
+	f.custom.Schema = good.custom.Schema
+	for i := range f.custom.Used() {
+		if spec := &f.custom.Schema.Fields[i]; !spec.Int {
+			mendFloat(spec.Name, &f.custom.Words[i], good.custom.Words[i])
 		}
 	}
 	mendText := func(name string, text *string, was string, limit int) {
@@ -98,7 +117,9 @@ type Entity struct {
 	good     Fields // as of the last check
 	slot     int
 	serial   int // orders entities by their spawn
-	links    [2]link
+	links    [listCount]link
+	cell     *cell // of the grid, or nil
+	spot     int
 	past     ring.Queue[pose]
 	touched  bool // handed to the hook that is running
 	changed  bool // listed for this tick's outcome
@@ -147,11 +168,25 @@ type EntityState struct {
 
 // MarshalJSON writes every field as it is stored, under its name in the SDK.
 func (s EntityState) MarshalJSON() ([]byte, error) {
-	data, err := DataOf(s)
-	if err != nil {
-		return nil, err
+	rest := map[string]any{"visibleTo": s.VisibleTo.plain()}
+	for name, v := range s.customValues() {
+		rest[name] = v
 	}
-	return data.MarshalJSON()
+	var text []byte
+	for _, part := range []any{s, rest} {
+		data, err := DataOf(part)
+		if err == nil {
+			data, err = data.MarshalJSON()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if text != nil { // the two objects become one
+			text, data[0] = text[:len(text)-1], ','
+		}
+		text = append(text, data...)
+	}
+	return text, nil
 }
 
 // ID is the id of the projectile that the shot launched.

@@ -54,7 +54,7 @@ func (ctx *Ctx) EmitTo(eventType string, data any, players ...*Player) {
 
 // pack encodes an event, if its listeners can all take it.
 func (r *Room) pack(eventType string, data any, listeners []*Player) (event Event, size int) {
-	if eventType == "" || len(eventType) > field.MaxName || strings.HasPrefix(eventType, "$") {
+	if r.checkWritable("emit"); eventType == "" || len(eventType) > field.MaxName || strings.HasPrefix(eventType, "$") {
 		refusef("emit: the type %.80q must be 1 to %d bytes long, and not start with $", eventType, field.MaxName)
 	}
 	mail := &r.mail

@@ -1,20 +1,26 @@
 package room
 
-import "github.com/sametick/sametick/sim/preset"
+import (
+	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/sim/preset"
+)
 
 // Header is all that a match starts from, besides its game.
 type Header struct {
 	ID, Code string
 	Seed     uint64
+	// Options are for the game's Setup, in up to 4 KiB.
+	Options Data
 }
 
 // Frame is all that reaches one tick from outside. It takes effect in the order
 // of its fields, with the turns in seat order. What it says of a player who is
 // not in the room is passed over.
 type Frame struct {
-	Leaves []Leave
-	Joins  []Join
-	Turns  []Turn
+	Leaves   []Leave
+	Joins    []Join
+	Messages []Message
+	Turns    []Turn
 	// Close ends the room with this tick.
 	Close bool
 }
@@ -23,6 +29,16 @@ type Frame struct {
 type Join struct {
 	ID, UID, Name string
 	Guest         bool
+	// Data is what the studio's backend says of the player.
+	Data Data
+	// Spectator asks only to watch. The game hears of it in OnAdmit, and nowhere else.
+	Spectator bool
+}
+
+// Message is something that the host program tells a game.
+type Message struct {
+	Name string
+	Data Data
 }
 
 // Reason is why a player left.
@@ -35,6 +51,7 @@ const (
 	Superseded Reason = "superseded" // they signed in again elsewhere
 	Revoked    Reason = "revoked"    // they were kicked, or kept causing faults
 	Closing    Reason = "closing"    // the room is ending
+	Refused    Reason = "refused"    // they were not admitted, so OnLeave never hears it
 )
 
 // Leave unseats a player.
@@ -66,17 +83,37 @@ type Input struct {
 	MoveX, MoveY, MoveZ float32
 	Yaw, Pitch          float32 // radians
 	Buttons             uint32  // 24 bits
-	View                View
+	// Axes are those of Config.Inputs, in its order. Axis reads one by its name.
+	Axes [field.MaxAxes]float32
+	View View
+
+	schema *field.Schema
+}
+
+// Frozen returns the input as it reads for a frozen player: no stick, axes or
+// buttons. The aim stays.
+func (in Input) Frozen() Input {
+	in.MoveX, in.MoveY, in.MoveZ, in.Buttons, in.Axes = 0, 0, 0, 0, [field.MaxAxes]float32{}
+	return in
+}
+
+// Controls are what a preset reads of the input.
+func (in Input) Controls() preset.Input {
+	return preset.Input{MoveX: in.MoveX, MoveY: in.MoveY, MoveZ: in.MoveZ, Yaw: in.Yaw, Pitch: in.Pitch, Buttons: in.Buttons}
 }
 
 // Held says whether any of these buttons is down.
 func (in Input) Held(buttons uint32) bool { return in.Buttons&buttons != 0 }
 
-// clean makes the input fit for a hook, and returns what a preset reads of it.
-func (in *Input) clean() preset.Input {
-	c := preset.Input{MoveX: in.MoveX, MoveY: in.MoveY, MoveZ: in.MoveZ, Yaw: in.Yaw, Pitch: in.Pitch, Buttons: in.Buttons}.Clean()
+// clean makes the input fit for a hook of a room with this schema.
+func (in *Input) clean(schema *field.Schema) {
+	c := in.Controls().Clean()
 	in.MoveX, in.MoveY, in.MoveZ, in.Yaw, in.Pitch, in.Buttons = c.MoveX, c.MoveY, c.MoveZ, c.Yaw, c.Pitch, c.Buttons
-	return c
+	given := in.Axes
+	in.Axes, in.schema = [field.MaxAxes]float32{}, schema
+	for i := 0; schema != nil && i < len(schema.Axes); i++ {
+		in.Axes[i] = field.CleanAxis(given[i])
+	}
 }
 
 // Command is a request that arrives exactly once and in order, such as to buy or to chat.
@@ -106,10 +143,11 @@ type Outcome struct {
 	// Shots has each launch by a player, also of a projectile that is already gone.
 	Shots  []Shot
 	Events []Event
-	// Leaves has all who left: by the frame, by a kick or with the room's end.
-	Leaves []Leave
-	Faults []Fault
-	Logs   []string
+	// Leaves has all who left, by the frame, by a kick or with the room's end, and all who were refused.
+	Leaves  []Leave
+	Reports []Report
+	Faults  []Fault
+	Logs    []string
 	// Closed says that this was the room's last tick.
 	Closed bool
 	// Faulted says that its faults closed it.

@@ -4,16 +4,23 @@
 // A game is a struct. Its fields are its state, and its methods are its hooks:
 //
 //	Config() Config                                       // the only one required
+//	Setup(config *Config, options Data) error             // an error refuses the options
 //	Init(ctx *Ctx)
+//	OnAdmit(ctx *Ctx, player *Player) (refusal string)    // changes nothing
 //	OnJoin(ctx *Ctx, player *Player)
 //	OnLeave(ctx *Ctx, player *Player, reason Reason)
 //	OnInput(ctx *Ctx, player *Player, input Input)
 //	OnCommand(ctx *Ctx, player *Player, name string, data Data)
+//	OnMessage(ctx *Ctx, name string, data Data)           // from the host program
 //	Step(ctx *Ctx)
+//	OnClose(ctx *Ctx)                                     // before the last players leave
 //
 // State is plain data: numbers, strings, booleans, and structs, slices, maps and
 // pointers of them, exported or not. The engine derives snapshot, restore, hash
 // and diff from it. A field tagged `json:"-"` is scratch space, and no part of it.
+//
+// Two fields are sent to clients, as changes, in up to 64 KiB each. Shared goes to
+// everyone. Private is a map by player id, and each entry goes to that player.
 //
 // A hook that panics is a fault: it is logged with its source line, and the tick
 // goes on. A call that the engine refuses panics too, unless it is inside [Ctx.Try].
@@ -36,22 +43,38 @@ import (
 
 // Game is a pointer to a game's struct. The package's overview lists its other hooks.
 type Game interface {
-	// Config is asked once, before Init.
+	// Config is asked before each round's Setup.
 	Config() Config
 }
 
 // hooks are a game's methods. Those that it lacks are nil.
 type hooks struct {
+	Setup     func(*Config, Data) error
 	Init      func(*Ctx)
+	OnAdmit   func(*Ctx, *Player) string
 	OnJoin    func(*Ctx, *Player)
 	OnLeave   func(*Ctx, *Player, Reason)
 	OnInput   func(*Ctx, *Player, Input)
 	OnCommand func(*Ctx, *Player, string, Data)
+	OnMessage func(*Ctx, string, Data)
 	Step      func(*Ctx)
+	OnClose   func(*Ctx)
 }
 
 // hooksOf binds the hooks through interfaces, so that calls cost no reflection.
 func hooksOf(game Game) (h hooks) {
+	if g, ok := game.(interface{ Setup(*Config, Data) error }); ok {
+		h.Setup = g.Setup
+	}
+	if g, ok := game.(interface{ OnAdmit(*Ctx, *Player) string }); ok {
+		h.OnAdmit = g.OnAdmit
+	}
+	if g, ok := game.(interface{ OnMessage(*Ctx, string, Data) }); ok {
+		h.OnMessage = g.OnMessage
+	}
+	if g, ok := game.(interface{ OnClose(*Ctx) }); ok {
+		h.OnClose = g.OnClose
+	}
 	if g, ok := game.(interface{ Init(*Ctx) }); ok {
 		h.Init = g.Init
 	}

@@ -15,10 +15,11 @@ type Targets struct {
 	Radius float64
 }
 
-// Hit is a target that a path reached.
+// Hit is a target that a path reached, or an entity near a point.
 type Hit struct {
 	Entity *Entity
-	// Dist is how far along the path it enters the target, and 0 if it starts inside.
+	// Dist is how far along the path it enters the target, and 0 if it starts
+	// inside; or how far the entity is from the point.
 	Dist float64
 }
 
@@ -31,30 +32,35 @@ func (r *Room) cast(call string, from, toward Vec3, reach float64, targets Targe
 	if length := toward.Length(); length > 0 {
 		toward = toward.Scale(1 / length)
 	}
+	// The grid knows only the present.
+	var within *box
+	if view.To == 0 && reach <= math.MaxFloat32 {
+		path := around(from, from.Add(toward.Scale(reach)), targets.Radius)
+		within = &path
+	}
 	first := len(r.hits)
-	test := func(e *Entity) bool {
+	r.table.search(targets.Kinds, within, func(e *Entity) {
 		if e == except || e.t0 > 0 && len(targets.Kinds) == 0 {
-			return true
+			return
 		}
 		centre := e.Position()
 		if e.t0 > 0 || view.To > 0 {
 			centre = r.seen(e, view).Position
 		}
 		if dist, ok := enter(centre.Sub(from), toward, targets.Radius); ok && dist <= reach {
-			r.hits = append(r.hits, Hit{r.table.touch(e), dist})
+			r.hits = append(r.hits, Hit{e, dist})
 		}
-		return true
-	}
-	if len(targets.Kinds) == 0 {
-		r.table.walk("", test)
-	}
-	for i, kind := range targets.Kinds {
-		if !slices.Contains(targets.Kinds[:i], kind) {
-			r.table.walk(kind, test)
-		}
-	}
+	})
+	return r.handOver(first)
+}
+
+// handOver gives a hook the hits from an index on, nearest first.
+func (r *Room) handOver(first int) []Hit {
 	hits := slices.Clip(r.hits[first:])
 	slices.SortFunc(hits, nearestFirst)
+	for _, hit := range hits {
+		r.table.touch(hit.Entity)
+	}
 	return hits
 }
 

@@ -1,7 +1,6 @@
 package room
 
 import (
-	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/value"
 )
 
@@ -32,6 +31,8 @@ type Launch struct {
 	HP    float32
 	Flags uint32
 	Data  string
+	// VisibleTo says who may see it. Those who do also learn where it was launched.
+	VisibleTo Visibility
 }
 
 // Flight is where a projectile is at some moment.
@@ -41,7 +42,8 @@ type Flight struct{ Position, Velocity Vec3 }
 // refused with [ErrLimit].
 func (ps Projectiles) Launch(launch Launch) *Entity {
 	r := ps.room
-	fields := launch.fields()
+	r.checkWritable("launch")
+	fields := launch.fields(r.table.blank())
 	shot, e := r.launcher(launch.ID)
 	if r.launches >= maxLaunches {
 		limitf("launch: this tick already has %d launches", maxLaunches)
@@ -50,13 +52,13 @@ func (ps Projectiles) Launch(launch Launch) *Entity {
 		r.checkSpace("launch")
 		e = r.table.add(launch.ID, shot, fields)
 	} else {
-		// A new kind is filed when the hook returns, since a loop over the old kind may stand on it.
-		filedAs := e.good.Kind
+		// A new kind or visibility is filed when the hook returns, since a loop over the old kind may stand on it.
+		kind, visibleTo := e.good.Kind, e.good.VisibleTo
 		e.Fields, e.good = fields, fields
-		e.good.Kind = filedAs
+		e.good.Kind, e.good.VisibleTo = kind, visibleTo
 		r.table.markChanged(e)
 	}
-	e.t0, e.g, e.src = r.tick, float32(launch.G), shot.Player
+	r.table.fly(e, r.tick, float32(launch.G), shot.Player)
 	r.launches++
 	if shot.Player != "" {
 		r.acting.shot.Index++
@@ -65,11 +67,11 @@ func (ps Projectiles) Launch(launch Launch) *Entity {
 	return r.table.touch(e)
 }
 
-func (l *Launch) fields() Fields {
-	fields := Fields{Kind: l.Kind, Cap: 1, HP: l.HP, Flags: l.Flags, Data: l.Data}
+func (l *Launch) fields(blank *Fields) Fields {
+	fields := Fields{Kind: l.Kind, Cap: 1, HP: l.HP, Flags: l.Flags, Data: l.Data, VisibleTo: l.VisibleTo}
 	fields.SetPosition(l.From)
 	fields.SetVelocity(l.Velocity)
-	if problem := fields.mend(&Fields{}); problem != "" {
+	if problem := fields.mend(blank); problem != "" {
 		refusef("launch: %s", problem)
 	}
 	if l.Kind == "" {
@@ -85,7 +87,7 @@ func (l *Launch) fields() Fields {
 // perhaps of a projectile already in flight.
 func (r *Room) launcher(id string) (shot Shot, inFlight *Entity) {
 	switch shot = r.acting.shot; {
-	case r.tick == 0:
+	case r.initing:
 		refusef("launch: Init steps no tick; launch from Step")
 	case shot.Player != "" && id != "":
 		refusef("launch: in OnInput and OnCommand the engine gives the id; leave it empty")
@@ -107,13 +109,7 @@ func (r *Room) launcher(id string) (shot Shot, inFlight *Entity) {
 func (ps Projectiles) At(e *Entity) Flight { return ps.AtTick(e, float64(ps.room.tick)) }
 
 // AtTick is At for any tick, whole or not.
-func (ps Projectiles) AtTick(e *Entity, tick float64) Flight {
-	if e.t0 == 0 {
-		return Flight{e.Position(), e.Velocity()}
-	}
-	position, velocity := field.Fly(e.words().Body(), e.g, (tick-float64(e.t0))/float64(ps.room.config.TickHz))
-	return Flight{vecOf(position), vecOf(velocity)}
-}
+func (ps Projectiles) AtTick(e *Entity, tick float64) Flight { return ps.room.table.flight(e, tick) }
 
 // Sweep returns the targets that a projectile's path crossed between the last
 // tick and this one, nearest first. In the tick of its launch the path is just

@@ -29,13 +29,13 @@ func (rw Rewind) Hitscan(origin, direction Vec3, reach float64, targets Targets)
 	if !origin.finite() || !direction.finite() || !(direction.Length() > 0) || !(reach >= 0) {
 		refusef("hitscan: it needs a finite origin, a direction and a reach of 0 or more, not %v, %v and %v", origin, direction, reach)
 	}
-	return r.cast("hitscan", origin, direction, reach, targets, r.actingBody(), r.acting.view)
+	return r.cast("hitscan", origin, direction, reach, targets, r.body(r.acting.player), r.acting.view)
 }
 
 // At returns an entity as the player saw it.
 func (rw Rewind) At(e *Entity) Pose {
 	r := rw.room
-	if e == r.actingBody() {
+	if e == r.body(r.acting.player) {
 		return r.seenOwn(e)
 	}
 	return r.seen(e, r.acting.view)
@@ -43,17 +43,10 @@ func (rw Rewind) At(e *Entity) Pose {
 
 // Origin is where the player saw their own feet. Without a body it is zero.
 func (rw Rewind) Origin() Vec3 {
-	if body := rw.room.actingBody(); body != nil {
+	if body := rw.room.body(rw.room.acting.player); body != nil {
 		return rw.room.seenOwn(body).Position
 	}
 	return Vec3{}
-}
-
-func (r *Room) actingBody() *Entity {
-	if r.acting.player == nil {
-		return nil
-	}
-	return r.table.ownedBy(r.acting.player.ID)
 }
 
 // pose is a step of history: from its tick on, an entity was like this.
@@ -122,7 +115,7 @@ func (r *Room) rememberOwn(p *Player, body *Entity) {
 	if r.history == 0 {
 		return
 	}
-	if p.trail.Len() >= r.history {
+	for p.trail.Len() >= r.history {
 		p.trail.Drop(1)
 	}
 	p.trail.Push(poseOf(body, r.tick))

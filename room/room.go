@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sametick/sametick/sim/preset"
+	"github.com/sametick/sametick/internal/value"
 )
 
 // Room is one match of a game. The server steps it; so can a test or a tool.
 // One goroutine at a time may use it.
 type Room struct {
-	game     Game
-	hooks    hooks
-	config   Config
-	movement preset.Preset // nil without a preset
-	history  int           // ticks of it to keep
+	game       Game
+	hooks      hooks
+	firstState []byte // the game's, as it was made
+	round
+	history int // ticks of it to keep
 
 	tick        int
 	random      stream
@@ -24,52 +24,54 @@ type Room struct {
 	playersByID map[string]*Player
 	faults      strikes
 	closing     string // what players are told, once the room is to close
+	startedAt   int    // the tick before the round's first
+	listing     Listing
+	reports     int
+	sharing     sharing
 
-	ctx      Ctx
-	acting   acting
-	launches int
-	hits     []Hit
-	mail     mailbag
-	outcome  Outcome
+	next      *restart // for the end of this tick
+	initing   bool
+	admitting bool
+	ctx       Ctx
+	acting    acting
+	launches  int
+	hits      []Hit
+	mail      mailbag
+	outcome   Outcome
 }
 
-// New checks a game and its config, and runs its Init.
+// New checks a game, and runs its Setup and its Init. If Setup turns the options
+// down, the error holds [ErrOptions].
 func New(game Game, header Header) (*Room, error) {
 	if err := checkGame(game); err != nil {
 		return nil, err
 	}
-	var config Config
-	if fault, failed := attempt(game, func() { config = game.Config() }); failed {
-		fault.Hook = "Config"
-		return nil, fault
+	r := &Room{game: game, hooks: hooksOf(game), random: newStream(header.Seed), table: newTable(), playersByID: map[string]*Player{}}
+	r.ctx = Ctx{room: r, Entities: Entities{room: r}, Projectiles: Projectiles{room: r}, Rewind: Rewind{room: r}}
+	r.outcome = Outcome{Changes: make([]Change, 0, batch), Shots: make([]Shot, 0, batch), Events: make([]Event, 0, batch)}
+	r.hits, r.mail.data = make([]Hit, 0, batch), make([]byte, 0, 16*batch)
+	r.ctx.Room.ID, r.ctx.Room.Code = header.ID, header.Code
+	var err error
+	if r.sharing, err = sharingOf(game); err != nil {
+		return nil, err
 	}
-	config, movement, err := config.resolve()
+	if r.firstState, err = (&value.Encoder{State: true}).Append(nil, game); err != nil {
+		return nil, fmt.Errorf("the state of %T: %w", game, err)
+	}
+	first, err := setUp(game, header.Options)
 	if err != nil {
 		return nil, err
 	}
-	r := &Room{
-		game: game, hooks: hooksOf(game), config: config, movement: movement,
-		random: newStream(header.Seed), table: newTable(), playersByID: map[string]*Player{},
-	}
-	r.history = r.historyTicks()
-	r.outcome = Outcome{Changes: make([]Change, 0, batch), Shots: make([]Shot, 0, batch), Events: make([]Event, 0, batch)}
-	r.hits, r.mail.data = make([]Hit, 0, batch), make([]byte, 0, 16*batch)
-	r.ctx = Ctx{
-		DT: 1 / float64(config.TickHz), room: r,
-		Entities: Entities{room: r}, Projectiles: Projectiles{room: r}, Rewind: Rewind{room: r},
-	}
-	r.ctx.Room.ID, r.ctx.Room.Code = header.ID, header.Code
-	if r.hooks.Init != nil {
-		r.guard("Init", func() { r.hooks.Init(&r.ctx) })
-	}
-	if len(r.outcome.Faults) > 0 {
+	r.enter(first)
+	r.begin()
+	if r.share(); len(r.outcome.Faults) > 0 {
 		return nil, r.outcome.Faults[0]
 	}
 	r.remember()
 	return r, nil
 }
 
-// Config is the game's config with its defaults filled in.
+// Config is the round's config with its defaults filled in.
 func (r *Room) Config() Config { return r.config }
 
 // Tick is the last tick stepped.
@@ -88,11 +90,14 @@ func (r *Room) Entities() []EntityState {
 
 // BodySlot returns the [Change.Slot] of a player's body, or -1 if they have none.
 func (r *Room) BodySlot(p *Player) int {
-	if body := r.table.ownedBy(p.ID); body != nil {
+	if body := r.body(p); body != nil {
 		return body.slot
 	}
 	return -1
 }
+
+// Inputs is how many of a player's inputs have been applied.
+func (r *Room) Inputs(p *Player) int { return p.record.Inputs }
 
 // Step runs one tick. Once the room has closed, it does nothing more.
 func (r *Room) Step(frame *Frame) *Outcome {
@@ -108,6 +113,10 @@ func (r *Room) Step(frame *Frame) *Outcome {
 	}
 	for _, join := range frame.Joins {
 		r.seat(join)
+	}
+	for i := 0; i < len(frame.Messages) && r.hooks.OnMessage != nil; i++ {
+		r.acting = acting{}
+		r.guard("OnMessage", func() { r.hooks.OnMessage(&r.ctx, frame.Messages[i].Name, frame.Messages[i].Data) })
 	}
 	for i := range frame.Turns {
 		if p := r.playersByID[frame.Turns[i].Player]; p != nil {
@@ -132,11 +141,12 @@ func (r *Room) Step(frame *Frame) *Outcome {
 
 func (r *Room) beginTick() {
 	out := &r.outcome
-	if r.tick > 0 { // the first outcome carries the log of Init
-		out.Logs = out.Logs[:0]
+	if r.tick > 0 { // the first outcome carries the logs and reports of Init
+		out.Logs, out.Reports = out.Logs[:0], out.Reports[:0]
 	}
 	r.tick++
-	r.ctx.Tick, out.Tick, r.launches = r.tick, r.tick, 0
+	r.ctx.Tick, r.ctx.Frame, out.Tick, r.launches = r.tick, r.tick-r.startedAt, r.tick, 0
+	r.table.beginTick(r.tick)
 	out.Changes, out.Shots, out.Events = out.Changes[:0], out.Shots[:0], out.Events[:0]
 	out.Leaves, out.Faults = out.Leaves[:0], out.Faults[:0]
 	r.mail.reset()
@@ -146,61 +156,39 @@ func (r *Room) beginTick() {
 	r.showPlayers()
 }
 
-// showPlayers gives hooks a list of their own, which they may sort.
-func (r *Room) showPlayers() { r.ctx.Players = append(r.ctx.Players[:0], r.players...) }
-
+// endTick does what hooks have put off. Each hook that this runs may put off more.
 func (r *Room) endTick() {
-	// Each OnLeave may kick someone else, or close the room.
-	for {
-		i := slices.IndexFunc(r.players, func(p *Player) bool { return p.leave.Reason != "" || r.closing != "" })
-		if i < 0 {
-			break
+	for toldClose := false; ; {
+		kicked := slices.IndexFunc(r.players, func(p *Player) bool { return p.leave.Reason != "" })
+		switch {
+		case kicked >= 0:
+			r.unseat(r.players[kicked], r.players[kicked].leave)
+		case r.closing != "" && !toldClose:
+			if toldClose, r.acting = true, (acting{}); r.hooks.OnClose != nil {
+				r.guard("OnClose", func() { r.hooks.OnClose(&r.ctx) })
+			}
+			r.share() // players keep the last word, and not what their own leaving makes of it
+		case r.closing != "" && len(r.players) > 0:
+			r.unseat(r.players[0], Leave{Player: r.players[0].ID, Reason: Closing, Message: r.closing})
+		case r.closing == "" && r.next != nil:
+			r.restart()
+		default:
+			r.publish()
+			return
 		}
-		p := r.players[i]
-		r.unseat(p, cmp.Or(p.leave, Leave{Player: p.ID, Reason: Closing, Message: r.closing}))
+	}
+}
+
+func (r *Room) publish() {
+	out := &r.outcome
+	if out.Closed = r.closing != ""; !out.Closed {
+		r.share()
 	}
 	r.remember()
-	out := &r.outcome
-	out.Changes, out.Players, out.Closed = r.table.report(out.Changes), r.players, r.closing != ""
+	out.Changes, out.Players = r.table.report(out.Changes), r.players
 }
 
 func (r *Room) close(message string) { r.closing = cmp.Or(r.closing, message) }
-
-func (r *Room) seat(join Join) {
-	if r.playersByID[join.ID] != nil {
-		return
-	}
-	if len(r.players) >= r.config.MaxPlayers {
-		message := fmt.Sprintf("all %d seats are taken", r.config.MaxPlayers)
-		r.outcome.Leaves = append(r.outcome.Leaves, Leave{Player: join.ID, Reason: Revoked, Message: message})
-		return
-	}
-	free := 0
-	for free < len(r.players) && r.players[free].Seat == free+1 {
-		free++
-	}
-	p := &Player{ID: join.ID, Seat: free + 1, UID: join.UID, Guest: join.Guest, Name: join.Name}
-	r.players, r.playersByID[p.ID] = slices.Insert(r.players, free, p), p
-	r.showPlayers()
-	if r.acting = (acting{player: p}); r.hooks.OnJoin != nil {
-		r.guard("OnJoin", func() { r.hooks.OnJoin(&r.ctx, p) })
-	}
-}
-
-func (r *Room) unseat(p *Player, leave Leave) {
-	r.players = slices.DeleteFunc(r.players, func(other *Player) bool { return other == p })
-	delete(r.playersByID, p.ID)
-	r.showPlayers()
-	r.outcome.Leaves = append(r.outcome.Leaves, leave)
-	// A player's fault can leave state that OnLeave trips over. That must not
-	// count against the room, or joining three times could close it.
-	if r.acting = (acting{}); p.record.Faults != (strikes{}) {
-		r.acting.player = p
-	}
-	if r.hooks.OnLeave != nil {
-		r.guard("OnLeave", func() { r.hooks.OnLeave(&r.ctx, p, leave.Reason) })
-	}
-}
 
 // play applies a player's inputs and then their commands, until they are dismissed.
 func (r *Room) play(p *Player, turn *Turn) {
@@ -218,16 +206,19 @@ func (r *Room) play(p *Player, turn *Turn) {
 }
 
 func (r *Room) apply(p *Player, input Input) {
-	controls, record := input.clean(), &p.record
+	record := &p.record
+	if input.clean(r.schema); p.Frozen {
+		input = input.Frozen()
+	}
 	if input.Seq > record.Seq {
 		record.Seq, record.Launches = input.Seq, 0
 	}
 	record.Inputs++
 	input.Seq, input.Count, input.View = record.Seq, record.Inputs, input.View.clean(r.tick)
-	if body := r.table.ownedBy(p.ID); body != nil {
+	if body := r.body(p); body != nil {
 		r.rememberOwn(p, body)
 		if r.movement != nil {
-			r.movement.Step(r.table.touch(body).words().Body(), controls, r.ctx.DT)
+			r.movement.Step(r.table.touch(body).words().Body(), input.Controls(), r.ctx.DT)
 		}
 	}
 	r.acting = acting{p, input.View, Shot{Player: p.ID, Number: record.Seq, Index: record.Launches}}

@@ -15,26 +15,34 @@ import (
 
 // savedRoom is a whole room between two ticks, in the order of its encoding.
 type savedRoom struct {
-	Tick     int
-	Random   stream
-	Faults   strikes
-	Closing  string
-	Players  []savedPlayer
-	Entities []savedEntity
+	Tick      int
+	StartedAt int
+	Options   Data
+	Random    stream
+	Listing   Listing
+	Reports   int
+	Faults    strikes
+	Closing   string
+	Players   []savedPlayer
+	Entities  []savedEntity
 }
 
 type savedPlayer struct {
 	Join
-	Seat int
-	Away bool
-	Team int
+	Seat            int
+	Away            bool
+	Team            int
+	Body, Viewpoint string
+	Frozen          bool
 	playerRecord
 	Trail []pose
 }
 
 type savedEntity struct {
 	EntityState
-	Past []pose
+	Custom   map[string]float64
+	Audience Visibility
+	Past     []pose
 }
 
 // withState adds the game's state to a savedRoom under its own type, which an
@@ -52,13 +60,13 @@ func withState(saved savedRoom, game Game) any {
 // Snapshot encodes the whole room, the game's state included. It fails, naming
 // the field, if that state holds something that could not be restored.
 func (r *Room) Snapshot() ([]byte, error) {
-	saved := savedRoom{r.tick, r.random, r.faults, r.closing, []savedPlayer{}, []savedEntity{}}
+	saved := savedRoom{r.tick, r.startedAt, canonical(r.options), r.random, Listing{r.listing.Locked, canonical(r.listing.Metadata)}, r.reports, r.faults, r.closing, []savedPlayer{}, []savedEntity{}}
 	for _, p := range r.players {
-		join := Join{ID: p.ID, UID: p.UID, Name: p.Name, Guest: p.Guest}
-		saved.Players = append(saved.Players, savedPlayer{join, p.Seat, p.Away, p.Team, p.record, listPoses(&p.trail)})
+		join := Join{ID: p.ID, UID: p.UID, Name: p.Name, Guest: p.Guest, Data: canonical(p.Data)}
+		saved.Players = append(saved.Players, savedPlayer{join, p.Seat, p.Away, p.Team, p.Body, p.Viewpoint, p.Frozen, p.record, listPoses(&p.trail)})
 	}
 	r.table.walk("", func(e *Entity) bool {
-		saved.Entities = append(saved.Entities, savedEntity{e.State(), listPoses(&e.past)})
+		saved.Entities = append(saved.Entities, savedEntity{e.State(), e.customValues(), e.VisibleTo, listPoses(&e.past)})
 		return true
 	})
 	snapshot, err := (&value.Encoder{State: true}).Append(nil, withState(saved, r.game))
@@ -66,6 +74,14 @@ func (r *Room) Snapshot() ([]byte, error) {
 		return nil, fmt.Errorf("snapshot: %w", err)
 	}
 	return snapshot, nil
+}
+
+// canonical writes no data in one way, whether it was nil or empty.
+func canonical(d Data) Data {
+	if len(d) == 0 {
+		return nil
+	}
+	return d
 }
 
 func listPoses(queue *ring.Queue[pose]) []pose {
@@ -95,30 +111,33 @@ func (r *Room) Hash() (string, error) {
 // room is as it was.
 func (r *Room) Restore(snapshot []byte) error {
 	var saved savedRoom
-	// The state is decoded into a copy, which keeps the game's scratch fields.
-	game := reflect.ValueOf(r.game).Elem()
-	state := reflect.New(game.Type())
-	state.Elem().Set(game)
+	var next *restart
 	root, err := value.Parse(snapshot, value.StateDepth)
 	if err == nil && (root.Member("room") == nil || root.Member("state") == nil) {
 		err = errors.New("it is not a room's snapshot")
 	}
 	if err == nil {
-		err = errors.Join(root.Member("room").Assign(&saved), root.Member("state").Assign(state.Interface()))
+		err = root.Member("room").Assign(&saved)
 	}
 	if err == nil {
-		err = saved.check(r.config)
+		next, err = r.prepare(saved.Options)
+	}
+	if err == nil {
+		err = errors.Join(root.Member("state").Assign(next.state.Interface()), saved.check(&next.round))
 	}
 	if err != nil {
 		return fmt.Errorf("restore: %w", err)
 	}
-	game.Set(state.Elem())
+	r.table = newTable()
+	r.adopt(next)
 	r.load(&saved)
 	return nil
 }
 
-func (s *savedRoom) check(config Config) error {
-	if s.Tick < 0 || s.Tick > math.MaxInt/2 || len(s.Players) > config.MaxPlayers || len(s.Entities) > config.MaxEntities {
+// check also puts each entity's added fields and visibility in their place.
+func (s *savedRoom) check(in *round) error {
+	config, blank := &in.config, &Fields{custom: field.Custom{Schema: in.schema}}
+	if s.Tick < 0 || s.Tick > math.MaxInt/2 || s.StartedAt < 0 || s.StartedAt > s.Tick || len(s.Players) > config.MaxPlayers || len(s.Entities) > config.MaxEntities {
 		return errors.New("its tick, players or entities are past this room's limits")
 	}
 	seat, players, entities := 0, map[string]bool{}, map[string]bool{}
@@ -131,11 +150,20 @@ func (s *savedRoom) check(config Config) error {
 		}
 		seat, players[p.ID] = p.Seat, true
 	}
-	for _, e := range s.Entities {
+	for i := range s.Entities {
+		e := &s.Entities[i]
+		e.VisibleTo, e.custom.Schema = e.Audience, in.schema
+		for name, v := range e.Custom {
+			at := in.schema.Index(name)
+			if at < 0 || !(v >= -field.MaxMagnitude && v <= field.MaxMagnitude) {
+				return fmt.Errorf("entity %q: the field %.80q is unknown, or past its limit", e.ID, name)
+			}
+			e.custom.Words[at] = in.schema.Fields[at].Word(v)
+		}
 		if entities[e.ID] || e.ID == "" || len(e.ID) > 2*field.MaxName {
 			return fmt.Errorf("the entity id %.80q is empty, too long or listed twice", e.ID)
 		}
-		if problem := e.mend(&Fields{}); problem != "" {
+		if problem := e.mend(blank); problem != "" {
 			return fmt.Errorf("entity %q: %s", e.ID, problem)
 		}
 		if e.T0 < 0 || e.T0 > s.Tick || e.T0 > 0 && e.Owner != "" || !(e.G >= 0 && e.G <= maxPull) || slices.ContainsFunc(e.Past, pose.pastLimits) {
@@ -153,19 +181,23 @@ func (p pose) pastLimits() bool {
 
 func (r *Room) load(saved *savedRoom) {
 	r.tick, r.random, r.faults, r.closing = saved.Tick, saved.Random, saved.Faults, saved.Closing
+	r.startedAt, r.listing, r.reports, r.table.tick = saved.StartedAt, saved.Listing, saved.Reports, saved.Tick
 	r.outcome = Outcome{Closed: r.closing != "" && r.tick > 0}
 	r.players, r.playersByID = nil, map[string]*Player{}
 	for _, s := range saved.Players {
-		p := &Player{ID: s.ID, Seat: s.Seat, UID: s.UID, Guest: s.Guest, Name: s.Name, Away: s.Away, Team: s.Team, record: s.playerRecord}
+		p := s.player()
+		p.Seat, p.Away, p.Team, p.Body, p.Viewpoint, p.Frozen, p.record = s.Seat, s.Away, s.Team, s.Body, s.Viewpoint, s.Frozen, s.playerRecord
 		queuePoses(&p.trail, s.Trail)
 		r.players, r.playersByID[p.ID] = append(r.players, p), p
 	}
-	r.table = newTable()
 	for _, s := range saved.Entities {
 		e := r.table.add(s.ID, Shot{}, s.Fields)
-		e.t0, e.g, e.src = s.T0, s.G, s.Src
+		if s.T0 > 0 {
+			r.table.fly(e, s.T0, s.G, s.Src)
+		}
 		queuePoses(&e.past, s.Past)
 	}
+	r.share()
 }
 
 // Difference is one field in which two snapshots differ.

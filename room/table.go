@@ -5,30 +5,40 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sametick/sametick/internal/field"
 )
 
-// The two lists that every entity is in.
+// The lists that an entity can be in.
 const (
 	amongAll = iota
+	amongFlying
+	amongAlways // those that show at any distance
 	amongKind
+	listCount
 )
 
 type link struct{ previous, next *Entity }
 
 // list chains entities in the order of their spawn. An entity that leaves keeps
 // its own links, so a walk that stands on it can go on.
-type list struct{ first, last *Entity }
+type list struct {
+	first, last *Entity
+	count       int
+}
 
 func (l *list) insert(e *Entity, which int) {
 	previous, next := l.last, (*Entity)(nil)
 	for previous != nil && previous.serial > e.serial {
 		previous, next = previous.links[which].previous, previous
 	}
+	l.count++
 	e.links[which] = link{previous, next}
 	*l.after(previous, which), *l.before(next, which) = e, e
 }
 
 func (l *list) remove(e *Entity, which int) {
+	l.count--
 	around := e.links[which]
 	*l.after(around.previous, which), *l.before(around.next, which) = around.next, around.previous
 }
@@ -50,14 +60,19 @@ func (l *list) before(e *Entity, which int) **Entity {
 // table holds a room's entities. It learns of writes by checking the entities
 // that a hook was handed, so a tick costs nothing for those left alone.
 type table struct {
-	all     list
-	byKind  map[string]*list
-	byOwner map[string][]*Entity
-	byID    map[string]*Entity
-	count   int
-	serial  int
-	unnamed int // shots that are not in byID yet
-	dotted  int // entities with a chosen id that a shot's id could match
+	tick, tickHz int
+	schema       *field.Schema
+
+	lists      [amongKind]list
+	grid       grid
+	byKind     map[string]*list
+	byOwner    map[string][]*Entity
+	byID       map[string]*Entity
+	count      int
+	serial     int
+	restricted int // entities that only some may see
+	unnamed    int // shots that are not in byID yet
+	dotted     int // entities with a chosen id that a shot's id could match
 
 	touched []*Entity
 	changed []*Entity
@@ -81,11 +96,34 @@ func newTable() table {
 func (t *table) find(id string) *Entity {
 	if t.byID[id] == nil && t.unnamed > 0 && strings.Contains(id, ".") {
 		// The unnamed are the newest shots, since each search names them all.
-		for e := t.all.last; t.unnamed > 0; e = e.links[amongAll].previous {
+		for e := t.lists[amongAll].last; t.unnamed > 0; e = e.links[amongAll].previous {
 			e.ID()
 		}
 	}
 	return t.byID[id]
+}
+
+// blank is what a new entity's fields are checked against.
+func (t *table) blank() *Fields { return &Fields{custom: field.Custom{Schema: t.schema}} }
+
+// position is where an entity is in this tick.
+func (t *table) position(e *Entity) Vec3 { return t.flight(e, float64(t.tick)).Position }
+
+func (t *table) flight(e *Entity, tick float64) Flight {
+	if e.t0 == 0 {
+		return Flight{e.Position(), e.Velocity()}
+	}
+	position, velocity := field.Fly(e.words().Body(), e.g, (tick-float64(e.t0))/float64(t.tickHz))
+	return Flight{vecOf(position), vecOf(velocity)}
+}
+
+// fly makes an entity a projectile, or starts its flight again.
+func (t *table) fly(e *Entity, t0 int, g float32, src string) {
+	if e.t0 == 0 {
+		t.lists[amongFlying].insert(e, amongFlying)
+	}
+	e.t0, e.g, e.src = t0, g, src
+	t.file(e)
 }
 
 // add takes checked fields and a free id, or a shot in place of the id.
@@ -111,8 +149,10 @@ func (t *table) add(id string, shot Shot, fields Fields) *Entity {
 		t.byID[id] = e
 		t.dotted += dots(e)
 	}
-	t.all.insert(e, amongAll)
+	t.lists[amongAll].insert(e, amongAll)
 	t.index(e)
+	t.show(e, 1)
+	t.file(e)
 	t.markChanged(e)
 	return e
 }
@@ -133,9 +173,27 @@ func (t *table) remove(e *Entity) {
 		delete(t.byID, e.id)
 		t.dotted -= dots(e)
 	}
-	t.all.remove(e, amongAll)
+	t.lists[amongAll].remove(e, amongAll)
+	if e.t0 > 0 {
+		t.lists[amongFlying].remove(e, amongFlying)
+	}
 	t.unindex(e)
+	t.show(e, -1)
+	t.unfile(e)
 	t.markChanged(e)
+}
+
+// show counts an entity in, for 1, or out, for -1, by the visibility of its last check.
+func (t *table) show(e *Entity, by int) {
+	switch always := &t.lists[amongAlways]; {
+	case e.good.VisibleTo.restricted():
+		t.restricted += by
+	case e.good.VisibleTo.scope != toEveryoneAnywhere:
+	case by > 0:
+		always.insert(e, amongAlways)
+	default:
+		always.remove(e, amongAlways)
+	}
 }
 
 // index files an entity under the kind and owner of its last check.
@@ -196,16 +254,26 @@ func (t *table) markChanged(e *Entity) {
 func (t *table) settle() (problem string) {
 	for _, e := range t.touched {
 		e.touched = false
-		if e.removed || e.same(&e.good) {
+		if e.removed {
 			continue
 		}
-		if bad := e.mend(&e.good); bad != "" && problem == "" {
-			problem = fmt.Sprintf("entity %q: %s", e.ID(), bad)
+		if !e.same(&e.good) {
+			if bad := e.mend(&e.good); bad != "" && problem == "" {
+				problem = fmt.Sprintf("entity %q: %s", e.ID(), bad)
+			}
+			t.accept(e)
 		}
-		t.accept(e)
+		t.file(e)
 	}
 	t.touched = t.touched[:0]
 	return problem
+}
+
+// revert undoes what the running hook has written.
+func (t *table) revert() {
+	for _, e := range t.touched {
+		e.Fields = e.good
+	}
 }
 
 // accept makes an entity's checked fields its good ones.
@@ -216,6 +284,11 @@ func (t *table) accept(e *Entity) {
 	refile := e.Kind != e.good.Kind || e.Owner != e.good.Owner
 	if refile {
 		t.unindex(e)
+	}
+	if e.VisibleTo.scope != e.good.VisibleTo.scope {
+		t.show(e, -1)
+		e.good.VisibleTo = e.VisibleTo
+		t.show(e, 1)
 	}
 	e.good = e.Fields
 	if refile {

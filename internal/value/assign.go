@@ -47,6 +47,11 @@ func (n *Node) assign(v reflect.Value, known shapes) *pathError {
 		v.SetString(n.text)
 	case n.tag == tagBytes && kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
 		v.SetBytes([]byte(n.text))
+	case kind == reflect.Slice && v.Type().Implements(reflect.TypeFor[Encoded]()):
+		var e Encoder
+		e.begin(nil)
+		e.node(n)
+		v.SetBytes(e.buf)
 	case n.tag == tagArray && (kind == reflect.Slice || kind == reflect.Array && v.Len() == len(n.items)):
 		return n.assignItems(v, known)
 	case kind == reflect.Map && (n.tag == tagMap || n.tag == tagObject):

@@ -83,6 +83,9 @@ func (e *Encoder) value(v reflect.Value, depth int) *pathError {
 			return problemf("leads to a nil %s, and would itself be nil after a restore; make that value, or hold it directly", v.Type())
 		}
 	}
+	if v.IsValid() && !e.State && v.Kind() == reflect.Slice && v.Type().Implements(reflect.TypeFor[Encoded]()) {
+		return e.embed(v.Bytes(), depth)
+	}
 	switch kind := v.Kind(); {
 	case !v.IsValid(), (kind == reflect.Slice || kind == reflect.Map) && v.IsNil() && e.State:
 		e.buf = append(e.buf, byte(tagNull))
@@ -116,6 +119,46 @@ func (e *Encoder) value(v reflect.Value, depth int) *pathError {
 func isNil(v reflect.Value) bool {
 	k := v.Kind()
 	return (k == reflect.Pointer || k == reflect.Interface || k == reflect.Slice || k == reflect.Map) && v.IsNil()
+}
+
+// Encoded is a slice of bytes that already holds a value. In a message it stands
+// for that value. In state it is only bytes, so that a restore gives them back.
+type Encoded interface {
+	MarshalJSON() ([]byte, error)
+	Decode(target any) error
+}
+
+// embed writes an encoded value again, since its keys are numbered anew.
+func (e *Encoder) embed(encoded []byte, depth int) *pathError {
+	node, err := Parse(encoded, depth)
+	if err != nil {
+		return problemf("cannot be passed on: %v", err)
+	}
+	e.node(&node)
+	return nil
+}
+
+func (e *Encoder) node(n *Node) {
+	switch n.tag {
+	case tagNull, tagFalse, tagTrue:
+		e.buf = append(e.buf, byte(n.tag))
+	case tagUint, tagNegInt:
+		e.head(n.tag, n.bits)
+	case tagFloat32, tagFloat64:
+		e.number(math.Float64frombits(n.bits))
+	case tagString, tagBytes:
+		e.text(n.tag, n.text)
+	case tagArray:
+		e.head(n.tag, uint64(len(n.items)))
+	case tagObject, tagMap:
+		e.head(n.tag, uint64(n.entries()))
+	}
+	for i := range n.items {
+		if n.tag == tagObject {
+			e.key(n.keys[i])
+		}
+		e.node(&n.items[i])
+	}
 }
 
 // restoresAsAny says whether decoding into an interface gives this type back.

@@ -1,0 +1,151 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/value"
+	"github.com/sametick/sametick/sim/preset"
+)
+
+// maxOptions is the most bytes of a room's options.
+const maxOptions = 4 << 10
+
+// RestartEvent is the type of the event that clients get between two rounds.
+const RestartEvent = "$restart"
+
+// ErrOptions is in the error for options that a game's Setup turned down.
+var ErrOptions = errors.New("bad options")
+
+// round is what a room runs under until its next restart.
+type round struct {
+	options  Data
+	config   Config
+	movement preset.Preset // nil without a preset
+	schema   *field.Schema
+}
+
+// setUp runs a game's Setup over its config, on a state that has seen nothing else.
+func setUp(game Game, options Data) (next round, err error) {
+	if len(options) > maxOptions {
+		return next, fmt.Errorf("%w: they take %d bytes; the limit is %d", ErrOptions, len(options), maxOptions)
+	}
+	next.options = slices.Clone(options)
+	setup := hooksOf(game).Setup
+	hook := "Config"
+	fault, failed := attempt(game, func() {
+		if next.config = game.Config(); setup != nil {
+			hook = "Setup"
+			err = setup(&next.config, next.options)
+		}
+	})
+	switch {
+	case failed:
+		fault.Hook = hook
+		return next, fault
+	case err != nil:
+		return next, fmt.Errorf("%w: %w", ErrOptions, err)
+	}
+	if next.config, next.movement, err = next.config.resolve(); err == nil {
+		next.schema, err = next.config.schema()
+	}
+	if err != nil && setup != nil && len(options) > 0 {
+		err = fmt.Errorf("%w: %w", ErrOptions, err)
+	}
+	return next, err
+}
+
+// restart is a round that has been set up, on a state of its own.
+type restart struct {
+	round
+	state reflect.Value // a pointer
+}
+
+// prepare sets a round up on a copy of the state that the game was made with.
+// The copy keeps the game's scratch fields.
+func (r *Room) prepare(options Data) (*restart, error) {
+	game := reflect.ValueOf(r.game).Elem()
+	next := &restart{state: reflect.New(game.Type())}
+	next.state.Elem().Set(game)
+	first, err := value.Parse(r.firstState, value.StateDepth)
+	if err == nil {
+		err = first.Assign(next.state.Interface())
+	}
+	if err == nil {
+		copied, _ := next.state.Interface().(Game)
+		next.round, err = setUp(copied, options)
+	}
+	return next, err
+}
+
+// Restart begins another round at the end of the tick. The game's state goes back
+// to what it was made with, and every entity goes. Then Setup, Init and each
+// player's OnJoin run again. Connections, seats and teams stay.
+//
+// Nil keeps the options. It is refused if Setup turns them down, or changes
+// TickHz, Precision, Fields or Inputs, or leaves too few seats.
+func (ctx *Ctx) Restart(options any) {
+	r := ctx.room
+	if r.checkWritable("restart"); r.startedAt == r.tick {
+		refusef("restart: the round is only just starting")
+	}
+	encoded := r.options
+	if options != nil {
+		encoded = encodeWithin("restart", options, maxOptions)
+	}
+	next, err := r.prepare(encoded)
+	if err != nil {
+		refusef("restart: %w", err)
+	}
+	was, now := &r.config, &next.config
+	switch {
+	case now.TickHz != was.TickHz || now.Precision != was.Precision || !reflect.DeepEqual(next.schema, r.schema):
+		refusef("restart: config.TickHz, Precision, Fields and Inputs are fixed for a room's life")
+	case now.MaxPlayers < len(r.players):
+		refusef("restart: config.MaxPlayers would be %d, and %d players are seated", now.MaxPlayers, len(r.players))
+	}
+	r.next = next
+}
+
+// adopt makes a prepared round and its state the room's own.
+func (r *Room) adopt(next *restart) {
+	reflect.ValueOf(r.game).Elem().Set(next.state.Elem())
+	r.enter(next.round)
+}
+
+func (r *Room) enter(next round) {
+	r.round = next
+	r.history, r.table.schema, r.table.tickHz = r.historyTicks(), r.schema, r.config.TickHz
+	r.ctx.DT, r.ctx.Options = 1/float64(r.config.TickHz), r.options
+}
+
+// begin runs Init, and OnJoin for those who are already seated.
+func (r *Room) begin() {
+	r.sharing.ready()
+	r.initing, r.startedAt, r.ctx.Frame, r.acting = true, r.tick, 0, acting{}
+	if r.hooks.Init != nil {
+		r.guard("Init", func() { r.hooks.Init(&r.ctx) })
+	}
+	r.initing = false
+	for _, p := range r.players {
+		r.greet(p)
+	}
+}
+
+func (r *Room) restart() {
+	r.table.walk("", func(e *Entity) bool {
+		r.table.remove(e)
+		return true
+	})
+	for _, p := range r.players {
+		p.Body, p.Viewpoint, p.Frozen, p.private = "", "", false, p.private[:0]
+		p.trail.Clear()
+	}
+	r.adopt(r.next)
+	r.next, r.listing = nil, Listing{}
+	r.outcome.Events = append(r.outcome.Events, Event{Type: RestartEvent, Data: r.options})
+	r.begin()
+}

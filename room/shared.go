@@ -1,0 +1,96 @@
+package room
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/sametick/sametick/internal/value"
+)
+
+// maxDocument is the most bytes of the shared data, of a player's private data,
+// of a report and of a message.
+const maxDocument = 64 << 10
+
+// sharing is the parts of a game's state that clients are sent: its field
+// Shared, and its field Private, a map by player id.
+type sharing struct {
+	shared  any           // a pointer to the field, or nil
+	private reflect.Value // the field, or the zero Value
+	encoded Data          // of shared, as last accepted
+	encoder value.Encoder
+	spare   []byte
+}
+
+func sharingOf(game Game) (sharing, error) {
+	s, state := sharing{encoder: value.Encoder{Limit: maxDocument}}, reflect.ValueOf(game).Elem()
+	if shared := state.FieldByName("Shared"); shared.IsValid() {
+		s.shared = shared.Addr().Interface()
+	}
+	if s.private = state.FieldByName("Private"); s.private.IsValid() {
+		if t := s.private.Type(); t.Kind() != reflect.Map || t.Key() != reflect.TypeFor[string]() {
+			return s, fmt.Errorf("%T.Private is a %s; it must be a map from a player's id, a string, to their data", game, t)
+		}
+	}
+	return s, nil
+}
+
+// ready gives a round's hooks a Private that they can write to.
+func (s *sharing) ready() {
+	if s.private.IsValid() && s.private.IsNil() {
+		s.private.Set(reflect.MakeMap(s.private.Type()))
+	}
+}
+
+// forget drops the private data of a player who has left.
+func (s *sharing) forget(p *Player) {
+	if s.private.IsValid() {
+		s.private.SetMapIndex(reflect.ValueOf(p.ID), reflect.Value{})
+	}
+}
+
+// encode accepts a document's new value, or says why it cannot be sent.
+func (s *sharing) encode(v any, accepted *Data) (err error) {
+	if s.spare, err = s.encoder.Append(s.spare[:0], v); err == nil {
+		*accepted = append((*accepted)[:0], s.spare...)
+	}
+	return err
+}
+
+// share encodes the shared and private data. One that cannot be sent is put back
+// as it was a tick ago. That counts against nobody: players' commands can grow it.
+func (r *Room) share() {
+	s := &r.sharing
+	refuse := func(name, player string, cause error) {
+		message := fmt.Sprintf("%s was put back as it was: %v", name, cause)
+		r.outcome.Faults = append(r.outcome.Faults, Fault{Tick: r.tick, Hook: name, Player: player, Message: message, Source: fmt.Sprintf("%T", r.game)})
+	}
+	if s.shared != nil {
+		if err := s.encode(s.shared, &s.encoded); err != nil {
+			refuse("Shared", "", err)
+			_ = s.encoded.Decode(s.shared) // it was encoded from there
+		}
+	}
+	for i := 0; s.private.IsValid() && i < len(r.players); i++ {
+		p := r.players[i]
+		key := reflect.ValueOf(&p.ID).Elem()
+		entry := s.private.MapIndex(key)
+		if !entry.IsValid() {
+			p.private = p.private[:0]
+		} else if err := s.encode(entry.Interface(), &p.private); err != nil {
+			refuse("Private", p.ID, err)
+			was := reflect.New(entry.Type())
+			if _ = p.private.Decode(was.Interface()); len(p.private) == 0 {
+				s.forget(p)
+			} else {
+				s.private.SetMapIndex(key, was.Elem())
+			}
+		}
+	}
+}
+
+// Shared is the game's field Shared as of the last tick, and empty if it has
+// none. It is good until the next step.
+func (r *Room) Shared() Data { return r.sharing.encoded }
+
+// Private is a player's entry in the game's field Private, in the same way.
+func (r *Room) Private(p *Player) Data { return p.private }

@@ -1,0 +1,129 @@
+package room
+
+import (
+	"strings"
+)
+
+// Visibility says who may see an entity. What a player may not see is never
+// sent to them. Their own body always is. The zero value is [Everyone].
+type Visibility struct {
+	scope   scope
+	team    int
+	players string // each id between two separators
+}
+
+type scope uint8
+
+const (
+	toEveryone scope = iota
+	toEveryoneAnywhere
+	toTeam
+	toPlayers
+)
+
+const idSeparator = "\x00"
+
+// Everyone shows an entity to all who are within the config's ViewRadius of it.
+func Everyone() Visibility { return Visibility{} }
+
+// Always shows an entity to all, whatever the distance.
+func Always() Visibility { return Visibility{scope: toEveryoneAnywhere} }
+
+// OnlyTeam shows an entity to a team's players who are within the ViewRadius of it.
+func OnlyTeam(team int) Visibility { return Visibility{scope: toTeam, team: team} }
+
+// Only shows an entity to those of these players who are within the ViewRadius of it.
+func Only(playerIDs ...string) Visibility {
+	return Visibility{scope: toPlayers, players: idSeparator + strings.Join(playerIDs, idSeparator) + idSeparator}
+}
+
+func (v *Visibility) restricted() bool { return v.scope >= toTeam }
+
+// admits leaves distance aside. A nil player is a spectator.
+func (v *Visibility) admits(p *Player) bool {
+	switch {
+	case !v.restricted():
+		return true
+	case p == nil:
+		return false
+	case v.scope == toTeam:
+		return p.Team == v.team
+	}
+	for id := range strings.SplitSeq(v.players, idSeparator) {
+		if id == p.ID {
+			return true
+		}
+	}
+	return false
+}
+
+// plain is the visibility as a script writes it.
+func (v *Visibility) plain() any {
+	switch v.scope {
+	case toEveryone:
+		return "everyone"
+	case toEveryoneAnywhere:
+		return "always"
+	case toTeam:
+		return struct{ Team int }{v.team}
+	default:
+		return strings.FieldsFunc(v.players, func(r rune) bool { return string(r) == idSeparator })
+	}
+}
+
+// Hides says whether any player may be kept from seeing any entity.
+func (r *Room) Hides() bool { return r.config.ViewRadius > 0 || r.table.restricted > 0 }
+
+// Visible appends the [Change.Slot] of each entity that a player may see. For nil
+// it is what a spectator may: all that is not for some players only, at any distance.
+func (r *Room) Visible(slots []int32, p *Player) []int32 {
+	t, body := &r.table, r.body(p)
+	if body != nil {
+		slots = append(slots, int32(body.slot))
+	}
+	everywhere := amongAlways
+	if p == nil || r.config.ViewRadius == 0 {
+		everywhere = amongAll
+	}
+	for e := t.lists[everywhere].first; e != nil; e = e.links[everywhere].next {
+		if e != body && e.VisibleTo.admits(p) {
+			slots = append(slots, int32(e.slot))
+		}
+	}
+	if everywhere == amongAll {
+		return slots
+	}
+	centre := body
+	if p.Viewpoint != "" && t.find(p.Viewpoint) != nil {
+		centre = t.find(p.Viewpoint)
+	}
+	if centre == nil {
+		return slots
+	}
+	at, radius := t.position(centre), r.config.ViewRadius
+	for _, c := range t.cellsAround(around(at, at, radius)) {
+		for i := range c.spots {
+			s := &c.spots[i]
+			if gap := s.position().Sub(at); gap.Dot(gap) > radius*radius || s.entity == body {
+				continue
+			}
+			if s.scope == toEveryone || s.scope != toEveryoneAnywhere && s.entity.VisibleTo.admits(p) {
+				slots = append(slots, s.slot)
+			}
+		}
+	}
+	return slots
+}
+
+// body is the entity that a player's input moves, or nil.
+func (r *Room) body(p *Player) *Entity {
+	if p == nil {
+		return nil
+	}
+	if p.Body != "" {
+		if e := r.table.find(p.Body); e != nil && e.t0 == 0 {
+			return e
+		}
+	}
+	return r.table.ownedBy(p.ID)
+}
