@@ -26,6 +26,8 @@ const (
 const (
 	StatusEvent  = "$status"
 	PlayersEvent = "$players"
+	SharedEvent  = "$shared"
+	PrivateEvent = "$private"
 )
 
 // CodeUnreachable is a server that did not answer.
@@ -139,6 +141,8 @@ func (s *Session) Opened(now time.Duration, grant seats.Grant, conn Conn, lossy 
 		s.Telemetry.Reconnects++
 	}
 	s.hangUp()
+	// A resume needs only its token, and the version, which a deploy may have changed.
+	s.request = seats.Request{Protocol: s.request.Protocol, Version: s.request.Version}
 	s.request.Resume, s.request.Link, s.grace = grant.Resume, grant.Link, time.Duration(grant.ReconnectSeconds)*time.Second
 	s.conn, s.dialled = conn, true
 	s.backOff(now)

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/splice"
 	"github.com/sametick/sametick/internal/wire"
+	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
 )
 
@@ -55,6 +57,9 @@ func (l *clientLink) Sync(payload []byte) bool {
 		c.Telemetry.InputsApplied += applied - c.own.applied
 		c.serverHas(applied)
 		c.own.acknowledge(applied)
+		if s.hasStance {
+			c.own.setStance(s.stance)
+		}
 		c.pace.report(applied, s.slack)
 		c.judgeShots(s)
 	}
@@ -71,14 +76,9 @@ func (c *Client) reconcile() {
 		c.own.body = nil
 		return
 	}
-	first := c.own.body == nil
-	corrected, snapped := c.own.reconcile(body, &body.samples.Back().stored)
-	if corrected {
-		c.Telemetry.Corrections++
-	}
-	if snapped && !first {
-		c.Telemetry.Snaps++
-	}
+	var server room.Fields
+	body.newest(&server, c.mirror.schema)
+	c.own.compare(body, &server)
 }
 
 func (l *clientLink) Message(message []byte) {
@@ -111,6 +111,22 @@ func (c *Client) read(message []byte) error {
 		if s.readRecords(&r, &c.mirror); !r.Done() || !c.mirror.apply(s) {
 			return errors.New("a bad state")
 		}
+	case messageRules:
+		return c.readRules(body)
+	case messageReady:
+		c.ready = true
+		c.listener.Players(c.players)
+	case messageShared:
+		return patch(&c.Shared, body)
+	case messagePrivate:
+		return patch(&c.Private, body)
+	case messageVerdict:
+		r := wire.NewReader(body)
+		tick, number, launches := r.Long(), r.Long(), r.Uint()
+		if !r.Done() || tick == 0 {
+			return errors.New("a bad verdict")
+		}
+		c.judgeCommand(tick, number, launches)
 	case messageClose:
 		var ending Ending
 		if err := json.Unmarshal(body, &ending); err != nil {
@@ -132,20 +148,42 @@ func (c *Client) readWelcome(body []byte) error {
 	if w.TickHz < 1 || w.TickHz > maxTickHz || w.Seq < 0 {
 		return errors.New("a bad welcome")
 	}
-	c.own = prediction{dt: 1 / float64(w.TickHz), sent: w.Seq, applied: w.Seq}
-	if w.Preset != "" {
-		var err error
-		if c.own.movement, err = preset.New(w.Preset, w.Params); err != nil {
-			return err
+	config := room.Config{Inputs: w.Axes}
+	for _, spec := range w.Fields {
+		f := room.Field{Name: spec.Name, OwnerOnly: spec.OwnerOnly, Blend: spec.Blend}
+		if spec.Int {
+			f.Type = room.I32
 		}
+		config.Fields = append(config.Fields, f)
 	}
-	c.welcome, c.mirror, c.timeline, c.pace = w, newMirror(&w), newTimeline(w.TickHz), pace{tickHz: w.TickHz}
-	c.received, c.offered = w.Seq, w.Seq
+	fields, input, err := config.Blank()
+	if err != nil {
+		return err
+	}
+	c.own = prediction{dt: 1 / float64(w.TickHz), sent: w.Seq, applied: w.Seq, blank: input}
+	c.welcome, c.timeline, c.pace = w, newTimeline(w.TickHz), pace{tickHz: w.TickHz}
+	c.mirror, c.received, c.offered, c.commands = newMirror(&w, field.CustomOf(&fields.X).Schema), w.Seq, w.Seq, w.Commands
 	c.link.SetPeriod(time.Second / time.Duration(w.TickHz))
 	if w.Lossy {
 		c.link.SetLossy(true)
 	}
 	return nil
+}
+
+func (c *Client) readRules(body []byte) (err error) {
+	c.rules, c.own.movement, c.own.stale = rules{}, nil, true
+	if err = json.Unmarshal(body, &c.rules); err == nil && c.rules.Preset != "" {
+		c.own.movement, err = preset.New(c.rules.Preset, c.rules.Params)
+	}
+	return err
+}
+
+func patch(document *room.Data, body []byte) error {
+	next, err := splice.Apply(*document, body, maxDocument)
+	if err == nil {
+		*document = next
+	}
+	return err
 }
 
 func (c *Client) readPlayer(body []byte, gone bool) error {
@@ -163,7 +201,8 @@ func (c *Client) readPlayer(body []byte, gone bool) error {
 		players = append(players, player)
 	}
 	slices.SortStableFunc(players, func(a, b Player) int { return a.Seat - b.Seat })
-	c.players = players
-	c.listener.Players(players)
+	if c.players = players; c.ready {
+		c.listener.Players(players)
+	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
@@ -31,6 +32,11 @@ const (
 	messageEvent
 	messageState
 	messageClose
+	messageRules
+	messageReady
+	messageShared
+	messagePrivate
+	messageVerdict
 )
 
 // The first byte of a reliable message from a client.
@@ -61,22 +67,41 @@ const (
 	viewDelayTicks = 2
 )
 
-// welcome is the first message on every link.
+// welcome is the first message on every link. It tells nothing that is not for
+// someone who may yet be refused.
 type welcome struct {
-	Player    string        `json:"player"`
-	Room      string        `json:"room"`
-	Code      string        `json:"code"`
-	TickHz    int           `json:"tickHz"`
-	Preset    string        `json:"preset"`
-	Params    preset.Params `json:"params"`
-	Precision float64       `json:"precision"`
+	Player    string       `json:"player"`
+	Spectator bool         `json:"spectator"`
+	Room      string       `json:"room"`
+	Code      string       `json:"code"`
+	TickHz    int          `json:"tickHz"`
+	Precision float64      `json:"precision"`
+	Fields    []field.Spec `json:"fields"`
+	Axes      []string     `json:"axes"`
+	Lossy     bool         `json:"lossy"`
+	// Seq is the last input that the seat has had over earlier links, and Commands how many of those.
+	Seq      int `json:"seq"`
+	Commands int `json:"commands"`
+}
+
+// rules are what a client must know of a round's config. A restart may change them.
+type rules struct {
+	Preset string        `json:"preset"`
+	Params preset.Params `json:"params"`
 	// Rewinds says whether commands carry views, and Rewound which buttons' inputs do.
 	Rewinds bool   `json:"rewinds"`
 	Rewound uint32 `json:"rewound"`
-	Lossy   bool   `json:"lossy"`
-	// Seq is the last input that the seat has had, over earlier links.
-	Seq int `json:"seq"`
 }
+
+// stance is what a client needs, besides its body, to predict an input as the room will run it.
+type stance struct {
+	frozen bool
+	// countOffset is an input's count less its number. Neutral inputs raise it, and shed ones lower it.
+	countOffset int
+}
+
+// RefusedEvent tells a client that the host has dropped commands of its.
+const RefusedEvent = "$refused"
 
 // Player is what every client knows of a player.
 type Player struct {

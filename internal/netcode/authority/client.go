@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -58,6 +59,8 @@ type Listener interface {
 // Client is a player's end.
 type Client struct {
 	Telemetry Telemetry
+	// Shared and Private are replaced when they change, never written to.
+	Shared, Private room.Data
 
 	listener Listener
 	link     *link.Link
@@ -67,6 +70,8 @@ type Client struct {
 	w        wire.Writer
 
 	welcome  welcome
+	rules    rules
+	ready    bool
 	players  []Player
 	mirror   mirror
 	timeline timeline
@@ -74,16 +79,17 @@ type Client struct {
 	ackTick  int // the newest tick whose word on the inputs was taken
 	bodyTick int // and on the body
 
-	own     prediction
-	pace    pace
-	shots   []*ownShot
-	held    uint32 // buttons, since the last input
-	meter   meter
-	carried ring.Queue[carriedInputs]
+	own      prediction
+	pace     pace
+	shots    []*ownShot
+	held     uint32 // buttons, since the last input
+	meter    meter
+	commands int // sent, over all of the seat's links
+	carried  ring.Queue[carriedInputs]
 	// The server has the inputs up to received, whose bits are kept as the base
 	// of the next. Those up to offered have been sent.
 	received, offered int
-	unreceived        ring.Queue[pendingInput]
+	unreceived        ring.Queue[sentInput]
 	base              inputWords
 
 	frameAt  time.Duration
@@ -92,6 +98,11 @@ type Client struct {
 	me       int       // an index of drawn, or -1
 	seen     room.View // of the last frame
 	drawnSeq float64   // the input at which it drew the own body
+}
+
+type sentInput struct {
+	words inputWords
+	view  room.View
 }
 
 // carriedInputs is a packet that holds inputs up to a number.
@@ -118,13 +129,24 @@ func (c *Client) Detach() { c.conn = nil }
 // Silence is how long the server has not been heard.
 func (c *Client) Silence(now time.Duration) time.Duration { return c.link.Silence(now) }
 
-// Ready says whether the welcome, the players and a state have come.
-func (c *Client) Ready() bool { return c.timeline.newest() > 0 && len(c.players) > 0 }
+// Ready says whether the rules, the players, the shared and private data and a state have come.
+func (c *Client) Ready() bool { return c.timeline.newest() > 0 && c.ready }
 
 // Seat names the player and the room, once Ready.
 func (c *Client) Seat() (player, roomID, code string, tickHz int) {
 	return c.welcome.Player, c.welcome.Room, c.welcome.Code, c.welcome.TickHz
 }
+
+// SetPrediction gives the game's own step and the fields that it writes, or turns prediction off.
+func (c *Client) SetPrediction(step Step, fields []string, off bool) error {
+	if c.own.off = off; step == nil {
+		return nil
+	}
+	return c.own.choose(step, fields, c.mirror.schema)
+}
+
+// Axes are the names of the game's own, in order.
+func (c *Client) Axes() []string { return c.welcome.Axes }
 
 // Receive takes a packet from the server, and acknowledges it if no frame has lately.
 func (c *Client) Receive(now time.Duration, packet []byte) {
@@ -188,7 +210,7 @@ func (c *Client) writeInputs(first, count int) {
 	}
 	for i := range count {
 		in := c.unreceived.At(start + i)
-		writeInput(&c.w, &in.words, before)
+		writeInput(&c.w, &in.words, before, len(c.welcome.Axes))
 		writeView(&c.w, in.view)
 		before = &in.words
 	}
@@ -203,12 +225,17 @@ func (c *Client) serverHas(seq int) {
 }
 
 // Frame makes and sends the inputs that are due, draws, and returns how many inputs it made.
-func (c *Client) Frame(now time.Duration, input preset.Input) (made int) {
+func (c *Client) Frame(now time.Duration, input preset.Input, axes *[field.MaxAxes]float32) (made int) {
 	elapsed := max(0, now-c.frameAt)
 	if !c.framed {
 		elapsed, c.framed = longestFrame+1, true
 	}
 	c.frameAt, input = now, input.Clean()
+	if c.replay(); c.welcome.Spectator {
+		c.Flush(now)
+		c.draw(now, elapsed)
+		return 0
+	}
 	c.held |= input.Buttons
 	// A server that has applied none for two seconds is out of reach, and more would only be shed.
 	waiting := min(maxUnapplied, 2*c.welcome.TickHz) - c.own.pending.Len()
@@ -216,11 +243,12 @@ func (c *Client) Frame(now time.Duration, input preset.Input) (made int) {
 	for range made {
 		next, view := input, room.View{}
 		next.Buttons, c.held = input.Buttons|c.held, 0
-		if next.Buttons&c.welcome.Rewound != 0 {
+		if next.Buttons&c.rules.Rewound != 0 {
 			view = c.viewAfter(c.own.sent + 1)
 		}
-		c.own.push(next, view)
-		c.unreceived.Push(*c.own.pending.Back())
+		words := wordsOf(next, axes)
+		c.own.push(words)
+		c.unreceived.Push(sentInput{words, view})
 	}
 	if made == waiting && c.own.pending.Len() > made { // stand at the last input, without trembling
 		c.own.previous = c.own.current
@@ -233,6 +261,16 @@ func (c *Client) Frame(now time.Duration, input preset.Input) (made int) {
 	return made
 }
 
+func (c *Client) replay() {
+	corrected, snapped := c.own.replay()
+	if corrected {
+		c.Telemetry.Corrections++
+	}
+	if snapped && c.me >= 0 {
+		c.Telemetry.Snaps++
+	}
+}
+
 // viewAfter is what the last frame showed, for something that follows an input.
 func (c *Client) viewAfter(seq int) room.View {
 	view := c.seen
@@ -242,9 +280,15 @@ func (c *Client) viewAfter(seq int) room.View {
 	return view
 }
 
-// Send queues a command, or says why it cannot.
-func (c *Client) Send(now time.Duration, name string, data []byte) error {
+// Send queues a command and draws the projectiles that it will launch, or says why it cannot.
+func (c *Client) Send(now time.Duration, name string, data []byte, launches []room.Launch) error {
 	err := checkCommand(name, data)
+	for _, launch := range launches {
+		err = cmp.Or(err, c.checkLaunch(launch))
+	}
+	if c.welcome.Spectator {
+		err = errors.New("a spectator sends no commands")
+	}
 	if err == nil && c.link.Backlog() > maxCommandBacklog {
 		err = errors.New("too many are still waiting for the server")
 	}
@@ -255,15 +299,20 @@ func (c *Client) Send(now time.Duration, name string, data []byte) error {
 		return fmt.Errorf("command %.80q was refused: %w", name, err)
 	}
 	var view room.View
-	if c.welcome.Rewinds {
+	if c.rules.Rewinds {
 		view = c.viewAfter(c.own.sent)
 	}
 	c.w.Truncate(0)
 	c.w.Low(messageCommand, 8)
 	c.w.Long(c.own.sent)
+	c.w.Bool(len(launches) > 0)
 	writeView(&c.w, view)
 	c.w.Text(name)
 	c.link.Queue(append(c.w.Bytes(), data...))
+	c.commands++
+	for i, launch := range launches {
+		c.predict(launch, room.Shot{Player: c.welcome.Player, Number: c.commands, Command: true, Index: i})
+	}
 	c.Flush(now)
 	return nil
 }
@@ -275,7 +324,10 @@ func (c *Client) Leave(now time.Duration) {
 }
 
 // Draw makes a first picture, for before the first Frame.
-func (c *Client) Draw(now time.Duration) { c.draw(now, 0) }
+func (c *Client) Draw(now time.Duration) {
+	c.replay()
+	c.draw(now, 0)
+}
 
 func (c *Client) draw(now, elapsed time.Duration) {
 	t := &c.Telemetry
@@ -305,16 +357,14 @@ func (c *Client) draw(now, elapsed time.Duration) {
 }
 
 func (c *Client) drawEntity(e *remote, out *room.EntityState, elapsed time.Duration) {
-	out.Kind, out.Owner, out.Data = e.kind, e.owner, e.data
-	words := field.Of(&out.X)
-	*words = e.samples.Back().stored
+	e.newest(&out.Fields, c.mirror.schema)
 	switch {
 	case e.t0 > 0:
 		c.drawProjectile(e, out)
 	case e == c.own.body && c.own.active():
-		c.own.draw(words, c.pace.phase, elapsed)
+		c.own.draw(&out.Fields, c.pace.phase, elapsed)
 	default:
-		c.timeline.draw(e, words)
+		c.timeline.draw(e, &out.Fields)
 	}
 }
 
@@ -325,4 +375,4 @@ func (c *Client) Entities() (entities []room.EntityState, me int) { return c.dra
 func (c *Client) Ticks() (present, view float64) { return c.timeline.present, c.timeline.viewTick }
 
 // Predicts says whether the own body is predicted.
-func (c *Client) Predicts() bool { return c.own.movement != nil }
+func (c *Client) Predicts() bool { return c.own.possible() }

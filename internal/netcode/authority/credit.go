@@ -3,7 +3,6 @@ package authority
 import (
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/sim/preset"
 )
 
 // inputQueue holds a seat's inputs until it has the credit to run them. A seat
@@ -11,12 +10,13 @@ import (
 // moves faster.
 type inputQueue struct {
 	tickHz int
-	queue  ring.Queue[queuedInput]
+	counts *Diagnostics
+	queue  ring.Queue[room.Input]
 	// received is the last input in sequence, and words are its bits, from which the next is a delta.
 	received int
 	words    inputWords
-	last     queuedInput // the last one run
-	started  bool        // this link has sent an input
+	last     room.Input // the last one run
+	started  bool       // this link has sent an input
 
 	credit  int
 	starved int // ticks since the last real input
@@ -28,18 +28,12 @@ type inputQueue struct {
 	standing, shortest int
 }
 
-type queuedInput struct {
-	seq int
-	preset.Input
-	view room.View
-}
-
 func (q *inputQueue) bank() int { return q.tickHz / 4 }
 
 // applied is the input up to which all have been run or shed.
 func (q *inputQueue) applied() int {
 	if q.queue.Len() > 0 {
-		return q.queue.At(0).seq - 1
+		return q.queue.At(0).Seq - 1
 	}
 	return q.received
 }
@@ -67,7 +61,10 @@ func (q *inputQueue) push(words inputWords, view room.View) {
 		q.shed(1)
 	}
 	q.received, q.words = q.received+1, words
-	q.queue.Push(queuedInput{q.received, words.input().Clean(), view})
+	// A frame holds inputs as they are applied, so they are cleaned here too.
+	raw := words.input(room.Input{})
+	clean := wordsOf(raw.Controls().Clean(), &raw.Axes)
+	q.queue.Push(clean.input(room.Input{Seq: q.received, View: view}))
 }
 
 // take appends the inputs that run in this tick.
@@ -76,22 +73,20 @@ func (q *inputQueue) take(inputs []room.Input) []room.Input {
 	if q.queue.Len() == 0 {
 		if q.starved++; q.starved > q.bank() {
 			q.credit--
+			q.counts.InputsNeutral++
 			q.owed, q.owedFor = q.owed+1, q.tickHz
 			q.last.Buttons = 0
-			inputs = append(inputs, room.Input{Seq: q.last.seq, Yaw: q.last.Yaw, Pitch: q.last.Pitch})
+			inputs = append(inputs, room.Input{Seq: q.last.Seq, Yaw: q.last.Yaw, Pitch: q.last.Pitch})
 		}
 		return inputs
 	}
 	q.starved = 0
 	q.shedBacklog()
 	for ; q.credit > 0 && q.queue.Len() > 0; q.credit-- {
-		in := *q.queue.At(0)
+		q.last = *q.queue.At(0)
 		q.queue.Drop(1)
-		q.last = in
-		inputs = append(inputs, room.Input{
-			Seq: in.seq, MoveX: in.MoveX, MoveY: in.MoveY, MoveZ: in.MoveZ,
-			Yaw: in.Yaw, Pitch: in.Pitch, Buttons: in.Buttons, View: in.view,
-		})
+		q.counts.InputsApplied++
+		inputs = append(inputs, q.last)
 	}
 	return inputs
 }
@@ -135,6 +130,7 @@ func (q *inputQueue) shed(n int) {
 			}
 			if cost <= worst {
 				q.queue.Remove(i)
+				q.counts.InputsShed++
 				n--
 			} else {
 				before = buttons

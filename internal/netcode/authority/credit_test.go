@@ -70,14 +70,14 @@ func TestInputsThatChangeNoButtonAreShedFirstAndPressesLast(t *testing.T) {
 		4: {2, 6, 7},
 		5: {6, 7},
 	} {
-		q := inputQueue{tickHz: tickHz}
+		q := inputQueue{tickHz: tickHz, counts: &Diagnostics{}}
 		for _, b := range buttons {
-			q.push(wordsOf(preset.Input{Buttons: b}), room.View{})
+			q.push(wordsOf(preset.Input{Buttons: b}, noAxes), room.View{})
 		}
 		q.shed(shed)
 		var got []int
 		for i := range q.queue.Len() {
-			got = append(got, q.queue.At(i).seq)
+			got = append(got, q.queue.At(i).Seq)
 		}
 		if !slices.Equal(got, kept) {
 			t.Errorf("shedding %d kept inputs %v; want %v", shed, got, kept)

@@ -16,9 +16,11 @@ const maxHandle = 4 * field.MaxEntities
 type state struct {
 	tick int
 	header
-	shots   []shotCount // each seq is how far before the last applied input
-	updates []update
-	kinds   map[int]string // spelled out in this packet
+	stance    stance
+	hasStance bool
+	shots     []shotCount // each seq is how far before the last applied input
+	updates   []update
+	kinds     map[int]string // spelled out in this packet
 }
 
 // update is one record.
@@ -30,6 +32,9 @@ type update struct {
 	id         string
 	mask       uint32
 	words      field.Words // a delta's are differences
+	// custom has the added fields that customMask names; once resolved, it has them all.
+	custom     []uint32
+	customMask uint32
 	parts
 }
 
@@ -47,6 +52,9 @@ func (s *state) readHeader(r *wire.Reader, nearTick int) {
 		s.tick = wire.Expand(r.Low(tickBits), tickBits, nearTick)
 	}
 	s.fresh, s.complete, s.applied, s.slack = r.Bool(), r.Bool(), r.Low(appliedBits), readSigned(r)
+	if s.hasStance = r.Bool(); s.hasStance {
+		s.stance = stance{r.Bool(), readSigned(r)}
+	}
 	for s.shots = s.shots[:0]; r.Bool(); {
 		s.shots = append(s.shots, shotCount{r.Uint(), r.Uint() + 1})
 	}
@@ -81,7 +89,7 @@ func (s *state) readRecords(r *wire.Reader, m *mirror) {
 		case opFull:
 			s.readFull(r, &u, m)
 		}
-		if u.readParts(r, s.tick); handle > maxHandle {
+		if u.readParts(r, s.tick, m.schema); handle > maxHandle {
 			r.Fail()
 		}
 		s.updates = append(s.updates, u)
@@ -125,7 +133,7 @@ func (s *state) readKind(r *wire.Reader, m *mirror) string {
 	return m.kinds[number]
 }
 
-func (u *update) readParts(r *wire.Reader, tick int) {
+func (u *update) readParts(r *wire.Reader, tick int, schema *field.Schema) {
 	if u.mask&(1<<partKind) != 0 {
 		u.kind = r.Text(field.MaxName)
 	}
@@ -140,5 +148,19 @@ func (u *update) readParts(r *wire.Reader, tick int) {
 			u.g = math.Float32frombits(uint32(r.Bits(32)))
 		}
 		u.src = readName(r)
+	}
+	if u.mask&(1<<partCustom) == 0 {
+		return
+	}
+	u.custom = make([]uint32, schema.Len())
+	for i := range u.custom {
+		if !r.Bool() {
+			continue
+		}
+		if u.customMask |= 1 << i; schema.Fields[i].Int {
+			u.custom[i] = r.Delta()
+		} else {
+			u.custom[i] = uint32(r.Bits(32))
+		}
 	}
 }

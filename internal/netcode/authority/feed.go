@@ -12,6 +12,7 @@ type feed struct {
 	world  *world
 	player string
 	tracks []track // by handle
+	slots  []int32 // of their replicas, or -1; apart, since sight reads them all each tick
 	free   bitset
 	dirty  bitset // handles with something to send
 
@@ -25,6 +26,11 @@ type feed struct {
 	knownKinds uint64
 	ackedTick  int
 
+	stance   stance
+	stanceAt int // the tick of its last change
+	shared   document
+	private  []byte
+
 	shots        ring.Queue[shotCount]
 	shotsAckedTo int // the client has the counts of inputs up to this
 }
@@ -32,7 +38,7 @@ type feed struct {
 // track is one handle.
 type track struct {
 	replica *replica // nil if the handle is free, or its removal is on the way
-	exact   bool
+	manner
 	// insistent is for the client's own body and shots, which are repeated until acknowledged.
 	insistent bool
 	held      bool  // the client may hold something under this handle
@@ -44,6 +50,14 @@ type track struct {
 	acked, sentAt     int // ticks
 	sends, ackedSends uint32
 	priority          uint32
+}
+
+// changedAt is the tick of the last change that the client may know of.
+func (t *track) changedAt() int {
+	if t.owner {
+		return max(t.replica.changedAt, t.replica.secretAt)
+	}
+	return t.replica.changedAt
 }
 
 // sentState is a packet whose fate is awaited.
@@ -69,7 +83,8 @@ type lanedEntry struct {
 type shotCount struct{ seq, count int }
 
 func newFeed(w *world, player string) *feed {
-	f := &feed{world: w, player: player, tracks: make([]track, ownHandle+1, usualHandles)}
+	f := &feed{world: w, player: player, tracks: make([]track, ownHandle+1, usualHandles), slots: make([]int32, ownHandle+1, usualHandles), stanceAt: w.tick}
+	f.slots[ownHandle] = -1
 	f.entries.Reserve(2 * usualHandles)
 	f.shots.Reserve(8)
 	return f
@@ -79,7 +94,7 @@ func newFeed(w *world, player string) *feed {
 func (f *feed) show(r *replica) {
 	handle := f.free.first()
 	if handle < 0 {
-		handle, f.tracks = len(f.tracks), append(f.tracks, track{})
+		handle, f.tracks, f.slots = len(f.tracks), append(f.tracks, track{}), append(f.slots, -1)
 	}
 	f.free.remove(handle)
 	f.bind(r, handle)
@@ -89,9 +104,9 @@ func (f *feed) bind(r *replica, handle int) {
 	own, t := handle == ownHandle, &f.tracks[handle]
 	*t = track{
 		replica: r, born: f.world.tick, held: t.held,
-		exact: own || r.exact, insistent: own || r.shot.Player == f.player,
+		manner: manner{exact: own || r.exact, owner: f.world.secrets && (own || r.owner == f.player)}, insistent: own || r.shot.Player == f.player,
 	}
-	r.watchers = append(r.watchers, watcher{f, handle})
+	f.slots[handle], r.watchers = r.slot, append(r.watchers, watcher{f, handle})
 	f.dirty.add(handle)
 }
 
@@ -106,7 +121,7 @@ func (f *feed) hide(r *replica) {
 // unbind is the feed's half of hide.
 func (f *feed) unbind(handle int) {
 	t := &f.tracks[handle]
-	if !t.held {
+	if f.slots[handle] = -1; !t.held {
 		f.release(handle)
 		return
 	}
@@ -138,6 +153,12 @@ func (f *feed) setBody(body *replica) {
 	if body != nil {
 		f.hide(body)
 		f.bind(body, ownHandle)
+	}
+}
+
+func (f *feed) setStance(s stance) {
+	if s != f.stance {
+		f.stance, f.stanceAt = s, f.world.tick
 	}
 }
 
@@ -190,7 +211,7 @@ func (f *feed) settle(p *sentState, delivered bool) {
 		case p.tick < t.born:
 		case delivered:
 			f.arrived(e, p.tick)
-		case p.tick == t.sentAt && (t.replica == nil || t.acked < t.replica.changedAt):
+		case p.tick == t.sentAt && (t.replica == nil || t.acked < t.changedAt()):
 			f.changed(int(e.handle))
 		}
 	}
@@ -208,7 +229,7 @@ func (f *feed) arrived(e entry, tick int) {
 	if tick > t.acked {
 		t.acked, t.ackedSends = tick, e.sends
 	}
-	if t.acked >= t.replica.changedAt {
+	if t.acked >= t.changedAt() {
 		f.dirty.remove(int(e.handle))
 	}
 }

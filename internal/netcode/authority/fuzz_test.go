@@ -54,9 +54,9 @@ func (d *duet) play(ticks int) {
 		}
 		if d.client.Ready() {
 			_, _ = d.client.Predict(room.Launch{Kind: "bolt"})
-			d.client.Frame(d.now, preset.Input{MoveX: 1, Yaw: float32(d.now.Seconds()), Buttons: fire})
+			d.client.Frame(d.now, preset.Input{MoveX: 1, Yaw: float32(d.now.Seconds()), Buttons: fire}, noAxes)
 			data, _ := room.DataOf(map[string]any{"a": []any{1.5, "b"}})
-			if err := d.client.Send(d.now, "say", data); err != nil {
+			if err := d.client.Send(d.now, "say", data, nil); err != nil {
 				d.t.Fatal(err)
 			}
 		}
@@ -123,7 +123,7 @@ func FuzzMessages(f *testing.F) {
 		(*clientLink)(fresh).Message(data)
 		for _, state := range d.answered.syncs {
 			if (*clientLink)(fresh).Sync(state) {
-				fresh.Frame(d.now, preset.Input{MoveX: 1})
+				fresh.Frame(d.now, preset.Input{MoveX: 1}, noAxes)
 			}
 		}
 	}, jsonMessage(messageGone, "p1"), jsonMessage(messageClose, Ending{"left", "bye"}))

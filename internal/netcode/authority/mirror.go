@@ -5,6 +5,7 @@ import (
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/room"
 )
 
 // keptSamples is how many versions a client keeps of an entity. The few above
@@ -15,6 +16,7 @@ const keptSamples = maxSendsPastBaseline + 8
 // each, so a packet that was overtaken still counts.
 type mirror struct {
 	tickHz      int
+	schema      *field.Schema
 	grid, whole grid
 	kinds       [maxKinds + 1]string
 	slots       []slot // by handle
@@ -41,10 +43,11 @@ type sample struct {
 	tick   int
 	words  field.Words // as they travelled
 	stored field.Words
+	custom []uint32 // nil if all are 0; samples share it, so nothing changes it
 }
 
-func newMirror(w *welcome) mirror {
-	return mirror{tickHz: w.TickHz, grid: gridOf(w.Precision), slots: make([]slot, ownHandle+1), byID: map[string]*remote{}}
+func newMirror(w *welcome, schema *field.Schema) mirror {
+	return mirror{schema: schema, tickHz: w.TickHz, grid: gridOf(w.Precision), slots: make([]slot, ownHandle+1), byID: map[string]*remote{}}
 }
 
 func (m *mirror) gridFor(exact bool) *grid {
@@ -56,6 +59,15 @@ func (m *mirror) gridFor(exact bool) *grid {
 
 // body is the client's own, or nil.
 func (m *mirror) body() *remote { return m.slots[ownHandle].entity }
+
+// newest writes the entity as the server last told of it.
+func (e *remote) newest(out *room.Fields, schema *field.Schema) {
+	*out = room.Fields{Kind: e.kind, Owner: e.owner, Data: e.data}
+	*field.Of(&out.X) = e.samples.Back().stored
+	custom := field.CustomOf(&out.X)
+	custom.Schema = schema
+	copy(custom.Words[:], e.samples.Back().custom)
+}
 
 // find returns the index of the newest sample at or before a tick, or -1.
 func (e *remote) find(tick int) int {
@@ -111,6 +123,15 @@ func (m *mirror) resolve(u *update, e *remote, tick int) bool {
 		return false
 	}
 	base, g := &e.samples.At(i).words, m.gridFor(e.exact)
+	if had := e.samples.At(i).custom; u.custom == nil {
+		u.custom = had
+	} else {
+		for i, word := range had {
+			if u.customMask>>i&1 == 0 {
+				u.custom[i] = word
+			}
+		}
+	}
 	differences := u.words
 	u.words = *base
 	for rest := u.mask & numberMask; rest != 0; rest &= rest - 1 {
@@ -132,7 +153,7 @@ func (m *mirror) add(e *remote, u *update, tick int) {
 	if before >= 0 && e.samples.At(before).tick == tick {
 		return
 	}
-	next := sample{tick, u.words, m.gridFor(e.exact).stored(&u.words)}
+	next := sample{tick, u.words, m.gridFor(e.exact).stored(&u.words), u.custom}
 	e.samples.Push(next)
 	last := e.samples.Len() - 1
 	for i := last; i > before+1; i-- {

@@ -118,7 +118,7 @@ func (k *packer) gather(l *link.Link, h *header) {
 			if t.sends-t.ackedSends >= maxSendsPastBaseline {
 				baseline = 0
 			}
-			r.encoding = f.world.encode(t.replica, baseline, t.exact)
+			r.encoding = f.world.encode(t.replica, baseline, t.manner)
 		}
 		if !t.inLane && r.bits() <= maxRecordBits {
 			k.records = append(k.records, r)
@@ -142,7 +142,7 @@ func (k *packer) sendLong(l *link.Link, handle int) {
 	t := &f.tracks[handle]
 	k.begin()
 	k.w.Long(f.world.tick)
-	k.writeRecord(&record{handle: handle, encoding: f.world.encode(t.replica, 0, t.exact)})
+	k.writeRecord(&record{handle: handle, encoding: f.world.encode(t.replica, 0, t.manner)})
 	k.w.Bits(opEnd, endBits)
 	k.message = append(append(k.message[:0], messageState), k.w.Bytes()...)
 	t.sends++
@@ -205,6 +205,10 @@ func (k *packer) writeHeader(h header) {
 	w.Bool(h.complete)
 	w.Low(h.applied, appliedBits)
 	writeSigned(w, h.slack)
+	if w.Bool(f.stanceAt > f.ackedTick) {
+		w.Bool(f.stance.frozen)
+		writeSigned(w, f.stance.countOffset)
+	}
 	for f.shots.Len() > 0 && f.shots.At(0).seq <= max(f.shotsAckedTo, h.applied-maxUnapplied) {
 		f.shots.Drop(1)
 	}

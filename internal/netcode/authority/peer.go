@@ -30,7 +30,9 @@ type Peer struct {
 	stage  stage
 	leave  room.Leave // for the next frame, once set
 	ending Ending
-	told   Player // what clients know of this player
+	told   Player       // what clients know of this player
+	player *room.Player // only Publish may read it; nil for a spectator
+	counts Diagnostics
 
 	conn Sender // nil while there is none
 	link *link.Link
@@ -39,6 +41,8 @@ type Peer struct {
 	inputs       inputQueue
 	commands     ring.Queue[queuedCommand]
 	commandBytes int
+	refusedAt    int         // the tick at which the client was last told of a dropped command
+	verdicts     []shotCount // for this tick's commands that the client predicted launches of
 	meter        meter
 	leaving      bool // the client has asked to, after its commands
 	lastView     float64
@@ -55,7 +59,8 @@ const (
 
 type queuedCommand struct {
 	room.Command
-	after int // the input that it follows
+	after     int // the input that it follows
+	predicted bool
 }
 
 // ID is the player's id.
@@ -82,13 +87,9 @@ func (p *Peer) newLink(now time.Duration, lossy bool) {
 		p.commands.At(i).after = min(p.commands.At(i).after, p.inputs.received)
 	}
 	hello := h.welcome
-	hello.Player, hello.Lossy, hello.Seq = p.join.ID, lossy, p.inputs.received
+	hello.Player, hello.Spectator, hello.Lossy = p.join.ID, p.join.Spectator, lossy
+	hello.Seq, hello.Commands = p.inputs.received, p.counts.CommandsRun+p.commands.Len()
 	p.link.Queue(jsonMessage(messageWelcome, hello))
-	for _, other := range h.peers {
-		if other.stage == seated && other.told.ID != "" {
-			p.link.Queue(jsonMessage(messagePlayer, other.told))
-		}
-	}
 	if old == nil {
 		return
 	}
@@ -153,9 +154,9 @@ func (p *Peer) Ended() (ending Ending, gone, told bool) {
 	return p.ending, p.stage == ended, p.stage == ended && p.link.Backlog() == 0
 }
 
-// tell puts a message on the reliable lane, unless the seat has ended.
+// tell puts a message on the reliable lane of a link that has been shown the room.
 func (p *Peer) tell(message []byte) {
-	if p.stage == ended || p.ending.Code == CodeBacklog { // nothing may follow a message that was left out
+	if p.feed == nil || p.ending.Code == CodeBacklog { // nothing may follow a message that was left out
 		return
 	}
 	if p.link.Backlog() > maxBacklog {
@@ -179,7 +180,7 @@ func (l *peerLink) Sync(payload []byte) bool {
 	p, r := (*Peer)(l), wire.NewReader(payload)
 	q, h := &p.inputs, p.host
 	seq, count := wire.Expand(r.Low(seqBits), seqBits, q.received), r.Uint()+1
-	if seq > q.received+1 { // it follows a packet that was lost
+	if seq > q.received+1 || p.join.Spectator { // it follows a packet that was lost, or has no body to move
 		return false
 	}
 	type arrival struct {
@@ -188,7 +189,7 @@ func (l *peerLink) Sync(payload []byte) bool {
 	}
 	arrivals, words := make([]arrival, 0, 8), q.words
 	for ; count > 0 && count <= maxUnapplied && r.OK(); count, seq = count-1, seq+1 {
-		difference, view := readInput(&r), readView(&r, h.world.tick)
+		difference, view := readInput(&r, len(h.welcome.Axes)), readView(&r, h.world.tick)
 		if seq > q.received {
 			for i := range words {
 				words[i] += difference[i]
@@ -198,10 +199,11 @@ func (l *peerLink) Sync(payload []byte) bool {
 	}
 	if count != 0 || !r.Done() {
 		h.BadPackets++
+		p.counts.InputsRefused++
 		return false
 	}
 	for _, a := range arrivals {
-		if a.words.input().Buttons&h.welcome.Rewound == 0 {
+		if a.words[buttonsWord]&h.rules.Rewound == 0 {
 			a.view = room.View{}
 		} else {
 			a.view = holdView(a.view, p.earliestView(), h.world.tick, h.world.tickHz)
@@ -217,28 +219,40 @@ func (l *peerLink) Message(message []byte) {
 	case p.leaving || p.leave.Reason != "" || p.stage == ended:
 	case len(message) == 1 && message[0] == messageLeave:
 		p.leaving = true
-	case len(message) == 0 || message[0] != messageCommand || !p.command(message[1:]):
+	case p.commands.Len() >= maxWaitingCommands || p.commandBytes > maxWaitingBytes:
+		p.counts.CommandsShed++
+		p.refuse("commands came far faster than 60 and 8 KiB a second")
+	case len(message) == 0 || message[0] != messageCommand || p.join.Spectator || !p.command(message[1:]):
 		p.host.BadPackets++
-		p.expel(CodeProtocol, "the server could not read a command")
-	case p.commands.Len() > maxWaitingCommands || p.commandBytes > maxWaitingBytes:
-		p.expel(CodeProtocol, "commands came far faster than 60 and 8 KiB a second")
+		p.counts.CommandsRefused++
+		p.refuse("a command could not be read, or was past a limit")
+	}
+}
+
+// refuse tells the client that a command was dropped, at most once a second.
+func (p *Peer) refuse(message string) {
+	h := p.host
+	if p.refusedAt == 0 || h.world.tick >= p.refusedAt+h.world.tickHz {
+		data, _ := room.DataOf(struct{ Message string }{message}) // it is plain
+		p.refusedAt = h.world.tick
+		p.tell(h.eventMessage(RefusedEvent, data))
 	}
 }
 
 func (p *Peer) command(body []byte) bool {
 	h, r := p.host, wire.NewReader(body)
-	after, view, name := r.Long(), readView(&r, h.world.tick), r.Text(field.MaxName)
+	after, predicted, view, name := r.Long(), r.Bool(), readView(&r, h.world.tick), r.Text(field.MaxName)
 	data := r.Rest()
 	if !r.OK() || checkCommand(name, data) != nil {
 		return false
 	}
-	if !h.welcome.Rewinds {
+	if !h.rules.Rewinds {
 		view = room.View{}
 	}
 	// A command that had to be sent again comes a round trip later than its input did.
 	trip, _ := p.link.RoundTrip()
 	view = holdView(view, p.earliestView()-h.ticks(2*trip), h.world.tick, h.world.tickHz)
-	p.commands.Push(queuedCommand{room.Command{Name: name, Data: slices.Clone(data), View: view}, after})
+	p.commands.Push(queuedCommand{room.Command{Name: name, Data: slices.Clone(data), View: view}, after, predicted})
 	p.commandBytes += len(data)
 	return true
 }
@@ -278,6 +292,9 @@ func (p *Peer) takeTurn(now time.Duration) room.Turn {
 			command.View.Own += float32(max(0, applied-next.after))
 		}
 		t.Commands = append(t.Commands, command)
+		if p.counts.CommandsRun++; next.predicted {
+			p.verdicts = append(p.verdicts, shotCount{seq: p.counts.CommandsRun})
+		}
 		p.commandBytes -= len(next.Data)
 		*next = queuedCommand{}
 		p.commands.Drop(1)

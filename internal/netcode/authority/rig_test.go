@@ -142,11 +142,11 @@ func (r *rig) sendMessage(message []byte) {
 // input writes the next input as it is, uncleaned.
 func (r *rig) input(in preset.Input, view room.View) []byte {
 	var w wire.Writer
-	words := wordsOf(in)
+	words := wordsOf(in, noAxes)
 	r.seq++
 	w.Low(r.seq, seqBits)
 	w.Uint(0)
-	writeInput(&w, &words, &r.words)
+	writeInput(&w, &words, &r.words, 0)
 	writeView(&w, view)
 	r.words = words
 	return w.Bytes()
@@ -160,6 +160,7 @@ func command(after int, view room.View, name string, data any) []byte {
 	var w wire.Writer
 	w.Low(messageCommand, 8)
 	w.Long(after)
+	w.Bool(false)
 	writeView(&w, view)
 	w.Text(name)
 	return append(w.Bytes(), encoded...)
@@ -169,3 +170,5 @@ func (r *rig) body() room.EntityState {
 	entities := r.room.Entities()
 	return entities[slices.IndexFunc(entities, func(e room.EntityState) bool { return e.Owner != "" })]
 }
+
+var noAxes = new([8]float32)

@@ -23,10 +23,11 @@ const (
 // prediction until the server's arrives, and then eased onto that one.
 type ownShot struct {
 	room.EntityState
-	seq, index int
-	age        time.Duration
-	begun      bool // it has been drawn once
-	judged     bool
+	shot  room.Shot
+	age   time.Duration
+	begun bool // it has been drawn once
+	// judgedAt is the tick as of which the server is known to have launched it, or 0.
+	judgedAt int
 
 	server *remote
 	t0     int                 // of the server's
@@ -37,43 +38,76 @@ type ownShot struct {
 // Predict draws a projectile that the game will launch for the next input, and
 // returns the id that the launch will get.
 func (c *Client) Predict(launch room.Launch) (string, error) {
-	s := &ownShot{seq: c.own.sent + 1}
-	s.Fields = room.Fields{Kind: launch.Kind, Cap: 1, HP: launch.HP, Flags: launch.Flags, Data: launch.Data}
-	s.SetPosition(launch.From)
-	s.SetVelocity(launch.Velocity)
-	sum := float64(s.X) + float64(s.Y) + float64(s.Z) + float64(s.VX) + float64(s.VY) + float64(s.VZ) + launch.G
-	if launch.ID != "" || launch.Kind == "" || sum-sum != 0 {
-		return "", errors.New("a predicted projectile needs a kind and finite numbers, and takes no id")
+	if err := c.checkLaunch(launch); err != nil {
+		return "", err
 	}
-	if last := len(c.shots) - 1; last >= 0 && c.shots[last].seq == s.seq {
-		s.index = c.shots[last].index + 1
+	shot := room.Shot{Player: c.welcome.Player, Number: c.own.sent + 1}
+	for _, other := range c.shots {
+		if !other.shot.Command && other.shot.Number == shot.Number {
+			shot.Index++
+		}
 	}
-	s.ID = room.Shot{Player: c.welcome.Player, Number: s.seq, Index: s.index}.ID()
-	s.T0, s.G, s.Src = max(1, int(c.timeline.present)), float32(launch.G), c.welcome.Player
-	if len(c.shots) < maxShots {
-		c.shots = append(c.shots, s)
-		c.Telemetry.ProjectilesPredicted++
-	}
-	return s.ID, nil
+	c.predict(launch, shot)
+	return shot.ID(), nil
 }
 
-// judgeShots takes the server's count of what each applied input launched.
-func (c *Client) judgeShots(s *state) {
-	c.shots = slices.DeleteFunc(c.shots, func(shot *ownShot) bool {
-		if shot.seq > c.own.applied {
-			return false
-		}
-		if !shot.judged {
-			shot.judged = true
-			if !slices.ContainsFunc(s.shots, func(n shotCount) bool { return c.own.applied-n.seq == shot.seq && n.count > shot.index }) {
-				c.Telemetry.ProjectilesRejected++
+func (c *Client) checkLaunch(l room.Launch) error {
+	if c.welcome.Spectator {
+		return errors.New("a spectator launches nothing")
+	}
+	if l.ID != "" || l.Kind == "" || !(l.From.Length()+l.Velocity.Length()+math.Abs(l.G) <= math.MaxFloat32) {
+		return errors.New("a predicted projectile needs a kind and finite numbers, and takes no id")
+	}
+	return nil
+}
+
+func (c *Client) predict(launch room.Launch, shot room.Shot) {
+	if len(c.shots) == maxShots {
+		return
+	}
+	s := &ownShot{shot: shot}
+	s.Fields = room.Fields{Kind: launch.Kind, Cap: 1, HP: launch.HP, Flags: launch.Flags, Data: launch.Data}
+	field.CustomOf(&s.X).Schema = c.mirror.schema
+	s.SetPosition(launch.From)
+	s.SetVelocity(launch.Velocity)
+	s.ID, s.T0, s.G, s.Src = shot.ID(), max(1, int(c.timeline.present)), float32(launch.G), c.welcome.Player
+	c.shots = append(c.shots, s)
+	c.Telemetry.ProjectilesPredicted++
+}
+
+// judge takes the server's word, as of a tick, on how many launches a shot's
+// input or command made. It says whether the shot was refused.
+func (c *Client) judge(s *ownShot, tick, launches int) (refused bool) {
+	if s.judgedAt = tick; s.shot.Index >= launches {
+		c.Telemetry.ProjectilesRejected++
+		return true
+	}
+	c.Telemetry.ProjectilesConfirmed++
+	return false
+}
+
+// judgeCommand takes that word for a command.
+func (c *Client) judgeCommand(tick, number, launches int) {
+	c.shots = slices.DeleteFunc(c.shots, func(s *ownShot) bool {
+		return s.shot.Command && s.shot.Number == number && s.judgedAt == 0 && c.judge(s, tick, launches)
+	})
+}
+
+// judgeShots takes it for the inputs that a state says were applied.
+func (c *Client) judgeShots(news *state) {
+	c.shots = slices.DeleteFunc(c.shots, func(s *ownShot) bool {
+		if s.judgedAt == 0 && !s.shot.Command && s.shot.Number <= c.own.applied {
+			launches := 0
+			if i := slices.IndexFunc(news.shots, func(n shotCount) bool { return c.own.applied-n.seq == s.shot.Number }); i >= 0 {
+				launches = news.shots[i].count
+			}
+			if c.judge(s, news.tick, launches) {
 				return true
 			}
-			c.Telemetry.ProjectilesConfirmed++
 		}
 		// An own shot is in every complete state until it is acknowledged. So one
 		// that is missing has hit something already.
-		return s.complete && c.mirror.byID[shot.ID] == nil
+		return s.judgedAt > 0 && news.tick >= s.judgedAt && news.complete && c.mirror.byID[s.ID] == nil
 	})
 }
 
@@ -90,11 +124,11 @@ func (c *Client) flyShots(elapsed time.Duration) {
 		case shot.server != nil:
 			shot.lead -= math.Copysign(min(math.Abs(shot.lead), leadRate*elapsed.Seconds()), shot.lead)
 			fade(&shot.offset, elapsed)
-			return shot.judged && (server != shot.server || server.t0 != shot.t0 || shot.lead == 0 && shot.offset == [field.Axes]float64{})
+			return shot.judgedAt > 0 && (server != shot.server || server.t0 != shot.t0 || shot.lead == 0 && shot.offset == [field.Axes]float64{})
 		case server != nil:
 			c.takeOver(shot, server)
 		case shot.age > max(shotPatience, 2*trip):
-			if !shot.judged {
+			if shot.judgedAt == 0 {
 				c.Telemetry.ProjectilesRejected++
 			}
 			return true

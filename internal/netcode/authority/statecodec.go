@@ -27,6 +27,7 @@ const (
 	partOwner
 	partData
 	partLaunch
+	partCustom
 	maskBits
 	// commonBits are the fields that usually change. The rest take one bit when none has.
 	commonBits = 8

@@ -98,20 +98,39 @@ func (t *timeline) view() room.View {
 	return room.View{From: from, To: to, Share: float32((t.viewTick - float64(from)) / float64(to-from))}
 }
 
-// draw writes a body's fields as of the drawn moment.
-func (t *timeline) draw(e *remote, out *field.Words) {
-	i := e.find(int(math.Floor(t.viewTick)))
-	from, to, newest := e.samples.At(max(i, 0)), e.samples.At(min(i+1, e.samples.Len()-1)), e.samples.Back()
-	*out = from.stored
+// draw takes a body, which fields has as it last arrived, back to the drawn moment.
+func (t *timeline) draw(e *remote, fields *room.Fields) {
+	i, out := e.find(int(math.Floor(t.viewTick))), field.Of(&fields.X)
+	if i == e.samples.Len()-1 {
+		return
+	}
+	from, to, share := e.samples.At(max(i, 0)), e.samples.At(i+1), 0.0
 	if from != to && from.stored[field.Epoch] == to.stored[field.Epoch] {
 		start := t.stillUntil(from.tick, to.tick)
-		blend(out, &to.stored, max(0, (t.viewTick-float64(start))/float64(to.tick-start)))
+		share = max(0, (t.viewTick-float64(start))/float64(to.tick-start))
 	}
 	for i, f := range field.Table {
-		if f.OnArrival {
-			out[i] = newest.stored[i]
+		switch {
+		case f.OnArrival:
+		case f.Unit >= field.Exact:
+			out[i] = from.stored[i]
+		default:
+			out.SetFloat(i, f.Unit.Blend(from.stored.Float(i), to.stored.Float(i), share))
 		}
 	}
+	custom := field.CustomOf(&fields.X)
+	for i := range custom.Used() {
+		if custom.Schema.Fields[i].Blend {
+			custom.Words[i] = blendWord(from.customWord(i), to.customWord(i), share)
+		}
+	}
+}
+
+func (s *sample) customWord(i int) uint32 {
+	if s.custom == nil {
+		return 0
+	}
+	return s.custom[i]
 }
 
 // stillUntil is the last tick between two samples at which an entity is known
@@ -125,13 +144,4 @@ func (t *timeline) stillUntil(from, to int) int {
 		}
 	}
 	return from
-}
-
-// blend moves the motion in out a share of the way to another's.
-func blend(out, toward *field.Words, share float64) {
-	for i := range field.Moved {
-		if unit := field.Table[i].Unit; out[i] != toward[i] && unit < field.Exact {
-			out.SetFloat(i, unit.Blend(out.Float(i), toward.Float(i), share))
-		}
-	}
 }

@@ -1,0 +1,199 @@
+package authority
+
+import (
+	"slices"
+
+	"github.com/sametick/sametick/room"
+)
+
+// Publish takes what a step gave.
+func (h *Host) Publish(r *room.Room, out *room.Outcome) {
+	h.world.tick, h.unsent = out.Tick, true
+	h.world.scratch.Truncate(0)
+	h.sight.begin(r)
+	h.documents.publish(r.Shared())
+	for i := range out.Changes {
+		h.replicate(&out.Changes[i])
+	}
+	if slices.ContainsFunc(out.Events, func(e room.Event) bool { return e.Type == room.RestartEvent }) {
+		h.adopt(r.Config())
+		h.tellAll(jsonMessage(messageRules, h.rules))
+	}
+	h.publishRoster(out)
+	for _, p := range h.peers {
+		if p.stage == seated {
+			h.publishTo(p, r, out)
+		}
+	}
+	h.publishShots(out.Shots)
+	for i := range out.Events {
+		h.publishEvent(&out.Events[i])
+	}
+	closing := string(room.Closing)
+	if out.Faulted {
+		closing = CodeFault
+	}
+	for _, leave := range out.Leaves {
+		if p := h.byID[leave.Player]; p != nil && leave.Reason == room.Closing {
+			p.end(closing, leave.Message)
+		} else if p != nil {
+			p.end(string(leave.Reason), leave.Message)
+		}
+	}
+	if out.Closed {
+		h.End(closing, "the room has closed")
+	}
+}
+
+func (h *Host) replicate(change *room.Change) {
+	r := h.world.at(change.Slot)
+	switch {
+	case change.Entity == nil:
+		h.withdraw(r)
+		r.alive = false
+	case change.New:
+		h.world.create(r, change)
+		h.offer(r)
+	case h.world.update(r, change.Entity):
+		h.withdraw(r)
+		h.offer(r)
+	default:
+		for _, w := range r.watchers {
+			if r.changedAt == h.world.tick || w.feed.tracks[w.handle].changedAt() == h.world.tick {
+				w.feed.changed(w.handle)
+			}
+		}
+	}
+}
+
+// offer shows a replica to all, unless sight is to decide.
+func (h *Host) offer(r *replica) {
+	for _, p := range h.peers {
+		if p.feed != nil && !h.sight.filtering {
+			p.feed.show(r)
+		}
+	}
+}
+
+func (h *Host) withdraw(r *replica) {
+	for _, w := range r.watchers {
+		w.feed.unbind(w.handle)
+	}
+	clear(r.watchers)
+	r.watchers = r.watchers[:0]
+}
+
+// publishRoster tells of the players who went, came or changed. Those who were
+// refused end here, having been told nothing of the room.
+func (h *Host) publishRoster(out *room.Outcome) {
+	for _, leave := range out.Leaves {
+		switch p := h.byID[leave.Player]; {
+		case p == nil:
+		case leave.Reason == room.Refused:
+			p.end(string(leave.Reason), leave.Message)
+		case !out.Closed: // the last list of players is worth more to a page than an empty one
+			p.told = Player{}
+			h.tellAll(jsonMessage(messageGone, leave.Player))
+		}
+	}
+	for _, player := range out.Players {
+		p := h.byID[player.ID]
+		p.player = player
+		if now := (Player{player.ID, player.Seat, player.Name, player.Guest, player.Away, player.Team}); now != p.told {
+			p.told = now
+			h.tellAll(jsonMessage(messagePlayer, now))
+		}
+	}
+}
+
+// publishTo brings what one peer may see up to date. A new link gets all of it.
+func (h *Host) publishTo(p *Peer, r *room.Room, out *room.Outcome) {
+	fresh := p.feed == nil
+	if fresh {
+		p.feed = newFeed(&h.world, p.join.ID)
+	}
+	force := fresh || out.Closed || slices.ContainsFunc(out.Leaves, func(l room.Leave) bool { return l.Player == p.join.ID })
+	h.documents.sendShared(p, force)
+	var body *replica
+	if p.player != nil {
+		h.documents.sendPrivate(p, r.Private(p.player), force)
+		p.feed.setStance(stance{p.player.Frozen, r.Inputs(p.player) - p.inputs.applied()})
+		if slot := r.BodySlot(p.player); slot >= 0 {
+			body = h.world.replicas[slot]
+		}
+	}
+	if p.feed.setBody(body); fresh || h.sight.filtering {
+		h.sight.update(r, p.player, p.feed)
+	}
+	if !fresh {
+		return
+	}
+	p.link.Queue(jsonMessage(messageRules, h.rules))
+	for _, other := range h.peers {
+		if other.stage == seated && other.told.ID != "" {
+			p.link.Queue(jsonMessage(messagePlayer, other.told))
+		}
+	}
+	p.link.Queue([]byte{messageReady})
+}
+
+// publishShots tells shooters how many launches their inputs made, and the
+// commands for which they predicted any.
+func (h *Host) publishShots(shots []room.Shot) {
+	for _, shot := range shots {
+		p := h.byID[shot.Player]
+		if p == nil || p.feed == nil {
+			continue
+		}
+		if !shot.Command {
+			p.feed.noteShot(shot.Number, shot.Index)
+		} else if i := slices.IndexFunc(p.verdicts, func(v shotCount) bool { return v.seq == shot.Number }); i >= 0 {
+			p.verdicts[i].count++
+		}
+	}
+	for _, p := range h.peers {
+		for _, verdict := range p.verdicts {
+			h.head(messageVerdict)
+			h.heading.Long(verdict.seq)
+			h.heading.Uint(verdict.count)
+			p.tell(h.heading.Bytes())
+		}
+		p.verdicts = p.verdicts[:0]
+	}
+}
+
+// head starts a message about this tick.
+func (h *Host) head(kind int) {
+	h.heading.Truncate(0)
+	h.heading.Low(kind, 8)
+	h.heading.Long(h.world.tick)
+}
+
+func (h *Host) eventMessage(eventType string, data room.Data) []byte {
+	h.head(messageEvent)
+	h.heading.Text(eventType)
+	h.message = append(append(h.message[:0], h.heading.Bytes()...), data...)
+	return h.message
+}
+
+func (h *Host) publishEvent(event *room.Event) {
+	data := event.Data
+	if event.Type == room.RestartEvent { // the options may be the backend's secret
+		data = nil
+	}
+	message := h.eventMessage(event.Type, data)
+	if event.To == nil {
+		h.tellAll(message)
+	}
+	for _, id := range event.To {
+		if p := h.byID[id]; p != nil {
+			p.tell(message)
+		}
+	}
+}
+
+func (h *Host) tellAll(message []byte) {
+	for _, p := range h.peers {
+		p.tell(message)
+	}
+}
