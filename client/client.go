@@ -8,6 +8,7 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -40,6 +41,16 @@ type Options struct {
 	// Key joins the room of that key, or creates it. Without Room or Key, any room
 	// with a free seat will do.
 	Key string
+	// Filter is plain data that a room's metadata must hold, key for key, when any room will do.
+	Filter any
+	// Options are plain data for the game's Setup, if this join creates the room.
+	Options any
+	// Spectate watches a room that is already open, outside its seats.
+	Spectate bool
+	// Auth is a token for the server's Authenticate.
+	Auth string
+	// Predict is the game's own movement, if it has any.
+	Predict Prediction
 	// Name is what other players see.
 	Name string
 	// Version is the game's version that this program was built for.
@@ -49,6 +60,18 @@ type Options struct {
 	Transport Transport
 	// HTTPClient makes the join requests and the WebSocket connections.
 	HTTPClient *http.Client
+}
+
+// Prediction says how the own body is predicted. Its zero value uses the room's preset alone.
+type Prediction struct {
+	// Step is the function that the game's OnInput calls, and follows the preset as
+	// it does there. It must be pure. It runs during Frame.
+	Step func(body *room.Fields, input room.Input, dt float64)
+	// Fields names those that Step writes, such as "x" or one of the config's own.
+	// The default is all but hp, flags and epoch.
+	Fields []string
+	// Off predicts nothing: the own body is drawn like any other.
+	Off bool
 }
 
 // Input is the player's controls.
@@ -113,7 +136,20 @@ type Telemetry struct {
 func Connect(ctx context.Context, options Options) (*Session, error) {
 	request := seats.Request{
 		Game: options.Game, Room: options.Room, Key: options.Key,
-		Name: options.Name, Version: options.Version, Resume: options.Resume,
+		Name: options.Name, Version: options.Version, Resume: options.Resume, Auth: options.Auth, Spectate: options.Spectate,
+	}
+	for _, part := range []struct {
+		name  string
+		given any
+		into  *room.Data
+	}{{"options", options.Options, &request.Options}, {"filter", options.Filter, &request.Filter}} {
+		var err error
+		if part.given == nil {
+			continue
+		}
+		if *part.into, err = room.DataOf(part.given); err != nil {
+			return nil, fmt.Errorf("connect: the %s: %w", part.name, err)
+		}
 	}
 	s := &Session{}
 	if driver := session.DriverOf(ctx); driver != nil {
@@ -121,13 +157,26 @@ func Connect(ctx context.Context, options Options) (*Session, error) {
 	} else if err := s.dial(ctx, options, request); err != nil {
 		return nil, err
 	}
+	if err := s.begin(options.Predict); err != nil {
+		s.Leave()
+		return nil, err
+	}
+	return s, nil
+}
+
+// begin draws a first picture.
+func (s *Session) begin(predict Prediction) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.core.Ready() {
-		return nil, (*Error)(s.core.Ending)
+		return (*Error)(s.core.Ending)
+	}
+	if err := s.core.SetPrediction(predict.Step, predict.Fields, predict.Off); err != nil {
+		return fmt.Errorf("connect: %w", err)
 	}
 	s.id, s.room.ID, s.room.Code, s.tickHz = s.core.Seat()
+	s.axisNames = s.core.Axes()
 	s.core.Draw(s.clock())
 	s.capture()
-	return s, nil
+	return nil
 }

@@ -10,11 +10,12 @@ import (
 
 // Event is something that the game, or the engine, has told the player. The
 // engine's are "$status", with a status and, once closed, a code and a message;
-// and "$players", with the new list.
+// "$players", "$shared" and "$private", with the new value; "$restart"; and
+// "$refused", with a message, when the server has dropped commands.
 type Event struct {
 	Type string
 	Data room.Data
-	// Tick is when the game emitted it, and 0 for the engine's.
+	// Tick is when the game emitted it, and 0 for news of the session itself.
 	Tick int
 
 	ordinal int // among the tick's events

@@ -2,11 +2,14 @@ package client
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/netcode/authority"
 	"github.com/sametick/sametick/internal/session"
+	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/room"
 )
 
@@ -30,9 +33,11 @@ type Session struct {
 	// input was made is set in the next.
 	Input Input
 
-	id     string
-	room   Room
-	tickHz int
+	id        string
+	room      Room
+	tickHz    int
+	axisNames []string
+	axes      [field.MaxAxes]float32
 
 	mu      sync.Mutex // guards core, which the network's goroutines share
 	core    *session.Session
@@ -40,11 +45,13 @@ type Session struct {
 	network *network // nil under a driver
 
 	// As of the last frame:
-	entities       []Entity
-	me             int
-	roster         []authority.Player
-	players        []Player
-	tick, viewTick float64
+	entities        []Entity
+	me              int
+	roster          []authority.Player
+	players         []Player
+	tick, viewTick  float64
+	shared, private room.Data
+	news            []authority.Event // of those two, for the next frame's listeners
 
 	events dispatcher
 }
@@ -61,23 +68,49 @@ func (s *Session) TickHz() int { return s.tickHz }
 // Frame sends the inputs that are due, moves the picture on to now, and runs the
 // listeners. It returns how many inputs it sent, which is 0 once closed.
 func (s *Session) Frame() (sent int) {
-	s.mu.Lock()
-	closed := s.core.Status == session.Closed
-	if !closed && !s.core.Leaving() {
-		sent = s.core.Frame(s.clock(), s.Input)
-	}
-	s.capture()
-	arrived := s.core.TakeEvents(s.events.spare())
-	s.mu.Unlock()
+	sent, arrived, closed := s.advance()
 	s.events.run(arrived, s.viewTick, closed)
 	return sent
 }
+
+func (s *Session) advance() (sent int, arrived []authority.Event, closed bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if closed = s.core.Status == session.Closed; !closed && !s.core.Leaving() {
+		sent = s.core.Frame(s.clock(), s.Input, &s.axes)
+	}
+	s.capture()
+	arrived, s.news = append(s.events.spare(), s.news...), s.news[:0]
+	return sent, s.core.TakeEvents(arrived), closed
+}
+
+// SetAxis sets one of the game's own axes, from -1 to 1, for the inputs from now on.
+func (s *Session) SetAxis(name string, v float32) error {
+	i := slices.Index(s.axisNames, name)
+	switch {
+	case len(s.axisNames) == 0:
+		return fmt.Errorf("unknown axis %q; the game's config has no Inputs", name)
+	case i < 0:
+		return fmt.Errorf("unknown axis %q; %s", name, suggest.Hint(name, s.axisNames))
+	}
+	s.axes[i] = v
+	return nil
+}
+
+// same says whether two slices are one, which tells whether one that is only ever replaced has changed.
+func same[T any](a, b []T) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
 // capture copies what the getters answer with until the next frame.
 func (s *Session) capture() {
 	s.entities, s.me = s.core.Entities()
 	s.tick, s.viewTick = s.core.Ticks()
-	if roster := s.core.Roster; len(roster) != len(s.roster) || len(roster) > 0 && &roster[0] != &s.roster[0] {
+	if !same(s.shared, s.core.Shared) {
+		s.shared, s.news = s.core.Shared, append(s.news, authority.Event{Type: session.SharedEvent, Data: s.core.Shared})
+	}
+	if !same(s.private, s.core.Private) {
+		s.private, s.news = s.core.Private, append(s.news, authority.Event{Type: session.PrivateEvent, Data: s.core.Private})
+	}
+	if roster := s.core.Roster; !same(roster, s.roster) {
 		s.roster, s.players = roster, make([]Player, len(roster))
 		for i, p := range roster {
 			s.players[i] = Player(p)
@@ -100,6 +133,12 @@ func (s *Session) Me() *Entity {
 // Players are the room's, in seat order.
 func (s *Session) Players() []Player { return s.players }
 
+// Shared is the game's shared data. To decode it only when it changes, listen for "$shared".
+func (s *Session) Shared() room.Data { return s.shared }
+
+// Private is the game's data for this player alone. Its event is "$private".
+func (s *Session) Private() room.Data { return s.private }
+
 // Tick is the server's tick, as estimated at the last frame.
 func (s *Session) Tick() float64 { return s.tick }
 
@@ -109,7 +148,10 @@ func (s *Session) ViewTick() float64 { return s.viewTick }
 // Send gives the game a command, exactly once and in order, after the inputs
 // already made. The data is plain data, or nil. It is refused past 4 KiB, or past
 // 60 commands or 8 KiB in a second.
-func (s *Session) Send(name string, data any) error {
+//
+// Any launches are the projectiles that the game will make for it, in order. They
+// are drawn at once, as by PredictProjectile.
+func (s *Session) Send(name string, data any, launches ...room.Launch) error {
 	encoded, err := room.DataOf(data)
 	if err != nil {
 		return fmt.Errorf("command %.80q was refused: %w", name, err)
@@ -119,7 +161,7 @@ func (s *Session) Send(name string, data any) error {
 	if s.core.Status == session.Closed || s.core.Leaving() {
 		return fmt.Errorf("command %.80q was refused: the session has ended", name)
 	}
-	return s.core.Send(s.clock(), name, encoded)
+	return s.core.Send(s.clock(), name, encoded, launches)
 }
 
 // PredictProjectile draws a projectile from the next frame on, and returns the id

@@ -37,6 +37,7 @@ type Client struct {
 	Hidden bool
 
 	match    *Match
+	options  client.Options
 	random   func() float64
 	core     *session.Session
 	pipe     *pipe
@@ -45,7 +46,6 @@ type Client struct {
 	cutUntil time.Duration
 	asleep   time.Duration // until when
 	attempt  *attempt
-	lossless bool
 }
 
 // attempt is a join step and a dial that are under way.
@@ -58,7 +58,7 @@ type attempt struct {
 // It fails the test if they are refused.
 func (m *Match) Join(name string) *Client {
 	m.t.Helper()
-	c, err := m.Connect(client.Options{Name: name})
+	c, err := m.Connect(client.Options{Name: name, Predict: m.options.Predict})
 	if err != nil {
 		m.t.Fatalf("roomtest: %s could not join: %v", name, err)
 	}
@@ -79,8 +79,7 @@ func (m *Match) JoinBots(n int, newBot func() client.Bot) []*Client {
 // Connect is Join with a client's options, and returns a refusal. Of the
 // transports, WebSocket is a pipe that both ends take to be lossless.
 func (m *Match) Connect(options client.Options) (*Client, error) {
-	c := &Client{Network: m.options.Network, match: m, random: rand.New(rand.NewPCG(m.random.Uint64(), 0)).Float64}
-	c.lossless = options.Transport == client.WebSocket
+	c := &Client{Network: m.options.Network, match: m, options: options, random: rand.New(rand.NewPCG(m.random.Uint64(), 0)).Float64}
 	m.clients = append(m.clients, c)
 	s, err := client.Connect(session.WithDriver(context.Background(), (*driver)(c)), options)
 	if err != nil {
@@ -121,11 +120,7 @@ func (c *Client) Reload() *Client {
 	m := c.match
 	m.t.Helper()
 	c.core.Close(string(room.Left), "the page was reloaded")
-	options := client.Options{Resume: c.ResumeToken()}
-	if c.lossless {
-		options.Transport = client.WebSocket
-	}
-	next, err := m.Connect(options)
+	next, err := m.Connect(client.Options{Resume: c.ResumeToken(), Predict: c.options.Predict, Transport: c.options.Transport})
 	if err != nil {
 		m.t.Fatalf("roomtest: the seat was not resumed after a reload: %v", err)
 	}
@@ -179,9 +174,9 @@ func (c *Client) connect() {
 	claim, _ := m.seats.Redeem(m.now, ticket)
 	_, fresh := m.seats.Open(claim)
 	c.pipe = m.newPipe(c)
-	join := room.Join{UID: claim.Seat.UID, Name: claim.Seat.Name, Guest: true}
-	c.pipe.receiver = m.match.Open(claim.Seat, join, (*serverEnd)(c.pipe), match.Link{Fresh: fresh, Lossy: !c.lossless})
-	c.core.Opened(m.now, grant, (*clientEnd)(c.pipe), !c.lossless)
+	lossy := c.options.Transport != client.WebSocket
+	c.pipe.receiver = m.match.Open(claim.Seat, claim.Seat.Join, (*serverEnd)(c.pipe), match.Link{Fresh: fresh, Lossy: lossy})
+	c.core.Opened(m.now, grant, (*clientEnd)(c.pipe), lossy)
 }
 
 func (m *Match) join(request *seats.Request) (seats.Grant, *seats.Refusal) {
@@ -193,5 +188,5 @@ func (m *Match) join(request *seats.Request) (seats.Grant, *seats.Refusal) {
 	case m.match.Ending() != nil:
 		return seats.Grant{}, seats.Refuse(seats.CodeUnknownRoom, "the room has closed")
 	}
-	return m.seats.Reserve(m.now, struct{}{}, m.match.Terms(), request)
+	return m.seats.Reserve(m.now, struct{}{}, m.match.Terms(), request, request.Guest())
 }

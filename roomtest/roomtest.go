@@ -8,7 +8,9 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/netcode/authority"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport/netsim"
 	"github.com/sametick/sametick/room"
@@ -33,6 +35,10 @@ type Network = server.Network
 type Options struct {
 	// Seed settles the room's random stream, the network's luck and the bots' choices.
 	Seed uint64
+	// Options are plain data for the game's Setup.
+	Options any
+	// Predict is the game's own movement, for the clients of Join and JoinBots.
+	Predict client.Prediction
 	// Network is what each client starts with.
 	Network Network
 	// FrameHz is how often each client draws. The default is 60.
@@ -58,6 +64,7 @@ type Match struct {
 	clients []*Client
 	pipes   []*pipe
 	faults  []room.Fault
+	reports []room.Report
 }
 
 type seat = seats.Seat[struct{}]
@@ -74,8 +81,12 @@ func New(t T, game room.Game, options Options) *Match {
 	}
 	t.Logf("roomtest: the seed is %d", options.Seed)
 	err := netsim.Conditions(options.Network).Check()
+	header := room.Header{ID: "test", Code: "TEST", Seed: options.Seed}
+	if err == nil && options.Options != nil {
+		header.Options, err = room.DataOf(options.Options)
+	}
 	if err == nil {
-		m.match, err = match.New[*seat]((*owner)(m), game, room.Header{ID: "test", Code: "TEST", Seed: options.Seed}, options.Age)
+		m.match, err = match.New[*seat]((*owner)(m), game, header, options.Age)
 	}
 	if err != nil {
 		t.Fatalf("roomtest: %v", err)
@@ -92,6 +103,31 @@ func (m *Match) Now() time.Duration { return m.now }
 
 // Faults are all that the game has had.
 func (m *Match) Faults() []room.Fault { return m.faults }
+
+// Reports are all that the game has made.
+func (m *Match) Reports() []room.Report { return m.reports }
+
+// Message gives the game's OnMessage plain data, with the next tick.
+func (m *Match) Message(name string, data any) {
+	m.t.Helper()
+	message, err := match.NewMessage(name, data)
+	if err == nil {
+		err = m.match.Message(message)
+	}
+	if err != nil {
+		m.t.Fatalf("roomtest: %v", err)
+	}
+}
+
+// Diagnostics says what became of a seated player's inputs and commands.
+func (m *Match) Diagnostics(playerID string) (counts server.Diagnostics) {
+	m.match.Each(func(_ *seat, player authority.Player, d authority.Diagnostics) {
+		if player.ID == playerID {
+			counts = server.Diagnostics(d)
+		}
+	})
+	return counts
+}
 
 // Run lets virtual time pass.
 func (m *Match) Run(d time.Duration) {
@@ -131,6 +167,7 @@ func (m *Match) tick() {
 	}
 	m.match.Step()
 	out := m.match.Finish(m.now)
+	m.reports = append(m.reports, out.Reports...)
 	for _, line := range out.Logs {
 		m.t.Logf("tick %d: %s", out.Tick, line)
 	}
@@ -144,6 +181,6 @@ func (m *Match) tick() {
 // owner is a Match as its room's owner.
 type owner Match
 
-func (o *owner) Now() time.Duration                   { return o.now }
-func (o *owner) Left(s *seat)                         { o.seats.Vacate(s) }
-func (o *owner) Released(s *seat, why *seats.Refusal) { o.seats.Release(o.now, s, why) }
+func (o *owner) Now() time.Duration                                 { return o.now }
+func (o *owner) Left(s *seat, _, _ string, _ authority.Diagnostics) { o.seats.Vacate(s) }
+func (o *owner) Released(s *seat, why *seats.Refusal)               { o.seats.Release(o.now, s, why) }

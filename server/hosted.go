@@ -1,10 +1,15 @@
 package server
 
 import (
+	"bytes"
+	"context"
 	"log/slog"
+	"reflect"
+	"strconv"
 	"time"
 
 	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/netcode/authority"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
 )
@@ -18,12 +23,15 @@ type seat = seats.Seat[*hosted]
 type hosted struct {
 	server *Server
 	game   *offer
-	key    string
+	key    roomKey
 	header room.Header
 	log    *slog.Logger
 	match  *match.Match[*seat]
 	loop   *loop
 	phase  *phase
+	placed int // seats that it counts for there
+	// listing is written by the loop under the server's lock, which others read it under.
+	listing listing
 
 	tickedFor  time.Duration // the last of its phase's times
 	reviewAt   time.Duration
@@ -32,11 +40,40 @@ type hosted struct {
 	aside      aside
 }
 
+// listing is what the join step knows of a room.
+type listing struct {
+	seats.Terms
+	Metadata room.Data
+	decoded  map[string]any // nil unless the metadata is an object
+}
+
+func listingOf(m *match.Match[*seat]) listing {
+	l := listing{Terms: m.Terms(), Metadata: m.Metadata()}
+	_ = l.Metadata.Decode(&l.decoded) // other metadata matches no filter
+	return l
+}
+
+func (l *listing) matches(filter map[string]any) bool {
+	for key, wanted := range filter {
+		if !reflect.DeepEqual(l.decoded[key], wanted) {
+			return false
+		}
+	}
+	return true
+}
+
 // Now is the loop's.
 func (r *hosted) Now() time.Duration { return r.loop.now }
 
 // Left frees a seat for the next player.
-func (r *hosted) Left(s *seat) {
+func (r *hosted) Left(s *seat, id, code string, counts authority.Diagnostics) {
+	level := slog.LevelDebug
+	if counts.InputsShed+counts.InputsRefused+counts.CommandsShed+counts.CommandsRefused > 0 {
+		level = slog.LevelInfo
+	}
+	r.log.Log(context.Background(), level, "player left", "player", id, "name", s.Join.Name, "reason", code,
+		"inputs", counts.InputsApplied, "inputsShed", counts.InputsShed, "inputsRefused", counts.InputsRefused,
+		"commands", counts.CommandsRun, "commandsShed", counts.CommandsShed, "commandsRefused", counts.CommandsRefused)
 	r.server.mu.Lock()
 	defer r.server.mu.Unlock()
 	r.server.seats.Vacate(s)
@@ -44,7 +81,6 @@ func (r *hosted) Left(s *seat) {
 
 // Released forgets a seat.
 func (r *hosted) Released(s *seat, why *seats.Refusal) {
-	r.log.Debug("player left", "name", s.Name, "reason", why.Code)
 	r.server.mu.Lock()
 	defer r.server.mu.Unlock()
 	r.server.seats.Release(r.server.clock(), s, why)
@@ -55,6 +91,23 @@ func (r *hosted) finish() {
 	out := r.match.Finish(r.loop.now)
 	if out == nil {
 		return
+	}
+	s := r.server
+	if r.match.Terms() != r.listing.Terms || !bytes.Equal(r.match.Metadata(), r.listing.Metadata) {
+		next := listingOf(r.match)
+		s.mu.Lock()
+		r.listing = next
+		s.mu.Unlock()
+	}
+	for _, report := range out.Reports {
+		s.courier.send(Report{r.header.ID + "-" + strconv.Itoa(report.Number), r.game.Name, r.header.ID, out.Tick, report.Name, report.Data})
+	}
+	if s.hashEvery > 0 && out.Tick%s.hashEvery == 0 {
+		if hash, err := r.match.Room().Hash(); err != nil {
+			r.log.Error("the state has no hash", "tick", out.Tick, "error", err)
+		} else {
+			r.log.Info("state hash", "tick", out.Tick, "hash", hash)
+		}
 	}
 	for _, line := range out.Logs {
 		r.log.Info("game log", "tick", out.Tick, "text", line)

@@ -14,11 +14,10 @@ import (
 	"github.com/sametick/sametick/internal/netcode/authority"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
-	"github.com/sametick/sametick/room"
 )
 
 const (
-	maxRequest = 8 << 10
+	maxRequest = 16 << 10
 	codeOrigin = "origin"
 )
 
@@ -57,7 +56,7 @@ func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
 		refuse(w, seats.Refuse(seats.CodeBadRequest, "the body must be a join request in JSON: %v", err))
 		return
 	}
-	grant, refusal := s.join(&request)
+	grant, refusal := s.join(r, &request)
 	if refusal != nil {
 		refuse(w, refusal)
 		return
@@ -79,13 +78,15 @@ func answer(w http.ResponseWriter, status int, body any) {
 func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 	status := http.StatusGone // a seat that has ended
 	switch refusal.Code {
-	case seats.CodeBadRequest, seats.CodeProtocol, seats.CodeVersion:
+	case seats.CodeBadRequest, seats.CodeProtocol, seats.CodeVersion, seats.CodeBadOptions:
 		status = http.StatusBadRequest
+	case codeUnauthorized:
+		status = http.StatusUnauthorized
 	case codeOrigin:
 		status = http.StatusForbidden
 	case seats.CodeUnknownGame, seats.CodeUnknownRoom, seats.CodeUnknownSeat:
 		status = http.StatusNotFound
-	case seats.CodeRoomFull:
+	case seats.CodeRoomFull, seats.CodeRoomLocked:
 		status = http.StatusConflict
 	case seats.CodeUnavailable:
 		status = http.StatusServiceUnavailable
@@ -93,7 +94,7 @@ func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 	answer(w, status, refusal)
 }
 
-func (s *Server) join(request *seats.Request) (seats.Grant, *seats.Refusal) {
+func (s *Server) join(r *http.Request, request *seats.Request) (seats.Grant, *seats.Refusal) {
 	if refusal := request.Check(authority.Protocol); refusal != nil {
 		return seats.Grant{}, refusal
 	}
@@ -106,14 +107,18 @@ func (s *Server) join(request *seats.Request) (seats.Grant, *seats.Refusal) {
 	if refusal != nil {
 		return seats.Grant{}, refusal
 	}
+	a, refusal := s.identify(r, request)
+	if refusal != nil {
+		return seats.Grant{}, refusal
+	}
 	// One join at a time chooses among a game's rooms, so that racing ones fill a room before they open the next.
 	game.joining.Lock()
 	defer game.joining.Unlock()
-	grant, refusal, seated := s.seatInOpenRoom(game, request)
+	grant, refusal, seated := s.seatInOpenRoom(game, a)
 	if seated || refusal != nil {
 		return grant, refusal
 	}
-	return s.seatInNewRoom(game, request)
+	return s.seatInNewRoom(game, a)
 }
 
 // admit returns what a transport calls with each ticket.
@@ -145,7 +150,7 @@ func (s *Server) open(claim seats.Claim[*hosted], conn transport.Conn, lossy boo
 		return deaf{}
 	}
 	seat := claim.Seat
-	return seat.Room.match.Open(seat, room.Join{UID: seat.UID, Name: seat.Name, Guest: true}, conn, match.Link{Fresh: fresh, Lossy: lossy})
+	return seat.Room.match.Open(seat, seat.Join, conn, match.Link{Fresh: fresh, Lossy: lossy})
 }
 
 // deaf is the receiver of a connection that came too late.

@@ -56,6 +56,19 @@ func (l *loop) post(job func()) {
 	}
 }
 
+// call has the loop run a job and waits for it, unless the loop has stopped.
+func (l *loop) call(job func()) {
+	done := make(chan struct{})
+	l.post(func() {
+		job()
+		close(done)
+	})
+	select {
+	case <-done:
+	case <-l.stopped:
+	}
+}
+
 func (l *loop) stop() {
 	l.post(func() { l.stopping = true })
 	<-l.stopped

@@ -47,7 +47,8 @@ func (s *Server) place(r *hosted) {
 		i, s.phases = len(s.phases), append(s.phases, s.newPhase(period))
 	}
 	r.phase, r.loop = s.phases[i], s.phases[i].loop
-	r.phase.seats += config.MaxPlayers
+	r.placed = config.MaxPlayers
+	r.phase.seats += r.placed
 	r.loop.post(func() { r.loop.add(r) })
 }
 
@@ -64,7 +65,7 @@ func (s *Server) newPhase(period time.Duration) *phase {
 
 // unplace is the undoing of place.
 func (s *Server) unplace(r *hosted) {
-	if r.phase.seats -= r.match.Config().MaxPlayers; r.phase.seats == 0 {
+	if r.phase.seats -= r.placed; r.phase.seats == 0 {
 		s.phases = slices.DeleteFunc(s.phases, func(p *phase) bool { return p == r.phase })
 	}
 }

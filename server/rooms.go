@@ -26,10 +26,9 @@ const (
 // offer is a game and its rooms that can be joined.
 type offer struct {
 	Game
-	terms   seats.Terms
 	joining sync.Mutex
 	rooms   []*hosted // oldest first
-	byKey   map[string]*hosted
+	byKey   map[roomKey]*hosted
 }
 
 func (s *Server) offer(games []Game) error {
@@ -40,11 +39,12 @@ func (s *Server) offer(games []Game) error {
 		if game.Name == "" || game.New == nil || s.gameNamed(game.Name) != nil {
 			return fmt.Errorf("game %q: each game needs a name of its own, and a New", game.Name)
 		}
-		trial, err := game.start(nil, room.Header{})
-		if err != nil {
+		_, err := game.start(nil, room.Header{})
+		// A game may have no use for a room without options.
+		if err != nil && !errors.Is(err, room.ErrOptions) {
 			return fmt.Errorf("game %s: %w", game.Name, err)
 		}
-		s.games = append(s.games, &offer{Game: game, terms: trial.Terms(), byKey: map[string]*hosted{}})
+		s.games = append(s.games, &offer{Game: game, byKey: map[roomKey]*hosted{}})
 	}
 	return nil
 }
@@ -85,7 +85,7 @@ func (s *Server) gameOf(request *seats.Request) (*offer, *seats.Refusal) {
 }
 
 // seatInOpenRoom answers a request from the rooms that there are, unless it calls for a new one.
-func (s *Server) seatInOpenRoom(game *offer, request *seats.Request) (grant seats.Grant, refusal *seats.Refusal, seated bool) {
+func (s *Server) seatInOpenRoom(game *offer, request *applicant) (grant seats.Grant, refusal *seats.Refusal, seated bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.clock()
@@ -97,35 +97,51 @@ func (s *Server) seatInOpenRoom(game *offer, request *seats.Request) (grant seat
 		if r = s.rooms[strings.ToUpper(request.Room)]; r == nil || request.Game != "" && r.game != game {
 			return grant, seats.Refuse(seats.CodeUnknownRoom, "there is no room %.64q; it may have closed", request.Room), false
 		}
-	case request.Key != "":
-		r = game.byKey[request.Key]
+	case request.key.name != "":
+		r = game.byKey[request.key]
 	default:
-		free := func(r *hosted) bool { return r.key == "" && s.seats.Taken(now, r) < r.match.Terms().MaxPlayers }
-		if i := slices.IndexFunc(game.rooms, free); i >= 0 {
+		var filter map[string]any
+		if err := request.Filter.Decode(&filter); err != nil {
+			return grant, seats.Refuse(seats.CodeBadRequest, "the filter must be an object: %v", err), false
+		}
+		suits := func(r *hosted) bool {
+			return r.key.name == "" && s.seats.Closed(now, r, r.listing.Terms, request.Spectate) == nil && r.listing.matches(filter)
+		}
+		if i := slices.IndexFunc(game.rooms, suits); i >= 0 {
 			r = game.rooms[i]
 		}
 	}
 	switch {
 	case r != nil:
-		grant, refusal = s.seats.Reserve(now, r, r.match.Terms(), request)
+		grant, refusal = s.seats.Reserve(now, r, r.listing.Terms, request.Request, request.join)
 		return grant, refusal, refusal == nil
+	case request.Spectate:
+		return grant, seats.Refuse(seats.CodeUnknownRoom, "there is no such room to watch"), false
 	case s.count >= s.maxRooms:
 		return grant, noSpace(), false
 	}
-	return grant, game.terms.Admits(request), false
+	return grant, nil, false
 }
 
 func noSpace() *seats.Refusal {
 	return seats.Refuse(seats.CodeUnavailable, "the server has no space for another room; try again later")
 }
 
-func (s *Server) seatInNewRoom(game *offer, request *seats.Request) (grant seats.Grant, refusal *seats.Refusal) {
-	r := &hosted{server: s, game: game, key: request.Key, header: s.newHeader()}
+func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Grant, refusal *seats.Refusal) {
+	r := &hosted{server: s, game: game, key: request.key, header: s.newHeader()}
+	r.header.Options = request.options
 	r.log = s.log.With("game", game.Name, "room", r.header.ID)
 	var err error
-	if r.match, err = game.start(r, r.header); err != nil {
+	if r.match, err = game.start(r, r.header); errors.Is(err, room.ErrOptions) {
+		return grant, seats.Refuse(seats.CodeBadOptions, "%v", err)
+	} else if err != nil {
 		r.log.Error("the room could not open", "error", err)
 		return grant, seats.Refuse(seats.CodeUnavailable, "the game failed to start; the server's log says why")
+	}
+	// The room is not open yet, so a lock by its Init cannot keep its maker out.
+	terms := r.match.Terms()
+	if r.listing, terms.Locked = listingOf(r.match), false; terms.Admits(request.Request) != nil {
+		return grant, terms.Admits(request.Request)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -138,12 +154,12 @@ func (s *Server) seatInNewRoom(game *offer, request *seats.Request) (grant seats
 	s.count++
 	s.living.Add(1)
 	s.rooms[strings.ToUpper(r.header.ID)], s.rooms[r.header.Code] = r, r
-	if game.rooms = append(game.rooms, r); r.key != "" {
+	if game.rooms = append(game.rooms, r); r.key.name != "" {
 		game.byKey[r.key] = r
 	}
 	s.place(r)
 	r.log.Info("room opened", "seed", r.header.Seed)
-	return s.seats.Reserve(s.clock(), r, r.match.Terms(), request)
+	return s.seats.Reserve(s.clock(), r, terms, request.Request, request.join)
 }
 
 func (s *Server) newHeader() room.Header {

@@ -8,6 +8,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -52,6 +53,17 @@ type Options struct {
 	UDPAddr string
 	// Origins, if any, are the only web origins whose pages may play, such as "https://example.com".
 	Origins []string
+	// Authenticate, if set, is asked about each join, with the client's token or "".
+	// An error refuses the client, who is shown its text. Without it all are guests.
+	Authenticate func(r *http.Request, token string) (Identity, error)
+	// OnReport is given the games' reports, off the tick. After an error it is
+	// given the same one again, first within two seconds, for up to an hour.
+	OnReport func(ctx context.Context, report Report) error
+	// ReportURL has them posted there instead, until it answers 2xx, and signed
+	// with ReportSecret as Standard Webhooks describes. With neither they are logged.
+	ReportURL, ReportSecret string
+	// HashEvery logs each room's state hash once in so many ticks, if it is set.
+	HashEvery int
 	// MaxRooms is the most rooms at once. The default is 10,000.
 	MaxRooms int
 	// Network, if set, puts a simulated network in front of every player, for development.
@@ -75,16 +87,19 @@ type Network struct {
 
 // Server hosts rooms until it is closed.
 type Server struct {
-	log      *slog.Logger
-	origins  []string
-	maxRooms int
-	games    []*offer
-	began    time.Time
-	network  atomic.Pointer[netsim.Conditions] // nil unless simulated
-	mux      *http.ServeMux
-	udp      *udp.Server // nil without UDPAddr
-	ws       *websocket.Server
-	loops    []*loop
+	log          *slog.Logger
+	origins      []string
+	maxRooms     int
+	hashEvery    int
+	authenticate func(*http.Request, string) (Identity, error)
+	courier      *courier
+	games        []*offer
+	began        time.Time
+	network      atomic.Pointer[netsim.Conditions] // nil unless simulated
+	mux          *http.ServeMux
+	udp          *udp.Server // nil without UDPAddr
+	ws           *websocket.Server
+	loops        []*loop
 
 	badPackets atomic.Uint64
 	hung       atomic.Int64
@@ -104,12 +119,15 @@ func New(options Options) (*Server, error) {
 	s := &Server{
 		log: cmp.Or(options.Logger, slog.Default()), origins: slices.Clone(options.Origins),
 		maxRooms: cmp.Or(options.MaxRooms, defaultMaxRooms), began: time.Now(), mux: http.NewServeMux(),
+		hashEvery: options.HashEvery, authenticate: options.Authenticate,
 		seats: seats.NewTable[*hosted](rand.Reader), rooms: map[string]*hosted{},
 	}
 	if s.maxRooms < 0 {
 		return nil, fmt.Errorf("MaxRooms is %d; it must be above 0, or 0 for the default", s.maxRooms)
 	}
-	if err := errors.Join(s.offer(options.Games), checkOrigins(s.origins)); err != nil {
+	var err error
+	s.courier, err = newCourier(options, s.log)
+	if err := errors.Join(err, s.offer(options.Games), checkOrigins(s.origins)); err != nil {
 		return nil, err
 	}
 	if options.Network != nil {
@@ -214,8 +232,8 @@ func (s *Server) Stats() Stats {
 	return stats
 }
 
-// Close ends every room, gives players a moment to hear why, and stops all that
-// the server started.
+// Close ends every room, gives players a moment to hear why and the last reports
+// a moment to be delivered, and stops all that the server started.
 func (s *Server) Close() (err error) {
 	s.closeOnce.Do(func() {
 		s.mu.Lock()
@@ -229,6 +247,7 @@ func (s *Server) Close() (err error) {
 		for _, l := range s.loops {
 			l.stop()
 		}
+		s.courier.close()
 		if err = s.ws.Close(); s.udp != nil {
 			err = errors.Join(err, s.udp.Close())
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/examples/arena"
 	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/netcode/authority"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/session"
 	"github.com/sametick/sametick/internal/transport"
@@ -44,9 +45,9 @@ func newHost(t testing.TB) *host {
 	return h
 }
 
-func (h *host) Now() time.Duration         { return h.now }
-func (*host) Left(int)                     {}
-func (*host) Released(int, *seats.Refusal) {}
+func (h *host) Now() time.Duration                            { return h.now }
+func (*host) Left(int, string, string, authority.Diagnostics) {}
+func (*host) Released(int, *seats.Refusal)                    {}
 
 func (h *host) seat(conn transport.Conn, lossy bool) {
 	h.receivers = append(h.receivers, h.Open(len(h.receivers), room.Join{}, conn, match.Link{Fresh: true, Lossy: lossy}))

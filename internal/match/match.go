@@ -24,8 +24,8 @@ const linger = seats.GiveUpAfter
 type Owner[K comparable] interface {
 	// Now is the time at which packets that are being delivered arrived.
 	Now() time.Duration
-	// Left says that a seat's player has left the room.
-	Left(seat K)
+	// Left says that a seat's player has left the room, why, and what became of what they sent.
+	Left(seat K, id, code string, counts authority.Diagnostics)
 	// Released says that a seat is done with, and why it ended.
 	Released(seat K, why *seats.Refusal)
 }
@@ -34,15 +34,17 @@ type Owner[K comparable] interface {
 type Match[K comparable] struct {
 	owner   Owner[K]
 	room    *room.Room
-	config  room.Config
+	config  room.Config // and listing, as of the last step that finished
+	listing room.Listing
 	host    *authority.Host
 	members []*member[K]
 	joined  int
 
-	frame   *room.Frame
-	outcome *room.Outcome
-	closing bool
-	ending  *seats.Refusal // once the room steps no more
+	messages []room.Message
+	frame    *room.Frame
+	outcome  *room.Outcome
+	closing  bool
+	ending   *seats.Refusal // once the room steps no more
 }
 
 // member is a seat that has had a connection.
@@ -61,7 +63,7 @@ func New[K comparable](owner Owner[K], game room.Game, header room.Header, start
 	if err != nil {
 		return nil, err
 	}
-	return &Match[K]{owner: owner, room: r, config: r.Config(), host: authority.NewHost(r.Config(), header, start)}, nil
+	return &Match[K]{owner: owner, room: r, config: r.Config(), listing: r.Listing(), host: authority.NewHost(r.Config(), header, start)}, nil
 }
 
 // Room is the room itself. It must not be used during Step.
@@ -72,7 +74,23 @@ func (m *Match[K]) Config() room.Config { return m.config }
 
 // Terms are what the room asks of those who join it.
 func (m *Match[K]) Terms() seats.Terms {
-	return seats.Terms{MaxPlayers: m.config.MaxPlayers, ReconnectSeconds: max(0, m.config.ReconnectSeconds), Version: m.config.Version}
+	c := &m.config
+	return seats.Terms{
+		MaxPlayers: c.MaxPlayers, MaxSpectators: max(0, c.MaxSpectators), Locked: m.listing.Locked,
+		ReconnectSeconds: max(0, c.ReconnectSeconds), Version: c.Version,
+	}
+}
+
+// Metadata is what the game says of the room. It is replaced, never written to.
+func (m *Match[K]) Metadata() room.Data { return m.listing.Metadata }
+
+// Each visits the seats that have not ended.
+func (m *Match[K]) Each(visit func(seat K, player authority.Player, counts authority.Diagnostics)) {
+	for _, mb := range m.members {
+		if _, ended, _ := mb.peer.Ended(); !ended {
+			visit(mb.seat, mb.peer.Player(), mb.peer.Diagnostics())
+		}
+	}
 }
 
 // BadPackets counts what its clients sent that could not be read.
@@ -141,7 +159,7 @@ func (m *Match[K]) Begin(now time.Duration) bool {
 		return false
 	}
 	m.frame = m.host.Frame(now)
-	m.frame.Close = m.closing
+	m.frame.Close, m.frame.Messages, m.messages = m.closing, m.messages, nil
 	return true
 }
 
@@ -154,6 +172,7 @@ func (m *Match[K]) Finish(now time.Duration) *room.Outcome {
 	if m.ending != nil {
 		return nil
 	}
+	m.config, m.listing = m.room.Config(), m.room.Listing()
 	m.host.Publish(m.room, m.outcome)
 	if m.outcome.Closed {
 		m.Abort(string(room.Closing), "the room has closed")
@@ -181,7 +200,7 @@ func (m *Match[K]) watch(now time.Duration) {
 		ending, ended, told := mb.peer.Ended()
 		if ended && !mb.ended {
 			mb.ended, mb.endedAt = true, now
-			m.owner.Left(mb.seat)
+			m.owner.Left(mb.seat, mb.peer.ID(), ending.Code, mb.peer.Diagnostics())
 		}
 		// A client that asked to leave needs no answer once it has hung up.
 		hungUp := mb.conn == nil && ending.Code == string(room.Left)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/room"
 )
 
 // Request is what a client posts to ask for a seat, or for its seat back.
@@ -19,6 +20,13 @@ type Request struct {
 	Key      string `json:"key,omitempty"`
 	Name     string `json:"name,omitempty"`
 	Version  string `json:"version,omitempty"`
+	// Auth is for the server's Authenticate.
+	Auth string `json:"auth,omitempty"`
+	// Options are for the game, if the request creates a room.
+	Options room.Data `json:"options,omitempty"`
+	// Filter is what a room's metadata must hold, when any room will do.
+	Filter   room.Data `json:"filter,omitempty"`
+	Spectate bool      `json:"spectate,omitempty"`
 	// Resume is the token of a seat that the client holds.
 	Resume string `json:"resume,omitempty"`
 	// Link is the number of the link that it still has, or 0 for a new one.
@@ -39,11 +47,17 @@ func (r *Request) Check(protocol int) *Refusal {
 	return nil
 }
 
+// Guest is who the request's maker is, until someone vouches for more.
+func (r *Request) Guest() room.Join {
+	return room.Join{Name: r.Name, Guest: true, Spectator: r.Spectate}
+}
+
 // Terms are what a room asks of those who join it.
 type Terms struct {
-	MaxPlayers       int
-	ReconnectSeconds int
-	Version          string
+	MaxPlayers, MaxSpectators int
+	Locked                    bool
+	ReconnectSeconds          int
+	Version                   string
 }
 
 // Admits refuses a client that says it was built for another version of the game.
@@ -93,6 +107,8 @@ const (
 	CodeUnknownGame = "unknown_game"
 	CodeUnknownRoom = "unknown_room"
 	CodeUnknownSeat = "unknown_seat"
+	CodeBadOptions  = "bad_options"
+	CodeRoomLocked  = "room_locked"
 	CodeRoomFull    = "room_full"
 	CodeSuperseded  = "superseded"
 	CodeUnavailable = "unavailable"

@@ -29,7 +29,7 @@ func (d desk) granted(grant Grant, refusal *Refusal) Grant {
 }
 
 func (d desk) reserve(now time.Duration, room string) Grant {
-	return d.granted(d.Reserve(now, room, duel, &Request{}))
+	return d.granted(d.Reserve(now, room, duel, &Request{}, guest))
 }
 
 func (d desk) redeem(now time.Duration, grant Grant) (Claim[string], bool) {
@@ -61,7 +61,7 @@ func code(_ Grant, refusal *Refusal) string {
 func TestATicketIsGoodOnceAndForTenSeconds(t *testing.T) {
 	d := newDesk(t)
 	prompt, late := d.reserve(0, "a"), d.reserve(0, "a")
-	if got := code(d.Reserve(10*time.Second, "a", duel, &Request{})); got != CodeRoomFull {
+	if got := code(d.Reserve(10*time.Second, "a", duel, &Request{}, guest)); got != CodeRoomFull {
 		t.Errorf("a third player got %q while two seats were promised", got)
 	}
 	d.connect(10*time.Second, prompt)
@@ -94,14 +94,14 @@ func TestTheNewestLinkThatConnectsHoldsTheSeat(t *testing.T) {
 func TestARefusedResumeChangesNothing(t *testing.T) {
 	d := newDesk(t)
 	grant := d.reserve(0, "a")
-	for request, want := range map[Request]string{
+	for request, want := range map[*Request]string{
 		{Resume: grant.Ticket}:               CodeUnknownSeat,
 		{Resume: grant.Resume, Link: 2}:      CodeUnknownSeat,
 		{Resume: grant.Resume, Link: -1}:     CodeUnknownSeat,
 		{Resume: grant.Resume, Version: "1"}: CodeVersion,
 	} {
 		for range 10 {
-			if got := code(d.Resume(0, &request)); got != want {
+			if got := code(d.Resume(0, request)); got != want {
 				t.Fatalf("%+v got %q, want %q", request, got, want)
 			}
 		}
@@ -149,7 +149,7 @@ func TestSeatsAreCountedRightAndLeaveNothingBehind(t *testing.T) {
 		for _, action := range rapid.SliceOf(rapid.IntRange(0, 99)).Draw(t, "actions") {
 			room := rooms[action%2]
 			if action < 50 || all == nil {
-				grant, refusal := d.Reserve(0, room, duel, &Request{})
+				grant, refusal := d.Reserve(0, room, duel, &Request{}, guest)
 				if (refusal != nil) != (count(room) == 2) {
 					t.Fatalf("with %d seated, a join got %v", count(room), refusal)
 				}
@@ -199,3 +199,5 @@ func TestOnlySixteenBytesInBase64URLAreATicket(t *testing.T) {
 		}
 	}
 }
+
+var guest = new(Request).Guest()

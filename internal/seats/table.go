@@ -1,6 +1,7 @@
 package seats
 
 import (
+	"cmp"
 	"encoding/base64"
 	"io"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/room"
 )
 
 const (
@@ -25,11 +27,17 @@ type Table[R comparable] struct {
 	secrets io.Reader
 	byToken map[string]*Seat[R]
 	tickets map[transport.Ticket]Claim[R]
-	taken   map[R]int
+	taken   map[section[R]]int
 	known   map[R]int            // seats not yet released, the vacated among them
 	waiting ring.Queue[*Seat[R]] // for their first connection, oldest first
 	endings map[string]*Refusal  // by token
 	ended   ring.Queue[endedSeat]
+}
+
+// section is a room's seats for players, or those for spectators.
+type section[R comparable] struct {
+	room       R
+	spectators bool
 }
 
 type endedSeat struct {
@@ -40,8 +48,8 @@ type endedSeat struct {
 // Seat is one player's place in a room.
 type Seat[R comparable] struct {
 	Room R
-	// UID is a guest's id, and Name is what they call themselves.
-	UID, Name string
+	// Join says who holds it. The room gives them their id.
+	Join room.Join
 
 	terms      Terms
 	token      string
@@ -51,6 +59,8 @@ type Seat[R comparable] struct {
 	granted, connected int
 	vacated, released  bool
 }
+
+func (s *Seat[R]) section() section[R] { return section[R]{s.Room, s.Join.Spectator} }
 
 // Claim is a redeemed ticket.
 type Claim[R comparable] struct {
@@ -63,7 +73,7 @@ type Claim[R comparable] struct {
 func NewTable[R comparable](secrets io.Reader) *Table[R] {
 	return &Table[R]{
 		secrets: secrets, byToken: map[string]*Seat[R]{}, tickets: map[transport.Ticket]Claim[R]{},
-		taken: map[R]int{}, known: map[R]int{}, endings: map[string]*Refusal{},
+		taken: map[section[R]]int{}, known: map[R]int{}, endings: map[string]*Refusal{},
 	}
 }
 
@@ -74,26 +84,39 @@ func (t *Table[R]) secret() (raw transport.Ticket, text string) {
 	return raw, base64.RawURLEncoding.EncodeToString(raw[:])
 }
 
-// Taken is how many of a room's seats are held or promised.
-func (t *Table[R]) Taken(now time.Duration, room R) int {
+// Taken is how many of a room's seats for players are held or promised.
+func (t *Table[R]) Taken(now time.Duration, in R) int {
 	t.expire(now)
-	return t.taken[room]
+	return t.taken[section[R]{room: in}]
 }
 
-// Reserve promises a guest a seat in a room, if its terms allow.
-func (t *Table[R]) Reserve(now time.Duration, room R, terms Terms, request *Request) (Grant, *Refusal) {
-	if refusal := terms.Admits(request); refusal != nil {
+// Closed says why a room has no seat for a player, or for a spectator. It is nil if there is one.
+func (t *Table[R]) Closed(now time.Duration, in R, terms Terms, spectator bool) *Refusal {
+	t.expire(now)
+	switch taken := t.taken[section[R]{in, spectator}]; {
+	case spectator && taken >= terms.MaxSpectators:
+		return &Refusal{CodeRoomFull, "the room has no place for another spectator"}
+	case !spectator && terms.Locked:
+		return &Refusal{CodeRoomLocked, "the room is locked"}
+	case !spectator && taken >= terms.MaxPlayers:
+		return &Refusal{CodeRoomFull, "all the seats of the room are taken"}
+	}
+	return nil
+}
+
+// Reserve promises a seat in a room, if its terms allow. A guest is given an id.
+func (t *Table[R]) Reserve(now time.Duration, in R, terms Terms, request *Request, join room.Join) (Grant, *Refusal) {
+	if refusal := cmp.Or(terms.Admits(request), t.Closed(now, in, terms, join.Spectator)); refusal != nil {
 		return Grant{}, refusal
 	}
-	if t.Taken(now, room) >= terms.MaxPlayers {
-		return Grant{}, Refuse(CodeRoomFull, "all %d seats of the room are taken", terms.MaxPlayers)
-	}
 	_, token := t.secret()
-	_, uid := t.secret()
-	seat := &Seat[R]{Room: room, UID: "guest:" + uid, Name: request.Name, terms: terms, token: token, reservedAt: now, granted: 1}
+	if _, uid := t.secret(); join.Guest {
+		join.UID = "guest:" + uid
+	}
+	seat := &Seat[R]{Room: in, Join: join, terms: terms, token: token, reservedAt: now, granted: 1}
 	t.byToken[token] = seat
-	t.taken[room]++
-	t.known[room]++
+	t.taken[seat.section()]++
+	t.known[in]++
 	t.waiting.Push(seat)
 	return t.grant(now, seat, 1), nil
 }
@@ -155,8 +178,8 @@ func (t *Table[R]) Vacate(seat *Seat[R]) {
 		return
 	}
 	seat.vacated = true
-	if t.taken[seat.Room]--; t.taken[seat.Room] == 0 {
-		delete(t.taken, seat.Room)
+	if t.taken[seat.section()]--; t.taken[seat.section()] == 0 {
+		delete(t.taken, seat.section())
 	}
 }
 
@@ -182,12 +205,12 @@ func (t *Table[R]) Release(now time.Duration, seat *Seat[R], why *Refusal) {
 }
 
 // ReleaseRoom frees every seat that is left in a room.
-func (t *Table[R]) ReleaseRoom(now time.Duration, room R, why *Refusal) {
-	if t.known[room] == 0 {
+func (t *Table[R]) ReleaseRoom(now time.Duration, in R, why *Refusal) {
+	if t.known[in] == 0 {
 		return
 	}
 	for _, seat := range t.byToken {
-		if seat.Room == room {
+		if seat.Room == in {
 			t.Release(now, seat, why)
 		}
 	}
