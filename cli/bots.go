@@ -11,8 +11,9 @@ import (
 
 const (
 	screenHz = 60
-	// rejoinDelay is a bot's rest between one seat and the next.
-	rejoinDelay = time.Second
+	// rejoinDelay is a bot's rest between one seat and the next. It doubles with each refusal in a row.
+	rejoinDelay    = time.Second
+	maxRejoinDelay = 8 * time.Second
 )
 
 // framePeriod is a usual screen's, or shorter if it takes that to give each input a frame of its own.
@@ -21,22 +22,22 @@ func framePeriod(session *client.Session) time.Duration {
 }
 
 // keepBot keeps a bot seated, as a real client, until the context ends.
-func (h *host) keepBot(ctx context.Context, name string) {
+func (h *host) keepBot(ctx context.Context, name string, roomOptions any) {
 	newBot := h.game.Bot
 	if newBot == nil {
 		newBot = workload.NewBot
 	}
-	for ctx.Err() == nil {
-		session, err := client.Connect(ctx, client.Options{URLs: []string{h.url}, Name: name})
-		if err == nil {
-			err = play(ctx, session, newBot())
+	for rest := time.Duration(0); ctx.Err() == nil; {
+		session, err := client.Connect(ctx, client.Options{URLs: []string{h.url}, Name: name, Options: roomOptions})
+		if rest = min(max(2*rest, rejoinDelay), maxRejoinDelay); err == nil {
+			rest, err = rejoinDelay, play(ctx, session, newBot())
 		}
 		if ctx.Err() == nil {
-			h.log.Warn("a bot has no seat, and will ask again", "bot", name, "error", err)
+			h.log.Warn("a bot has no seat, and will ask again", "bot", name, "in", rest, "error", err)
 		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(rejoinDelay):
+		case <-time.After(rest):
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,7 @@ import (
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/server"
 )
 
 const (
@@ -36,7 +38,8 @@ type Game struct {
 	Name string
 	// New returns the state of a new room.
 	New func() room.Game
-	// Bot returns one of the players that dev adds. The default wanders and presses button 1.
+	// Bot returns one of the players that dev adds, and load with --bot.
+	// The default wanders and presses button 1.
 	Bot func() client.Bot
 	// Files hold the page and all that it imports, usually as an embed.FS.
 	Files fs.FS
@@ -51,6 +54,10 @@ type Options struct {
 	Name string
 	// Games are those on offer. The first is the default of dev.
 	Games []Game
+	// Authenticate and OnReport are those of [server.Options], for dev and serve.
+	// The bots of dev have no token.
+	Authenticate func(r *http.Request, token string) (server.Identity, error)
+	OnReport     func(ctx context.Context, report server.Report) error
 	// Stdin, Stdout and Stderr stand in for the process's own.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer

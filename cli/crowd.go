@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
-	"github.com/sametick/sametick/internal/workload"
 )
 
 const (
@@ -24,6 +23,7 @@ const (
 // crowd is the players of a load. A few drivers run all their frames, since a
 // timer and a goroutine for each would cost more than the frames do.
 type crowd struct {
+	newBot  func() client.Bot
 	drivers []driver
 	stop    chan struct{}
 	running sync.WaitGroup
@@ -44,8 +44,8 @@ type player struct {
 	bot     client.Bot
 }
 
-func newCrowd() *crowd {
-	return &crowd{drivers: make([]driver, min(runtime.GOMAXPROCS(0), maxDrivers)), stop: make(chan struct{})}
+func newCrowd(newBot func() client.Bot) *crowd {
+	return &crowd{newBot: newBot, drivers: make([]driver, min(runtime.GOMAXPROCS(0), maxDrivers)), stop: make(chan struct{})}
 }
 
 // join returns once all are playing, or with the cause of the first who could not.
@@ -79,7 +79,7 @@ func (c *crowd) add(d *driver, session *client.Session) {
 	d.started.Do(func() { c.running.Go(func() { d.drive(period, c.stop) }) })
 	d.arriving.Lock()
 	defer d.arriving.Unlock()
-	d.arrivals = append(d.arrivals, player{session, workload.NewBot()})
+	d.arrivals = append(d.arrivals, player{session, c.newBot()})
 }
 
 // lock takes the driver's sessions, and gives each new one a phase.

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/server"
 )
 
 const (
@@ -18,10 +17,12 @@ const (
 )
 
 type devCommand struct {
-	Game    string  `arg:"" optional:"" help:"The game. The default is the first."`
-	Addr    string  `default:"127.0.0.1:7350" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is 127.0.0.1:7350."`
-	Bots    *int    `placeholder:"N" help:"How many bots play. The default is 4, or half the seats if that is fewer."`
-	Network network `embed:"" group:"Simulated network, in each direction:"`
+	Game    string       `arg:"" optional:"" help:"The game. The default is the first."`
+	Addr    string       `default:"127.0.0.1:7350" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is 127.0.0.1:7350."`
+	Bots    *int         `placeholder:"N" help:"How many bots play. The default is 4, or half the seats if that is fewer."`
+	Options roomOptions  `placeholder:"JSON" help:"The options of the room that the bots open."`
+	Backend backendFlags `embed:""`
+	Network network      `embed:"" group:"Simulated network, in each direction:"`
 }
 
 // Validate is called by the parser, so its errors are wrong usage.
@@ -29,7 +30,7 @@ func (c *devCommand) Validate() error {
 	if c.Bots != nil && (*c.Bots < 0 || *c.Bots > maxBots) {
 		return fmt.Errorf("--bots is %d; it must be from 0 to %d", *c.Bots, maxBots)
 	}
-	return errors.Join(checkAddr(c.Addr), c.Network.check())
+	return errors.Join(checkAddr(c.Addr), c.Backend.check(), c.Network.check())
 }
 
 // Run serves until it is interrupted.
@@ -42,9 +43,15 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	if err != nil {
 		return err
 	}
+	_, roomOptions, err := c.Options.parse()
+	if err != nil {
+		return err
+	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	h, err := p.listen(game, c.Addr, server.Options{Network: new(c.Network.conditions())}, nil)
+	options := c.Backend.serverOptions()
+	options.Network = new(c.Network.conditions())
+	h, err := p.listen(game, c.Addr, options, nil)
 	if err != nil {
 		return err
 	}
@@ -60,7 +67,7 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 
 	var running sync.WaitGroup
 	for i := range bots {
-		running.Go(func() { h.keepBot(ctx, fmt.Sprintf("Bot %d", i+1)) })
+		running.Go(func() { h.keepBot(ctx, fmt.Sprintf("Bot %d", i+1), roomOptions) })
 	}
 	err = h.run(ctx, greeting+"\nPress Ctrl+C to stop.")
 	stop()
@@ -68,13 +75,20 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	return err
 }
 
+// botCount also finds out whether the game takes the options that the bots will bring.
 func (c *devCommand) botCount(game Game) (int, error) {
+	if c.Bots != nil && *c.Bots == 0 {
+		if c.Options != "" {
+			return 0, usagef("--options are for the room that the bots open, and --bots is 0; have the page give them")
+		}
+		return 0, nil
+	}
+	trial, err := c.Options.open(game, room.Header{})
+	if err != nil {
+		return 0, err
+	}
 	if c.Bots != nil {
 		return *c.Bots, nil
-	}
-	trial, err := room.New(game.New(), room.Header{})
-	if err != nil {
-		return 0, fmt.Errorf("game %s: %w", game.Name, err)
 	}
 	return min(usualBots, trial.Config().MaxPlayers/2), nil
 }

@@ -33,6 +33,10 @@ func (f *framer) frame(tick int) *room.Frame {
 }
 
 func (f *framer) take(a action, frame *room.Frame) {
+	if a.message != nil {
+		frame.Messages = append(frame.Messages, *a.message)
+		return
+	}
 	i := slices.IndexFunc(f.turns, func(turn room.Turn) bool { return turn.Player == a.player })
 	if i < 0 {
 		i, f.turns = len(f.turns), append(f.turns, room.Turn{Player: a.player})

@@ -65,6 +65,10 @@ func checkAddr(addr string) error {
 // listen binds TCP and UDP to one port number, or each to a free one for port 0.
 // The caller must then run the host.
 func (p *program) listen(game Game, addr string, options server.Options, secure *tls.Config) (*host, error) {
+	if p.OnReport != nil && options.ReportURL != "" {
+		return nil, usagef("this program takes reports itself, in cli.Options.OnReport; leave --report-url out")
+	}
+	options.Authenticate, options.OnReport = p.Authenticate, p.OnReport
 	listener, err := net.Listen("tcp", addr)
 	if err != nil {
 		return nil, listenError(addr, err)
@@ -156,7 +160,7 @@ func (h *host) watchHealth(ctx context.Context) {
 		}
 		hung := h.server.Stats().Hung
 		if hung > known {
-			h.log.Error("the server is unhealthy: steps that hang cannot be stopped, so restart it", "hung", hung)
+			h.log.Error("the server is unhealthy: hooks that hang cannot be stopped, so restart it", "hung", hung)
 		}
 		known = hung
 	}

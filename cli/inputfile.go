@@ -34,7 +34,7 @@ func readActions(name string, file io.Reader, config room.Config) ([]action, err
 		if len(text) == 0 {
 			continue
 		}
-		a, err := parseAction(text)
+		a, err := parseAction(text, config.Inputs)
 		if err != nil {
 			return nil, story.at(number, err)
 		}
@@ -88,6 +88,9 @@ func (s *story) add(a action, line int) error {
 			return err
 		}
 		s.tick = a.tick
+	}
+	if a.message != nil {
+		return nil
 	}
 	p := s.players[a.player]
 	if p == nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/workload"
 )
 
 const maxPlayers = 100_000
@@ -22,6 +23,8 @@ type loadCommand struct {
 	Duration  time.Duration `default:"10s" help:"How long to measure, once all have joined."`
 	Transport string        `default:"udp" enum:"udp,ws" help:"udp, or ws for WebSocket."`
 	Game      string        `placeholder:"NAME" help:"Which of the server's games. The default is its first."`
+	Options   roomOptions   `placeholder:"JSON" help:"The options of the rooms that the players open."`
+	Bot       bool          `help:"Play the game's own bot, in place of the standard workload."`
 	CA        string        `name:"ca" placeholder:"FILE" help:"Trust the certificates in this PEM file, in place of the system's."`
 }
 
@@ -52,11 +55,25 @@ func (c *loadCommand) Run(ctx context.Context, p *program) error {
 	if err != nil {
 		return err
 	}
+	options := client.Options{URLs: []string{c.URL}, Game: c.Game, Transport: client.Transport(c.Transport), HTTPClient: web}
+	if _, options.Options, err = c.Options.parse(); err != nil {
+		return err
+	}
+	newBot := workload.NewBot
+	if c.Bot {
+		game, err := p.game(c.Game)
+		if err != nil {
+			return err
+		}
+		if game.Bot == nil {
+			return usagef("the game %s has no Bot; leave --bot out", game.Name)
+		}
+		newBot, options.Game = game.Bot, game.Name
+	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	players := newCrowd()
+	players := newCrowd(newBot)
 	defer players.leave()
-	options := client.Options{URLs: []string{c.URL}, Game: c.Game, Transport: client.Transport(c.Transport), HTTPClient: web}
 	if err := players.join(ctx, options, c.Players, p.progress("Joining", c.Players)); err != nil {
 		return err
 	}

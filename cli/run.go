@@ -12,18 +12,26 @@ import (
 )
 
 type runCommand struct {
-	Game   string `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
-	Inputs string `required:"" placeholder:"FILE" help:"What the players do, as JSON Lines. - is standard input."`
-	Ticks  int    `required:"" placeholder:"N" help:"How many ticks to step."`
-	Seed   uint64 `default:"0" help:"The seed of the room's random stream."`
+	Game    string      `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
+	Inputs  string      `required:"" placeholder:"FILE" help:"What the players do, as JSON Lines. - is standard input."`
+	Ticks   int         `required:"" placeholder:"N" help:"How many ticks to step."`
+	Seed    uint64      `default:"0" help:"The seed of the room's random stream."`
+	Options roomOptions `placeholder:"JSON" help:"The room's options."`
 }
 
 type tickLine struct {
-	Tick     int                `json:"tick"`
-	Hash     string             `json:"hash"`
-	Entities []room.EntityState `json:"entities"`
-	Events   []eventLine        `json:"events"`
-	Shared   struct{}           `json:"shared"`
+	Tick     int                  `json:"tick"`
+	Hash     string               `json:"hash"`
+	Entities []room.EntityState   `json:"entities"`
+	Events   []eventLine          `json:"events"`
+	Shared   any                  `json:"shared"`
+	Private  map[string]room.Data `json:"private,omitempty"`
+	Reports  []reportedLine       `json:"reports,omitempty"`
+}
+
+type reportedLine struct {
+	Name string    `json:"name"`
+	Data room.Data `json:"data"`
 }
 
 type eventLine struct {
@@ -41,9 +49,9 @@ func (c *runCommand) Run(ctx context.Context, p *program) error {
 	if c.Ticks < 1 {
 		return usagef("--ticks is %d; it must be 1 or more", c.Ticks)
 	}
-	r, err := room.New(game.New(), room.Header{ID: "run", Code: "RUN", Seed: c.Seed})
+	r, err := c.Options.open(game, room.Header{ID: "run", Code: "RUN", Seed: c.Seed})
 	if err != nil {
-		return fmt.Errorf("game %s: %w", game.Name, err)
+		return err
 	}
 	actions, err := c.read(p, r.Config())
 	if err != nil {
@@ -99,6 +107,9 @@ func (p *program) logOutcome(outcome *room.Outcome) {
 		p.log.Info(text, "tick", outcome.Tick)
 	}
 	for _, leave := range outcome.Leaves {
+		if leave.Reason == room.Refused {
+			p.log.Warn("the game refused a player, whose lines do nothing", "tick", outcome.Tick, "player", leave.Player, "reason", leave.Message)
+		}
 		if leave.Reason == room.Revoked {
 			p.log.Warn("the game removed a player, whose later lines do nothing", "tick", outcome.Tick, "player", leave.Player)
 		}
@@ -113,7 +124,18 @@ func printTick(out *json.Encoder, r *room.Room, outcome *room.Outcome) error {
 	if err != nil {
 		return fmt.Errorf("tick %d: %w", outcome.Tick, err)
 	}
-	line := tickLine{Tick: outcome.Tick, Hash: hash, Entities: r.Entities(), Events: []eventLine{}}
+	line := tickLine{Tick: outcome.Tick, Hash: hash, Entities: r.Entities(), Events: []eventLine{}, Shared: struct{}{}, Private: map[string]room.Data{}}
+	if shared := r.Shared(); len(shared) > 0 {
+		line.Shared = shared
+	}
+	for _, player := range outcome.Players {
+		if private := r.Private(player); len(private) > 0 {
+			line.Private[player.ID] = private
+		}
+	}
+	for _, report := range outcome.Reports {
+		line.Reports = append(line.Reports, reportedLine{report.Name, report.Data})
+	}
 	for _, event := range outcome.Events {
 		line.Events = append(line.Events, eventLine(event))
 	}

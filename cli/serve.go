@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/sametick/sametick/internal/page"
-	"github.com/sametick/sametick/server"
 )
 
 type serveCommand struct {
@@ -21,6 +20,8 @@ type serveCommand struct {
 	TLSCert  string   `env:"SAMETICK_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
 	TLSKey   string   `env:"SAMETICK_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
 	MaxRooms int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms at once."`
+
+	Backend backendVariables `embed:""`
 }
 
 // Validate is called by the parser, so its errors are wrong usage.
@@ -37,7 +38,7 @@ func (c *serveCommand) Validate() error {
 			return fmt.Errorf("--origins has %.80q; an origin looks like https://example.com, with no path", origin)
 		}
 	}
-	return checkAddr(c.Addr)
+	return errors.Join(checkAddr(c.Addr), backendFlags(c.Backend).check())
 }
 
 // Run serves until it is interrupted.
@@ -59,7 +60,9 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	h, err := p.listen(game, c.Addr, server.Options{Origins: c.Origins, MaxRooms: c.MaxRooms}, secure)
+	options := backendFlags(c.Backend).serverOptions()
+	options.Origins, options.MaxRooms = c.Origins, c.MaxRooms
+	h, err := p.listen(game, c.Addr, options, secure)
 	if err != nil {
 		return err
 	}
