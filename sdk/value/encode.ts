@@ -1,5 +1,7 @@
 import { appendVarint, bytesOf } from "../wire/bytes.ts";
 import {
+  KEYS_TOO_LONG,
+  MAX_KEY_GROWTH,
   MESSAGE_DEPTH,
   TAG_ARRAY,
   TAG_BYTES,
@@ -25,11 +27,14 @@ const MAX_PATH_SHOWN = 8;
 export function encode(data: unknown, limit: number): Uint8Array {
   const encoder = new Encoder(limit);
   encoder.value(data);
+  if (encoder.repeated > MAX_KEY_GROWTH * encoder.bytes.length) throw new RangeError(`the value ${KEYS_TOO_LONG}`);
   return new Uint8Array(encoder.bytes);
 }
 
 class Encoder {
   readonly bytes: number[] = [];
+  /** Bytes of the keys written as numbers. */
+  repeated = 0;
   readonly #limit: number;
   /** Each object key is spelled once, then numbered. */
   readonly #keys = new Map<string, number>();
@@ -95,13 +100,14 @@ class Encoder {
   }
 
   #key(key: string): void {
+    const spelling = bytesOf(key);
     const index = this.#keys.get(key);
     if (index !== undefined) {
       appendVarint(this.bytes, 2 * index + 1);
+      this.repeated += spelling.length;
       return;
     }
     this.#keys.set(key, this.#keys.size);
-    const spelling = bytesOf(key);
     appendVarint(this.bytes, 2 * spelling.length);
     this.#append(spelling);
   }

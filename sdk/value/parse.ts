@@ -1,5 +1,7 @@
 import { readVarint, textOf } from "../wire/bytes.ts";
 import {
+  KEYS_TOO_LONG,
+  MAX_KEY_GROWTH,
   TAG_ARRAY,
   TAG_BYTES,
   TAG_FALSE,
@@ -14,12 +16,17 @@ import {
   TAG_UINT,
 } from "./value.ts";
 
+// The ranges of Go's integers, as near as a double can say.
+const MAX_VARINT = 2 ** 64;
+const MAX_NEGATIVE = 2 ** 63;
+
 /** Reads one value that nests at most `depth` deep, or throws a `RangeError`. No bytes at all are null. */
 export function parse(encoded: Uint8Array, depth: number): unknown {
   if (encoded.length === 0) return null;
   const parser = new Parser(encoded);
   const value = parser.value(depth);
   if (parser.at < encoded.length) fail("has bytes after it");
+  if (parser.repeated > MAX_KEY_GROWTH * encoded.length) fail(KEYS_TOO_LONG);
   return value;
 }
 
@@ -29,8 +36,10 @@ function fail(problem: string): never {
 
 class Parser {
   at = 0;
+  /** Bytes of the keys read as numbers. */
+  repeated = 0;
   readonly #bytes: Uint8Array;
-  readonly #keys: string[] = [];
+  readonly #keys: { text: string; size: number }[] = [];
 
   constructor(bytes: Uint8Array) {
     this.#bytes = bytes;
@@ -47,7 +56,7 @@ class Parser {
       case TAG_UINT:
         return this.#varint();
       case TAG_NEG_INT:
-        return -1 - this.#varint();
+        return -1 - this.#varint(MAX_NEGATIVE);
       case TAG_FLOAT32:
         return this.#view(4).getFloat32(0, true);
       case TAG_FLOAT64:
@@ -77,14 +86,19 @@ class Parser {
 
   #key(): string {
     const code = this.#varint();
-    if (code % 2 === 1) return this.#keys[(code - 1) / 2] ?? fail("uses a key before spelling it");
-    const key = textOf(this.#take(code / 2));
-    this.#keys.push(key);
-    return key;
+    if (code % 2 === 1) {
+      const { text, size } = this.#keys[(code - 1) / 2] ?? fail("uses a key before spelling it");
+      this.repeated += size;
+      return text;
+    }
+    const text = textOf(this.#take(code / 2));
+    this.#keys.push({ text, size: code / 2 });
+    return text;
   }
 
-  #varint(): number {
+  #varint(most: number = MAX_VARINT): number {
     const [value, next] = readVarint(this.#bytes, this.at) ?? fail("has a bad number");
+    if (value > most) fail("has a bad number");
     this.at = next;
     return value;
   }

@@ -44,11 +44,28 @@ test("what is not plain data is refused, and its field named", () => {
   expect(() => encode(new Array(2 ** 31), LIMIT)).toThrow("past its limit");
 });
 
+test("an integer past 64 bits is refused", () => {
+  const varint = (last: number) => [...Array(9).fill(0xff), last];
+  expect(parse(Uint8Array.of(3, ...varint(1)), DEPTH)).toBe(2 ** 64);
+  expect(() => parse(Uint8Array.of(3, ...varint(2)), DEPTH)).toThrow("a bad number");
+  expect(() => parse(Uint8Array.of(4, ...varint(1)), DEPTH)).toThrow("a bad number");
+});
+
 test("values nest 32 deep and no deeper", () => {
   const deepest = encode(nested(DEPTH), LIMIT);
   expect(parse(deepest, DEPTH)).toEqual(nested(DEPTH));
   expect(() => encode(nested(DEPTH + 1), LIMIT)).toThrow("nested too deep");
   expect(() => parse(Uint8Array.of(8, 1, ...deepest), DEPTH)).toThrow("nested too deep");
+});
+
+test("numbered keys stand for at most 64 bytes for each byte of the value", () => {
+  // With n objects the value has 4n + 1,003 bytes, and its numbered keys stand for 1,000 (n - 1).
+  const objects = (n: number) => Array(n).fill({ ["é".repeat(500)]: null });
+  const most = encode(objects(87), LIMIT);
+  expect(most).toHaveLength(4 * 87 + 1003);
+  expect(parse(most, DEPTH)).toEqual(objects(87));
+  expect(() => encode(objects(88), LIMIT)).toThrow("repeats keys that are too long");
+  expect(() => parse(Uint8Array.of(8, 88, ...most.subarray(2), 9, 1, 1, 0), DEPTH)).toThrow("repeats keys");
 });
 
 test("mangled bytes are refused in words, or are a value that encodes again", () => {

@@ -16,3 +16,7 @@ export const TAG_BYTES = 11;
 
 /** How deep an event's or a command's data may nest. */
 export const MESSAGE_DEPTH = 32;
+
+/** How many bytes of numbered keys a value may stand for, for each of its own. It keeps the work on it linear. */
+export const MAX_KEY_GROWTH = 64;
+export const KEYS_TOO_LONG = "repeats keys that are too long; shorten them";
