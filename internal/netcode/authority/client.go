@@ -1,9 +1,7 @@
 package authority
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
@@ -18,8 +16,6 @@ import (
 const (
 	// maxMessage is the longest reliable message from a host: a tick's events in one.
 	maxMessage = 128 << 10
-	// maxCommandBacklog is the most that a client holds for a server it cannot reach.
-	maxCommandBacklog = 256 << 10
 	// firstPeriod stands in for the room's tick until the welcome.
 	firstPeriod = time.Second / 30
 )
@@ -100,14 +96,6 @@ type Client struct {
 	drawnSeq float64   // the input at which it drew the own body
 }
 
-type sentInput struct {
-	words inputWords
-	view  room.View
-}
-
-// carriedInputs is a packet that holds inputs up to a number.
-type carriedInputs struct{ packet, last int }
-
 // NewClient returns a client without a connection. Start is that of its host.
 func NewClient(now time.Duration, listener Listener, start int) *Client {
 	c := &Client{listener: listener, me: -1}
@@ -174,56 +162,6 @@ func (c *Client) Acknowledge(now time.Duration) {
 	}
 }
 
-// transmit sends one packet with the inputs that are not on their way, and with
-// repeat set, those that are too.
-func (c *Client) transmit(now time.Duration, repeat bool) {
-	first, last := c.offered+1, c.own.sent
-	if repeat {
-		first = c.received + 1
-	}
-	// Repeats give way first, or a long round trip would cap the rate of inputs.
-	for c.writeInputs(first, last-first+1); c.w.Len() > link.MaxSync*8; c.writeInputs(first, last-first+1) {
-		if first <= c.offered {
-			first += (c.offered-first)/4 + 1
-		} else {
-			last = (first + last) / 2
-		}
-	}
-	packet, number := c.link.Send(now, c.buf[:], c.w.Bytes())
-	if first <= last {
-		c.offered = last
-		c.carried.Push(carriedInputs{number, last})
-	}
-	c.Telemetry.BytesUp += int64(len(packet))
-	c.conn.Send(packet)
-}
-
-func (c *Client) writeInputs(first, count int) {
-	if c.w.Truncate(0); count == 0 {
-		return
-	}
-	c.w.Low(first, seqBits)
-	c.w.Uint(count - 1)
-	start, before := first-c.received-1, &c.base
-	if start > 0 {
-		before = &c.unreceived.At(start - 1).words
-	}
-	for i := range count {
-		in := c.unreceived.At(start + i)
-		writeInput(&c.w, &in.words, before, len(c.welcome.Axes))
-		writeView(&c.w, in.view)
-		before = &in.words
-	}
-}
-
-// serverHas notes that the inputs up to a number need not be sent again.
-func (c *Client) serverHas(seq int) {
-	if n := seq - c.received; n > 0 {
-		c.base, c.received, c.offered = c.unreceived.At(n-1).words, seq, max(c.offered, seq)
-		c.unreceived.Drop(n)
-	}
-}
-
 // Frame makes and sends the inputs that are due, draws, and returns how many inputs it made.
 func (c *Client) Frame(now time.Duration, input preset.Input, axes *[field.MaxAxes]float32) (made int) {
 	elapsed := max(0, now-c.frameAt)
@@ -279,100 +217,6 @@ func (c *Client) viewAfter(seq int) room.View {
 	}
 	return view
 }
-
-// Send queues a command and draws the projectiles that it will launch, or says why it cannot.
-func (c *Client) Send(now time.Duration, name string, data []byte, launches []room.Launch) error {
-	err := checkCommand(name, data)
-	for _, launch := range launches {
-		err = cmp.Or(err, c.checkLaunch(launch))
-	}
-	if c.welcome.Spectator {
-		err = errors.New("a spectator sends no commands")
-	}
-	if err == nil && c.link.Backlog() > maxCommandBacklog {
-		err = errors.New("too many are still waiting for the server")
-	}
-	if err == nil && !c.meter.take(now, len(data)) {
-		err = errors.New("a player may send 60 commands and 8 KiB a second")
-	}
-	if err != nil {
-		return fmt.Errorf("command %.80q was refused: %w", name, err)
-	}
-	var view room.View
-	if c.rules.Rewinds {
-		view = c.viewAfter(c.own.sent)
-	}
-	c.w.Truncate(0)
-	c.w.Low(messageCommand, 8)
-	c.w.Long(c.own.sent)
-	c.w.Bool(len(launches) > 0)
-	writeView(&c.w, view)
-	c.w.Text(name)
-	c.link.Queue(append(c.w.Bytes(), data...))
-	c.commands++
-	for i, launch := range launches {
-		c.predict(launch, room.Shot{Player: c.welcome.Player, Number: c.commands, Command: true, Index: i})
-	}
-	c.Flush(now)
-	return nil
-}
-
-// Leave asks for the seat to end, after the commands already sent.
-func (c *Client) Leave(now time.Duration) {
-	c.link.Queue([]byte{messageLeave})
-	c.Flush(now)
-}
-
-// Draw makes a first picture, for before the first Frame.
-func (c *Client) Draw(now time.Duration) {
-	c.replay()
-	c.draw(now, 0)
-}
-
-func (c *Client) draw(now, elapsed time.Duration) {
-	t := &c.Telemetry
-	t.RoundTrip, _ = c.link.RoundTrip()
-	if t.Frames++; !c.timeline.advance(now, elapsed, t.RoundTrip) {
-		t.FramesStarved++
-	}
-	t.Jitter, t.ViewDelay, t.Loss = c.timeline.clock.Jitter(), time.Duration(c.timeline.delay*float64(time.Second)), c.link.Loss()
-	c.seen, c.drawnSeq = c.timeline.view(), float64(c.own.sent-1)+c.pace.phase
-	c.flyShots(elapsed)
-	c.drawn, c.me = c.drawn[:0], -1
-	for handle, at := range c.mirror.slots {
-		if e := at.entity; e != nil && c.mirror.byID[e.id] == e {
-			c.drawn = append(c.drawn, room.EntityState{ID: e.id, T0: e.t0, G: e.g, Src: e.src})
-			c.drawEntity(e, &c.drawn[len(c.drawn)-1], elapsed)
-			if handle == ownHandle {
-				c.me = len(c.drawn) - 1
-			}
-		}
-	}
-	for _, shot := range c.shots {
-		if shot.server == nil {
-			c.drawn = append(c.drawn, shot.EntityState)
-			fly(&c.drawn[len(c.drawn)-1], shot.age.Seconds(), shot.offset)
-		}
-	}
-}
-
-func (c *Client) drawEntity(e *remote, out *room.EntityState, elapsed time.Duration) {
-	e.newest(&out.Fields, c.mirror.schema)
-	switch {
-	case e.t0 > 0:
-		c.drawProjectile(e, out)
-	case e == c.own.body && c.own.active():
-		c.own.draw(&out.Fields, c.pace.phase, elapsed)
-	default:
-		c.timeline.draw(e, &out.Fields)
-	}
-}
-
-// Entities are those of the last frame, and Me is the index of the own body among them, or -1.
-func (c *Client) Entities() (entities []room.EntityState, me int) { return c.drawn, c.me }
-
-// Ticks are the server's, as estimated at the last frame, and the one that was drawn.
-func (c *Client) Ticks() (present, view float64) { return c.timeline.present, c.timeline.viewTick }
 
 // Predicts says whether the own body is predicted.
 func (c *Client) Predicts() bool { return c.own.possible() }

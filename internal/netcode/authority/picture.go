@@ -1,0 +1,58 @@
+package authority
+
+import (
+	"time"
+
+	"github.com/sametick/sametick/room"
+)
+
+// Draw makes a first picture, for before the first Frame.
+func (c *Client) Draw(now time.Duration) {
+	c.replay()
+	c.draw(now, 0)
+}
+
+func (c *Client) draw(now, elapsed time.Duration) {
+	t := &c.Telemetry
+	t.RoundTrip, _ = c.link.RoundTrip()
+	if t.Frames++; !c.timeline.advance(now, elapsed, t.RoundTrip) {
+		t.FramesStarved++
+	}
+	t.Jitter, t.ViewDelay, t.Loss = c.timeline.clock.Jitter(), time.Duration(c.timeline.delay*float64(time.Second)), c.link.Loss()
+	c.seen, c.drawnSeq = c.timeline.view(), float64(c.own.sent-1)+c.pace.phase
+	c.flyShots(elapsed)
+	c.drawn, c.me = c.drawn[:0], -1
+	for handle, at := range c.mirror.slots {
+		if e := at.entity; e != nil && c.mirror.byID[e.id] == e {
+			c.drawn = append(c.drawn, room.EntityState{ID: e.id, T0: e.t0, G: e.g, Src: e.src})
+			c.drawEntity(e, &c.drawn[len(c.drawn)-1], elapsed)
+			if handle == ownHandle {
+				c.me = len(c.drawn) - 1
+			}
+		}
+	}
+	for _, shot := range c.shots {
+		if shot.server == nil {
+			c.drawn = append(c.drawn, shot.EntityState)
+			fly(&c.drawn[len(c.drawn)-1], shot.age.Seconds(), shot.offset)
+		}
+	}
+}
+
+func (c *Client) drawEntity(e *remote, out *room.EntityState, elapsed time.Duration) {
+	e.newest(&out.Fields, c.mirror.schema)
+	switch {
+	case e.t0 > 0:
+		c.drawProjectile(e, out)
+	case e == c.own.body && c.own.active():
+		c.own.draw(&out.Fields, c.pace.phase, elapsed)
+	default:
+		c.timeline.draw(e, &out.Fields)
+	}
+}
+
+// Entities are those of the last frame, and Me is the index of the own body among them, or -1.
+func (c *Client) Entities() (entities []room.EntityState, me int) { return c.drawn, c.me }
+
+// Ticks are the server's, as estimated at the last frame, and the one that was drawn.
+func (c *Client) Ticks() (present, view float64) { return c.timeline.present, c.timeline.viewTick }
