@@ -3,10 +3,13 @@
 export { connect, connect as connectAuthority } from "./client/connect.ts";
 export type { EventInfo, Listener, ListenOptions } from "./client/events.ts";
 export type { ConnectOptions } from "./client/options.ts";
+export type { Predict, PredictionStatus } from "./client/predict.ts";
 export type { Room } from "./client/reload.ts";
-export type { PredictionStatus, Session } from "./client/session.ts";
+export type { Refusal, SendOptions, Session } from "./client/session.ts";
 export type { Entity } from "./field/entity.ts";
+export type { GameTypes } from "./field/game.ts";
 export type { Player } from "./netcode/authority/authority.ts";
+export type { Controls, Step, StepInput } from "./netcode/authority/movement.ts";
 export type { Launch } from "./netcode/authority/shots.ts";
 export type { Telemetry } from "./netcode/authority/telemetry.ts";
 export { SessionError } from "./seats/protocol.ts";

@@ -10,7 +10,9 @@ test("a new session has its room, players and body before any frame, and is anno
   const session = await match.settle(page.sdk.connectAuthority({ name: "Zoë" }));
   expect(session).toMatchObject({ id: "p1", room: { id: "range", code: "RANGE7" }, tickHz: 30, status: "connected" });
   expect(session.players).toEqual([{ id: "p1", seat: 1, name: "Zoë", guest: true, away: false, team: 0 }]);
-  expect([session.me()]).toEqual(await match.look().then((all) => all.map((e) => ({ ...e, ...float32s(e) }))));
+  expect([{ ...session.me(), visibleTo: "everyone" }]).toEqual(
+    await match.look().then((all) => all.map((e) => ({ ...e, ...float32s(e) }))),
+  );
   expect(page.dispatched.map((event) => [event.type, event.detail === session])).toEqual([["sametick:session", true]]);
 });
 

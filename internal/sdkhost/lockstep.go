@@ -71,8 +71,9 @@ type lockstep struct {
 }
 
 func (l *lockstep) Now() time.Duration                   { return l.now }
-func (l *lockstep) Left(s *seat)                         { l.seats.Vacate(s) }
 func (l *lockstep) Released(s *seat, why *seats.Refusal) { l.seats.Release(l.now, s, why) }
+
+func (l *lockstep) Left(s *seat, _, _ string, _ authority.Diagnostics) { l.seats.Vacate(s) }
 
 func duration(ms float64) time.Duration    { return time.Duration(ms * float64(time.Millisecond)) }
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
@@ -162,7 +163,7 @@ func (l *lockstep) join(request *seats.Request) any {
 	case request.Resume != "":
 		grant, refusal = l.seats.Resume(l.now, request)
 	default:
-		grant, refusal = l.seats.Reserve(l.now, struct{}{}, l.match.Terms(), request)
+		grant, refusal = l.seats.Reserve(l.now, struct{}{}, l.match.Terms(), request, request.Guest())
 	}
 	if refusal != nil {
 		return refusal
@@ -179,8 +180,7 @@ func (l *lockstep) admit(id int, text string) bool {
 	}
 	p := l.newPipe(id)
 	if ok, fresh := l.seats.Open(claim); ok {
-		join := room.Join{UID: claim.Seat.UID, Name: claim.Seat.Name, Guest: true}
-		p.receiver = l.match.Open(claim.Seat, join, p, match.Link{Fresh: fresh, Lossy: !l.options.lossless})
+		p.receiver = l.match.Open(claim.Seat, claim.Seat.Join, p, match.Link{Fresh: fresh, Lossy: !l.options.lossless})
 	} else {
 		p.Close()
 	}

@@ -1,6 +1,9 @@
+import type { GameTypes } from "../field/game.ts";
+import type { Play } from "../netcode/authority/play.ts";
 import { CODE_UNREACHABLE, type Request, type SessionError } from "../seats/protocol.ts";
 import { Network } from "./network.ts";
-import { type ConnectOptions, checkOptions, joinAddresses } from "./options.ts";
+import { type ConnectOptions, checkOptions, joinAddresses, tokenOf } from "./options.ts";
+import { setPrediction } from "./predict.ts";
 import { recall } from "./reload.ts";
 import { Session } from "./session.ts";
 
@@ -8,23 +11,46 @@ import { Session } from "./session.ts";
  * Asks a server for a seat, and resolves once the room's first state has come. A refusal rejects with a
  * `SessionError`, and a bad option with a `TypeError`.
  */
-export function connect(options: ConnectOptions = {}): Promise<Session> {
-  return connectAt(options, 0);
+export function connect<Game extends GameTypes = GameTypes>(
+  options: ConnectOptions<Game> = {},
+): Promise<Session<Game>> {
+  // Only the compiler knows of a game's types.
+  return connectAt(options as ConnectOptions, 0) as Promise<Session<Game>>;
 }
 
 /** `start` is where the link's counters begin, as on the host: 0, except to test their wrap. */
 export async function connectAt(options: ConnectOptions, start: number): Promise<Session> {
   checkOptions(options);
-  const { urls, ...request } = options;
+  const { urls, auth, predict, ...rest } = options;
   const addresses = joinAddresses(urls);
   if (typeof WebSocket === "undefined") {
     throw new TypeError("connect: there is no WebSocket here; run Node 20 with --experimental-websocket");
   }
+  const request = { ...rest, auth: await tokenOf(auth) };
+  const { network, play } = await takeSeat(addresses, request, start);
+  try {
+    setPrediction(play, predict);
+  } catch (error) {
+    await new Session(network, play, request).leave();
+    throw new TypeError(`connect: option "predict.fields": ${(error as Error).message}`);
+  }
+  const session = new Session(network, play, request);
+  // The development overlay listens for this.
+  globalThis.dispatchEvent?.(new CustomEvent("sametick:session", { detail: session }));
+  return session;
+}
+
+interface Seated {
+  network: Network;
+  play: Play;
+}
+
+/** Resumes the seat that the page held before it was loaded, or else asks for a new one. */
+async function takeSeat(addresses: string[], request: Request, start: number): Promise<Seated> {
   const recalled = recall(addresses, request);
-  let session: Session | undefined;
   if (recalled) {
     try {
-      session = await open([recalled.address], { ...request, resume: recalled.token }, start);
+      return await open([recalled.address], { version: request.version, resume: recalled.token }, start);
     } catch (error) {
       // A seat that is gone calls for a fresh join. One that was only out of reach may still be there.
       if ((error as SessionError).code === CODE_UNREACHABLE) {
@@ -34,13 +60,10 @@ export async function connectAt(options: ConnectOptions, start: number): Promise
       }
     }
   }
-  session ??= await open(addresses, request, start);
-  // The development overlay listens for this.
-  globalThis.dispatchEvent?.(new CustomEvent("sametick:session", { detail: session }));
-  return session;
+  return open(addresses, request, start);
 }
 
-async function open(addresses: readonly string[], request: Request, start: number): Promise<Session> {
+async function open(addresses: readonly string[], request: Request, start: number): Promise<Seated> {
   const network = new Network(addresses, request, start);
-  return new Session(network, await network.start());
+  return { network, play: await network.start() };
 }

@@ -3,7 +3,7 @@ import type { Event } from "../netcode/authority/authority.ts";
 export interface EventInfo {
   /** Different for each of the game's events that a session hears. */
   id: string;
-  /** When the game emitted it, and 0 for the engine's. */
+  /** When the game emitted it, and 0 for news of the session itself. */
   tick: number;
 }
 

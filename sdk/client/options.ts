@@ -1,10 +1,13 @@
+import type { GameTypes } from "../field/game.ts";
 import { hint } from "../sim/suggest.ts";
+import { MESSAGE_DEPTH } from "../value/value.ts";
+import type { Predict } from "./predict.ts";
 
 /** Where `sametick dev` and `sametick serve` listen unless told otherwise. */
 const DEFAULT_URL = "http://127.0.0.1:7350";
 
 /** Where and as whom to play. Each may be left out. */
-export interface ConnectOptions {
+export interface ConnectOptions<Game extends GameTypes = GameTypes> {
   /** Servers' http(s) addresses, tried in turn. The default is the page's origin. */
   urls?: readonly string[];
   /** One of the server's games. The default is its first. */
@@ -17,22 +20,83 @@ export interface ConnectOptions {
   name?: string;
   /** The game's version that this page was built for. */
   version?: string;
+  /** JSON data for the game's `setup`, if this join creates the room. */
+  options?: unknown;
+  /** What a room's metadata must hold, key for key, when any room will do. */
+  filter?: object;
+  /** A token for the server's `Authenticate`, or a function that gives one. It is never stored. */
+  auth?: string | (() => Token | Promise<Token>);
+  /** Watches a room that is already open, outside its seats. */
+  spectate?: boolean;
+  /** The game's own movement, which follows the room's preset. With `false`, the own body is drawn like any other. */
+  predict?: Predict<Game> | false;
 }
 
-const OPTION_NAMES: readonly (keyof ConnectOptions)[] = ["urls", "game", "room", "key", "name", "version"];
+/** Without one, the player is a guest. */
+type Token = string | null | undefined;
+
+/** What a member must be, in words and as a test. */
+type Rule = [wanted: string, holds: (value: unknown) => boolean];
+
+const TEXT: Rule = ["a string", isText];
+
+const OPTIONS: Record<keyof ConnectOptions, Rule> = {
+  urls: ["an array of addresses", Array.isArray],
+  game: TEXT,
+  room: TEXT,
+  key: TEXT,
+  name: TEXT,
+  version: TEXT,
+  options: ["JSON data", (value) => isJson(value, MESSAGE_DEPTH)],
+  filter: ["an object of JSON data", (value) => isRecord(value) && isJson(value, MESSAGE_DEPTH)],
+  auth: ["a token, or a function that gives one", (value) => isText(value) || typeof value === "function"],
+  spectate: ["true or false", (value) => typeof value === "boolean"],
+  predict: ["false, or an object with a step", (value) => value === false || (isRecord(value) && !!value.step)],
+};
+
+const PREDICT: Record<keyof Predict, Rule> = {
+  step: ["a function", (value) => typeof value === "function"],
+  fields: ["an array of names", (value) => Array.isArray(value) && value.every(isText)],
+};
+
+function isText(value: unknown): boolean {
+  return typeof value === "string";
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+/** JSON.stringify would turn anything else into something else, without a word. */
+function isJson(value: unknown, depth: number): boolean {
+  if (!Array.isArray(value) && !isRecord(value)) {
+    return (
+      value === null || value === undefined || typeof value === "boolean" || isText(value) || Number.isFinite(value)
+    );
+  }
+  return depth > 0 && Object.values(value).every((item) => isJson(item, depth - 1));
+}
 
 /** Throws a `TypeError` that names the option that is unknown, or of the wrong type. */
 export function checkOptions(options: ConnectOptions): void {
   if (typeof options !== "object" || options === null) refuse("the options must be an object");
-  for (const [name, value] of Object.entries(options)) {
-    if (!OPTION_NAMES.includes(name as keyof ConnectOptions)) {
-      refuse(`unknown option "${name}"; ${hint(name, OPTION_NAMES)}`);
-    }
-    if (value === undefined || value === null) continue;
-    if (name === "urls" ? !Array.isArray(value) : typeof value !== "string") {
-      refuse(`option "${name}" must be ${name === "urls" ? "an array of addresses" : "a string"}`);
-    }
+  checkMembers(options, OPTIONS, "");
+  if (options.predict) checkMembers(options.predict, PREDICT, "predict.");
+}
+
+function checkMembers(given: object, rules: Record<string, Rule>, prefix: string): void {
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(rules, name)) refuse(`unknown option "${prefix}${name}"; ${hint(name, Object.keys(rules))}`);
+    const [wanted, holds] = rules[name] as Rule;
+    if (value !== undefined && value !== null && !holds(value)) refuse(`option "${prefix}${name}" must be ${wanted}`);
   }
+}
+
+/** Asks for the token, if a function gives it. */
+export async function tokenOf(auth: ConnectOptions["auth"]): Promise<string | undefined> {
+  const token = (typeof auth === "function" ? await auth() : auth) ?? undefined;
+  if (token !== undefined && !isText(token)) refuse('the function of option "auth" must give a string');
+  return token;
 }
 
 /** Returns the address of each server's join step. */

@@ -9,8 +9,13 @@ export interface Room {
 }
 
 interface Kept extends Room {
-  /** Its link's number tells this page's record from that of a page that has taken the seat over. */
-  request: Request;
+  resume: string | undefined;
+  /** It tells this page's record from that of a page that has taken the seat over. */
+  link: number | undefined;
+  /** Which room was asked for. */
+  wish: string;
+  /** Whether the join had a token. */
+  signedIn: boolean;
 }
 
 /**
@@ -19,8 +24,13 @@ interface Kept extends Room {
  */
 const claimed = new Map<string, string[]>();
 
-function placeOf(address: string, { game }: Request): string {
-  return `sametick:${address}:${game ?? ""}`;
+function placeOf(address: string, { game, spectate }: Request): string {
+  return `sametick${spectate ? "-spectator" : ""}:${address}:${game ?? ""}`;
+}
+
+/** A room's name or key settles the room, whatever else is asked. Otherwise the filter and the options may. */
+function wishOf({ room, key, filter, options }: Request): string {
+  return JSON.stringify(room || key ? [room || "", key || ""] : { filter, options });
 }
 
 /** Storage may be missing, forbidden or full, and what it holds may be anything. Play goes on without it. */
@@ -47,7 +57,7 @@ export function recall(addresses: readonly string[], request: Request): Recalled
     if (claimed.has(place)) continue;
     const token = withStorage((storage) => {
       const kept: Kept = JSON.parse(storage.getItem(place) ?? "");
-      return suits(kept, request) && kept.request.resume;
+      return suits(kept, request) && kept.resume;
     });
     if (typeof token !== "string") continue;
     claimed.set(place, []);
@@ -56,16 +66,17 @@ export function recall(addresses: readonly string[], request: Request): Recalled
   return undefined;
 }
 
-/** A page may have put the code of the room that it was given into its own address since. */
-function suits({ id, code, request: before }: Kept, { room, key }: Request): boolean {
-  if (room && [id, code].some((name) => name.toUpperCase() === room.toUpperCase())) return true;
-  return (room || "") === (before.room || "") && (key || "") === (before.key || "");
+function suits({ id, code, wish, signedIn }: Kept, request: Request): boolean {
+  // Tokens are renewed, so two cannot be compared. But one who has signed in or out since is someone else.
+  if (signedIn !== !!request.auth) return false;
+  // A page may have put the code of the room that it was given into its own address since.
+  return wish === wishOf(request) || [id, code].some((name) => name.toUpperCase() === request.room?.toUpperCase());
 }
 
-/** Keeps a seat, and returns what forgets it. */
-export function keep(address: string, request: Request, room: Room): () => void {
-  const place = placeOf(address, request);
-  const record = JSON.stringify({ ...room, request } satisfies Kept);
+/** Keeps the seat that was asked for with one request and is resumed with another, and returns what forgets it. */
+export function keep(address: string, asked: Request, { resume, link }: Request, room: Room): () => void {
+  const place = placeOf(address, asked);
+  const record = JSON.stringify({ ...room, resume, link, wish: wishOf(asked), signedIn: !!asked.auth } satisfies Kept);
   const records = claimed.get(place) ?? [];
   claimed.set(place, records);
   if (records.push(record) === 1) withStorage((storage) => storage.setItem(place, record));

@@ -1,4 +1,5 @@
-import { assign, type Fields, initialFields, type Values } from "./field.ts";
+import type { Fields } from "./field.ts";
+import type { Added, GameTypes } from "./game.ts";
 
 /** What an entity has besides its id and its numeric fields. */
 export interface Parts {
@@ -16,23 +17,6 @@ export interface Parts {
 }
 
 /** An entity as it is drawn in a frame. A projectile has been moved to where it is now. */
-export interface Entity extends Fields, Parts {
-  id: string;
-}
+export type Entity<Game extends GameTypes = GameTypes> = { id: string } & Fields & Parts & Added<Game["fields"]>;
 
 export const NO_PARTS: Readonly<Parts> = { kind: "", owner: "", data: "", t0: 0, g: 0, src: "" };
-
-/** Copying one object gives every entity the same shape, which keeps a page's loop over them fast. */
-const BLANK = Object.fromEntries(Object.entries({ id: "", ...NO_PARTS, ...initialFields() })) as unknown as Entity;
-
-export function entityOf(id: string, parts: Parts, values: Values): Entity {
-  const entity = { ...BLANK };
-  entity.id = id;
-  entity.kind = parts.kind;
-  entity.owner = parts.owner;
-  entity.data = parts.data;
-  entity.t0 = parts.t0;
-  entity.g = parts.g;
-  entity.src = parts.src;
-  return assign(entity, values);
-}

@@ -13,11 +13,12 @@ export const MAX_NAME = 64;
 /** Bytes. */
 export const MAX_DATA = 1024;
 export const MAX_ENTITIES = 65_536;
+export const MAX_MAGNITUDE = 1e9;
 
 /** What a field measures, which settles how it is quantised and blended. Those below EXACT are motion. */
-export type Unit = 0 | 1 | 2 | 3 | 4;
+export type Unit = 0 | 1 | 2 | 3 | 4 | 5;
 /** Quantised to the room's precision. */
-const LENGTH = 0;
+export const LENGTH = 0;
 /** Blended the short way round. */
 const ANGLE = 1;
 const RATIO = 2;
@@ -25,13 +26,15 @@ const RATIO = 2;
 export const EXACT = 3;
 /** A uint32. */
 export const BITS = 4;
+/** An int32, which only a game adds. */
+export const INT = 5;
 
 const TURN = 2 * Math.PI;
 const ANGLE_STEP = TURN / 4096;
 const RATIO_STEP = 1 / 1024;
 
-interface Field {
-  readonly name: FieldName;
+export interface Field {
+  readonly name: string;
   readonly unit: Unit;
   /** Shown as soon as it arrives, not when the drawn bodies reach its tick. */
   readonly onArrival: boolean;
@@ -64,7 +67,7 @@ export const TABLE: readonly Field[] = ROWS.map((row) => ({ onArrival: false, in
 
 /** An entity's numeric fields by name. */
 export type Fields = Record<FieldName, number>;
-/** The same in the table's order: each a float32, or for BITS a uint32. */
+/** The same in the table's order, and then a game's added ones: each rounded as its unit says. */
 export type Values = readonly number[];
 /** The same as they travel: each a uint32. */
 export type Words = readonly number[];
@@ -92,29 +95,10 @@ export function blend(unit: Unit, a: number, b: number, share: number): number {
   return Math.fround(a + gap * share);
 }
 
-const INITIAL = Object.fromEntries(TABLE.map((field) => [field.name, field.initial])) as Fields;
-
-/** The fields of an entity that sets none. */
-export function initialFields(): Fields {
-  return { ...INITIAL };
-}
-
-/** Names values, in fields that are still at their initial values. */
-export function assign<Target extends Fields>(target: Target, values: Values): Target {
-  const fields: Fields = target;
-  for (let i = 0; i < TABLE.length; i++) {
-    const field = TABLE[i] as Field;
-    if (!Object.is(values[i], field.initial)) fields[field.name] = at(values, i);
-  }
-  return target;
-}
-
-/** Rounds fields as the server stores them. */
-export function valuesOf(fields: Partial<Fields>): number[] {
-  return TABLE.map(({ name, unit, initial }) => {
-    const value = fields[name] ?? initial;
-    return unit === BITS ? value >>> 0 : Math.fround(value);
-  });
+/** Rounds a number as the server stores it. */
+export function round(unit: Unit, value: number): number {
+  if (unit === BITS) return value >>> 0;
+  return unit === INT ? value | 0 : Math.fround(value);
 }
 
 /** Moves a launch's position and velocity on by some seconds, under a pull g along -z, and then by an offset. */

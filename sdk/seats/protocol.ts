@@ -18,6 +18,13 @@ export interface Request {
   key?: string;
   name?: string;
   version?: string;
+  /** For the server's `Authenticate`. */
+  auth?: string;
+  /** For the game, if the request creates a room. */
+  options?: unknown;
+  /** What a room's metadata must hold, when any room will do. */
+  filter?: unknown;
+  spectate?: boolean;
   /** The token of a seat that the client holds. */
   resume?: string;
   /** The number of the link that it still has. */

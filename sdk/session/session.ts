@@ -35,8 +35,8 @@ export interface Conn extends Sender {
 /** One seat, across its connections. */
 export class Core {
   readonly client: Client;
-  /** It gains the seat's token and the link's number with the first connection. */
-  readonly request: Request;
+  /** From the first connection on, it asks for the same seat and link. */
+  request: Request;
   status: Status = "connected";
   /** Once closed. */
   ending: SessionError | undefined;
@@ -94,8 +94,8 @@ export class Core {
     }
     if (this.#dialled) this.client.telemetry.reconnects++;
     this.#hangUp();
-    this.request.resume = grant.resume;
-    this.request.link = grant.link;
+    // A resume needs only its token, and the version, which a deploy may have changed.
+    this.request = { protocol: PROTOCOL, version: this.request.version, resume: grant.resume, link: grant.link };
     this.#grace = grant.reconnectSeconds * SECOND;
     this.#conn = conn;
     this.#dialled = true;

@@ -1,8 +1,9 @@
 import { MAX_NAME } from "../../field/field.ts";
 import type { Handler } from "../../link/link.ts";
+import { applyPatch } from "../../splice/splice.ts";
 import { parse } from "../../value/parse.ts";
 import { MESSAGE_DEPTH } from "../../value/value.ts";
-import { textOf } from "../../wire/bytes.ts";
+import { NO_BYTES, textOf } from "../../wire/bytes.ts";
 import { Reader } from "../../wire/reader.ts";
 import {
   CODE_PROTOCOL,
@@ -12,8 +13,14 @@ import {
   MESSAGE_EVENT,
   MESSAGE_GONE,
   MESSAGE_PLAYER,
+  MESSAGE_PRIVATE,
+  MESSAGE_READY,
+  MESSAGE_RULES,
+  MESSAGE_SHARED,
   MESSAGE_STATE,
+  MESSAGE_VERDICT,
   MESSAGE_WELCOME,
+  NO_RULES,
   type Player,
   type Welcome,
 } from "./authority.ts";
@@ -22,6 +29,8 @@ import { Play } from "./play.ts";
 import type { Telemetry } from "./telemetry.ts";
 
 const MAX_TICK_HZ = 128;
+/** The longest shared or private data, in bytes. */
+const MAX_DOCUMENT = 65_536;
 
 /** Hears what comes down a client's reliable lane. */
 export interface Listener {
@@ -37,6 +46,10 @@ export class Arrivals implements Handler {
   /** From the welcome on. */
   play: Play | undefined;
   players: readonly Player[] = [];
+  /** The rules, the players and the shared and private data have come. */
+  ready = false;
+  /** Encoded. Each is replaced when it changes, never written to. */
+  readonly documents = { shared: NO_BYTES, private: NO_BYTES };
   readonly #listener: Listener;
   readonly #telemetry: Telemetry;
   readonly #welcomed: (welcome: Welcome) => void;
@@ -87,6 +100,18 @@ export class Arrivals implements Handler {
     } else if (kind === MESSAGE_STATE) {
       const records = readRecords(r, r.long(), play.mirror);
       if (!r.done() || !play.mirror.apply(records)) fail("a bad state");
+    } else if (kind === MESSAGE_RULES) {
+      play.adopt(readJson(body, { ...NO_RULES }));
+    } else if (kind === MESSAGE_READY) {
+      this.ready = true;
+      this.#listener.players(this.players);
+    } else if (kind === MESSAGE_SHARED || kind === MESSAGE_PRIVATE) {
+      const name = kind === MESSAGE_SHARED ? "shared" : "private";
+      this.documents[name] = applyPatch(this.documents[name], body, MAX_DOCUMENT);
+    } else if (kind === MESSAGE_VERDICT) {
+      const [tick, number, launches] = [r.long(), r.long(), r.uint()];
+      if (!r.done() || tick === 0) fail("a bad verdict");
+      play.shots.judgeCommand(tick, number, launches);
     } else if (kind === MESSAGE_CLOSE) {
       this.#listener.ended(readJson<Ending>(body, { code: "", message: "" }));
     } else {
@@ -100,17 +125,17 @@ export class Arrivals implements Handler {
       room: "",
       code: "",
       tickHz: 0,
-      preset: "",
-      params: null,
+      spectator: false,
       precision: 0,
-      rewinds: false,
-      rewound: 0,
+      fields: [],
+      axes: [],
       lossy: false,
       seq: 0,
+      commands: 0,
     });
-    const { tickHz, seq } = welcome;
-    const whole = Number.isInteger(tickHz) && Number.isSafeInteger(seq);
-    if (!whole || tickHz < 1 || tickHz > MAX_TICK_HZ || seq < 0) fail("a bad welcome");
+    const { tickHz, seq, commands } = welcome;
+    const counts = [tickHz, seq, commands].every((n) => Number.isSafeInteger(n) && n >= 0);
+    if (!counts || tickHz < 1 || tickHz > MAX_TICK_HZ) fail("a bad welcome");
     this.play = new Play(welcome, this.#telemetry);
     this.#welcomed(welcome);
   }
@@ -118,7 +143,7 @@ export class Arrivals implements Handler {
   /** Makes a new list each time, since the listener may keep the last. */
   #replacePlayer(id: unknown, ...replacement: Player[]): void {
     this.players = [...this.players.filter((p) => p.id !== id), ...replacement].sort((a, b) => a.seat - b.seat);
-    this.#listener.players(this.players);
+    if (this.ready) this.#listener.players(this.players);
   }
 }
 

@@ -1,6 +1,7 @@
 // The client's end of the authoritative model. It sends inputs, predicts its own body and shots, and draws the rest a
 // little in the past. It has no clock or socket. docs/protocol.md has the formats.
 
+import type { Spec } from "../../field/schema.ts";
 import type { Writer } from "../../wire/writer.ts";
 
 /** The version of all that crosses the network. */
@@ -13,6 +14,11 @@ export const MESSAGE_GONE = 3;
 export const MESSAGE_EVENT = 4;
 export const MESSAGE_STATE = 5;
 export const MESSAGE_CLOSE = 6;
+export const MESSAGE_RULES = 7;
+export const MESSAGE_READY = 8;
+export const MESSAGE_SHARED = 9;
+export const MESSAGE_PRIVATE = 10;
+export const MESSAGE_VERDICT = 11;
 
 // The first byte of a reliable message from a client.
 export const MESSAGE_COMMAND = 1;
@@ -35,19 +41,44 @@ export interface Sender {
 /** The first message on every link. */
 export interface Welcome {
   player: string;
+  spectator: boolean;
   room: string;
   code: string;
   tickHz: number;
-  preset: string;
-  params: Record<string, number> | null;
   precision: number;
+  fields: Spec[];
+  axes: string[];
+  lossy: boolean;
+  /** The last input that the seat has had, over earlier links. */
+  seq: number;
+  /** How many commands it has had. */
+  commands: number;
+}
+
+/** What a client must know of a round's config. A restart may change them. */
+export interface Rules {
+  preset: string;
+  params: Record<string, number>;
   /** Whether commands carry views. */
   rewinds: boolean;
   /** The buttons whose inputs do. */
   rewound: number;
-  lossy: boolean;
-  /** The last input that the seat has had, over earlier links. */
-  seq: number;
+}
+
+export const NO_RULES: Readonly<Rules> = { preset: "", params: {}, rewinds: false, rewound: 0 };
+
+/** What a client needs, besides its body, to predict an input as the room will run it. */
+export interface Stance {
+  frozen: boolean;
+  /** An input's count less its number. Neutral inputs raise it, and shed ones lower it. */
+  countOffset: number;
+}
+
+/** Names a launch: by the input or the command that made it, and its place among that one's launches. */
+export interface Shot {
+  command: boolean;
+  number: number;
+  index: number;
 }
 
 /** Someone who holds a seat in the room. */
@@ -72,7 +103,7 @@ export interface Ending {
 export interface Event {
   type: string;
   data: unknown;
-  /** When the game emitted it, and 0 for the engine's. */
+  /** When the game emitted it, and 0 for news of the session itself. */
   tick: number;
 }
 

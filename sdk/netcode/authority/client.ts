@@ -10,6 +10,7 @@ import { CODE_PROTOCOL, MESSAGE_COMMAND, MESSAGE_LEAVE, type Player, type Sender
 import { Meter } from "./meter.ts";
 import { LONGEST_FRAME } from "./pace.ts";
 import type { Play } from "./play.ts";
+import { checkLaunch, type Launch } from "./shots.ts";
 import { Telemetry } from "./telemetry.ts";
 
 /** The longest reliable message from a host, in bytes: a tick's events in one. */
@@ -58,14 +59,19 @@ export class Client {
     return this.#link.silence(now);
   }
 
-  /** Returns the play, once the welcome, the players and a state have come. */
+  /** Returns the play, once the rules, the players, the shared and private data and a state have come. */
   ready(): Play | undefined {
-    const { play, players } = this.#arrivals;
-    return play && play.timeline.newest() > 0 && players.length > 0 ? play : undefined;
+    const { play, ready } = this.#arrivals;
+    return play && play.timeline.newest() > 0 && ready ? play : undefined;
   }
 
   players(): readonly Player[] {
     return this.#arrivals.players;
+  }
+
+  /** The shared and private data, encoded. Each is replaced when it changes. */
+  documents(): Readonly<Arrivals["documents"]> {
+    return this.#arrivals.documents;
   }
 
   /** Takes a packet from the server, and acknowledges it if no frame has lately. */
@@ -106,6 +112,7 @@ export class Client {
   frame(play: Play, now: number, shownAt: number, input: Partial<Input>): number {
     const elapsed = this.#frameAt === undefined ? LONGEST_FRAME + 1 : Math.max(0, shownAt - this.#frameAt);
     this.#frameAt = shownAt;
+    play.replay();
     const made = play.makeInputs(elapsed, input);
     if (made > 0) this.acknowledge(now);
     this.flush(now);
@@ -119,8 +126,11 @@ export class Client {
     play.draw(now, elapsed, this.#link.trip.mean);
   }
 
-  /** Queues a command, or throws the reason why it cannot. */
-  send(play: Play, now: number, name: string, data: unknown): void {
+  /** Queues a command and returns the ids of the projectiles that it will launch, or throws the reason why it cannot. */
+  send(play: Play, now: number, name: string, data: unknown, launches: readonly Launch[]): string[] {
+    if (play.welcome.spectator) throw new RangeError("a spectator sends no commands");
+    if (!Array.isArray(launches)) throw new RangeError('"projectiles" must be an array of launches');
+    for (const launch of launches) checkLaunch(launch);
     if (typeof name !== "string" || name === "" || bytesOf(name).length > MAX_NAME || name.startsWith("$")) {
       throw new RangeError("its name must be 1 to 64 bytes long, and not start with $");
     }
@@ -131,10 +141,13 @@ export class Client {
     const w = new Writer();
     w.low(MESSAGE_COMMAND, 8);
     w.long(play.own.sent);
-    writeView(w, play.welcome.rewinds ? play.viewAfter(play.own.sent) : undefined);
+    w.bool(launches.length > 0);
+    writeView(w, play.rules.rewinds ? play.viewAfter(play.own.sent) : undefined);
     w.text(name);
     this.#link.queue(concat(w.bytes(), encoded));
     this.flush(now);
+    const number = ++play.commands;
+    return launches.map((launch, index) => play.shots.predict(launch, { command: true, number, index }));
   }
 
   /** Asks for the seat to end, after the commands already sent. */

@@ -2,7 +2,7 @@ import { MAX_SYNC } from "../../link/packet.ts";
 import { NO_BYTES } from "../../wire/bytes.ts";
 import { Writer } from "../../wire/writer.ts";
 import { SEQ_BITS, type View, writeView } from "./authority.ts";
-import { type InputWords, NEUTRAL_WORDS, writeInput } from "./inputcodec.ts";
+import { type InputWords, writeInput } from "./inputcodec.ts";
 
 /** The share of its repeats that a packet which is too long sheds at a time. */
 const SHED_SHARE = 1 / 4;
@@ -12,7 +12,7 @@ export class Courier {
   /** The server has the inputs up to this. */
   #received: number;
   /** That input's bits, from which the next is a delta. */
-  #base = NEUTRAL_WORDS;
+  #base: InputWords = [];
   /** Those up to this have been sent. */
   #offered: number;
   readonly #unreceived: { words: InputWords; view: View | undefined }[] = [];

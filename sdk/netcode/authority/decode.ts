@@ -1,9 +1,9 @@
 import type { Parts } from "../../field/entity.ts";
-import { MAX_DATA, MAX_ENTITIES, MAX_NAME, TABLE, type Words } from "../../field/field.ts";
+import { type Field, INT, MAX_DATA, MAX_ENTITIES, MAX_NAME, TABLE, type Words } from "../../field/field.ts";
 import { floatOf } from "../../wire/bytes.ts";
 import { expand, type Reader } from "../../wire/reader.ts";
 import { WORD_BITS } from "../../wire/writer.ts";
-import { APPLIED_BITS, playerId, shotId, TICK_BITS } from "./authority.ts";
+import { APPLIED_BITS, playerId, type Stance, shotId, TICK_BITS } from "./authority.ts";
 import type { Mirror } from "./mirror.ts";
 import {
   has,
@@ -13,6 +13,7 @@ import {
   OP_DELTA,
   OP_END,
   OP_FULL,
+  PART_ADDED,
   PART_DATA,
   PART_KIND,
   PART_LAUNCH,
@@ -35,6 +36,8 @@ export interface Header {
   /** Low bits. */
   applied: number;
   slack: number;
+  /** It is repeated from a change until that is acknowledged. */
+  stance: Stance | undefined;
   /** How many launches an input made, by how far it is before the last applied one. */
   shots: { before: number; count: number }[];
 }
@@ -60,6 +63,8 @@ export interface Update {
   mask: number;
   /** A delta's are differences. */
   words: Words;
+  /** The values of the added fields that the record has, by their index among those. */
+  added: (number | undefined)[];
   /** Those that the record has. */
   parts: Partial<Parts>;
 }
@@ -71,6 +76,7 @@ export function readHeader(r: Reader, nearTick: number): Header {
     complete: r.bool(),
     applied: r.low(APPLIED_BITS),
     slack: readSigned(r),
+    stance: r.bool() ? { frozen: r.bool(), countOffset: readSigned(r) } : undefined,
     shots: [],
   };
   while (r.bool()) header.shots.push({ before: r.uint(), count: r.uint() + 1 });
@@ -89,7 +95,18 @@ export function readRecords(r: Reader, tick: number, mirror: Mirror): Records {
       if (op === OP_DELTA && r.bool()) age = r.uint() + 1;
       if (op === OP_DELTA && r.bool()) mask = readMask(r);
     }
-    const u: Update = { handle, op, baseline: 0, born: 0, exact: false, id: "", mask: 0, words: [], parts: {} };
+    const u: Update = {
+      handle,
+      op,
+      baseline: 0,
+      born: 0,
+      exact: false,
+      id: "",
+      mask: 0,
+      words: [],
+      added: [],
+      parts: {},
+    };
     if (op === OP_DELTA) {
       u.baseline = tick - age;
       u.mask = mask;
@@ -98,6 +115,7 @@ export function readRecords(r: Reader, tick: number, mirror: Mirror): Records {
       readFull(r, u, records, mirror);
     }
     readParts(r, u, tick);
+    if (has(u.mask, PART_ADDED)) u.added = mirror.schema.added.map((field) => readAdded(r, field));
     if (handle > MAX_HANDLE) r.fail();
     records.updates.push(u);
   }
@@ -133,4 +151,9 @@ function readParts(r: Reader, { mask, parts }: Update, tick: number): void {
     parts.g = r.bool() ? floatOf(r.low(WORD_BITS)) : 0;
     parts.src = readName(r);
   }
+}
+
+function readAdded(r: Reader, { unit }: Field): number | undefined {
+  if (!r.bool()) return undefined;
+  return unit === INT ? r.delta() : floatOf(r.low(WORD_BITS));
 }

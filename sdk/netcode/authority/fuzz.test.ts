@@ -69,7 +69,7 @@ test("a link takes mangled packets without throwing, and delivers no message pas
 
 test("a mangled message is taken, or ends the session with the code protocol", async () => {
   const messages = messagesOf(await capture());
-  expect(new Set(messages.map((message) => message[0]))).toEqual(new Set([1, 2, 3, 4, 5, 6]));
+  expect(new Set(messages.map((message) => message[0]))).toEqual(new Set([1, 2, 3, 4, 5, 6, 7, 8]));
   const random = seeded(5);
   let refused = 0;
   for (let round = 0; round < ROUNDS; round++) {

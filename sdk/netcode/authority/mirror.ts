@@ -1,5 +1,6 @@
 import { NO_PARTS, type Parts } from "../../field/entity.ts";
-import { at, type Values, type Words } from "../../field/field.ts";
+import { at, TABLE, type Values, type Words } from "../../field/field.ts";
+import type { Schema } from "../../field/schema.ts";
 import type { Welcome } from "./authority.ts";
 import type { Records, Update } from "./decode.ts";
 import { Grid, has, MAX_SENDS_PAST_BASELINE, OP_DELTA, OP_FULL, OP_REMOVE, OWN_HANDLE } from "./statecodec.ts";
@@ -38,6 +39,7 @@ export function newest({ samples }: Remote): Values {
 
 /** The client's copy of the entities. What is stale is decided for each, so a packet that was overtaken still counts. */
 export class Mirror {
+  readonly schema: Schema;
   readonly kinds: string[] = [];
   /** By handle. */
   readonly slots: Slot[] = [];
@@ -47,7 +49,8 @@ export class Mirror {
   readonly #grid: Grid;
   readonly #whole = new Grid(0);
 
-  constructor({ tickHz, precision }: Pick<Welcome, "tickHz" | "precision">) {
+  constructor({ tickHz, precision }: Pick<Welcome, "tickHz" | "precision">, schema: Schema) {
+    this.schema = schema;
     this.#tickHz = tickHz;
     this.#grid = new Grid(precision);
   }
@@ -84,6 +87,7 @@ export class Mirror {
     const base = e?.samples[find(e.samples, u.baseline)];
     if (!e || base?.tick !== u.baseline) return false;
     const grid = this.gridFor(e.exact);
+    u.added = this.schema.added.map((_, i) => u.added[i] ?? base.stored[TABLE.length + i]);
     const differences = u.words;
     u.words = base.words.map((word, i) =>
       has(u.mask, i)
@@ -106,7 +110,9 @@ export class Mirror {
   }
 
   #add(e: Remote, u: Update, tick: number): void {
-    const sample = { tick, words: u.words, stored: this.gridFor(e.exact).stored(u.words) };
+    const stored = this.gridFor(e.exact).stored(u.words);
+    for (let i = 0; i < this.schema.added.length; i++) stored.push(u.added[i] ?? 0);
+    const sample = { tick, words: u.words, stored };
     if (!insert(e.samples, sample, KEPT_SAMPLES) || e.samples.at(-1) !== sample) return;
     // A delta has each part that changed after its baseline, and so each that changed after any later sample.
     if (u.op === OP_FULL) Object.assign(e.parts, NO_PARTS);

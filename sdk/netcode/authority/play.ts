@@ -1,15 +1,16 @@
-import { type Entity, entityOf } from "../../field/entity.ts";
+import type { Entity } from "../../field/entity.ts";
 import type { Values } from "../../field/field.ts";
-import { cleanInput, createPreset, type Input } from "../../sim/preset.ts";
+import { Schema } from "../../field/schema.ts";
+import { createPreset, type Input } from "../../sim/preset.ts";
 import { following, Reader } from "../../wire/reader.ts";
-import { APPLIED_BITS, MAX_UNAPPLIED, type View, type Welcome } from "./authority.ts";
+import { APPLIED_BITS, MAX_UNAPPLIED, NO_RULES, type Rules, type View, type Welcome } from "./authority.ts";
 import { Courier } from "./courier.ts";
 import { readHeader, readRecords } from "./decode.ts";
 import { wordsOf } from "./inputcodec.ts";
 import { Mirror, newest, type Remote } from "./mirror.ts";
 import { Pace } from "./pace.ts";
 import { Prediction } from "./prediction.ts";
-import { Shots } from "./shots.ts";
+import { checkLaunch, type Launch, Shots } from "./shots.ts";
 import type { Telemetry } from "./telemetry.ts";
 import { Timeline } from "./timeline.ts";
 
@@ -19,11 +20,15 @@ const MAX_WAITING_SECONDS = 2;
 /** The part of a client that begins with the welcome: inputs up, states down, and the picture. */
 export class Play {
   readonly welcome: Welcome;
+  readonly schema: Schema;
   readonly mirror: Mirror;
   readonly timeline: Timeline;
   readonly own: Prediction;
   readonly courier: Courier;
   readonly shots: Shots;
+  rules = NO_RULES;
+  /** How many have been sent, over all of the seat's links. */
+  commands: number;
   /** The entities of the last frame, and the own body among them. */
   drawn: Entity[] = [];
   me: Entity | undefined;
@@ -41,30 +46,56 @@ export class Play {
   /** The input at which it drew the own body. */
   #drawnSeq = 0;
 
-  /** Throws if the welcome names a preset that this client lacks. */
+  /** Throws if the welcome names fields or axes that no room would take. */
   constructor(welcome: Welcome, telemetry: Telemetry) {
-    const { player, preset, params, tickHz, seq } = welcome;
+    const { player, fields, axes, tickHz, seq } = welcome;
     this.welcome = welcome;
-    this.mirror = new Mirror(welcome);
+    this.commands = welcome.commands;
+    this.schema = new Schema(fields, axes);
+    this.mirror = new Mirror(welcome, this.schema);
     this.timeline = new Timeline(tickHz);
-    this.own = new Prediction(preset ? createPreset(preset, params ?? {}) : undefined, tickHz, seq);
+    this.own = new Prediction(this.schema, tickHz, seq);
     this.courier = new Courier(seq);
     this.shots = new Shots(player, this.mirror, this.timeline, telemetry);
     this.#telemetry = telemetry;
     this.#pace = new Pace(tickHz);
   }
 
+  /** Takes a round's rules. Throws if they name a preset that this client lacks. */
+  adopt(rules: Rules): void {
+    this.own.movement.preset = rules.preset ? createPreset(rules.preset, rules.params) : undefined;
+    this.own.stale = true;
+    this.rules = rules;
+  }
+
+  /** Brings the own body up to date with what has arrived. Each frame starts with it. */
+  replay(): void {
+    const outcome = this.own.replay();
+    if (outcome?.corrected) this.#telemetry.corrections++;
+    if (outcome?.snapped && this.me) this.#telemetry.snaps++;
+  }
+
+  /** Draws a projectile that the game will launch for the next input, and returns the id that the launch will get. */
+  predict(launch: Launch): string {
+    if (this.welcome.spectator) throw new RangeError("a spectator launches nothing");
+    checkLaunch(launch);
+    const number = this.own.sent + 1;
+    return this.shots.predict(launch, { command: false, number, index: this.shots.countFor(number) });
+  }
+
   /** Makes the inputs that are due, and returns how many. */
   makeInputs(elapsed: number, controls: Partial<Input>): number {
-    const { own, welcome } = this;
-    const input = cleanInput(controls);
+    const { own, welcome, schema } = this;
+    if (welcome.spectator) return 0;
+    const input = schema.cleanInput(controls);
     this.#held |= input.buttons;
     const room = Math.min(MAX_UNAPPLIED, MAX_WAITING_SECONDS * welcome.tickHz) - own.pending.length;
     const made = Math.min(this.#pace.due(elapsed, own.sent), room);
     for (let i = 0; i < made; i++) {
       const next = { ...input, buttons: input.buttons | this.#held };
       this.#held = 0;
-      this.courier.push(wordsOf(next), next.buttons & welcome.rewound ? this.viewAfter(own.sent + 1) : undefined);
+      const view = next.buttons & this.rules.rewound ? this.viewAfter(own.sent + 1) : undefined;
+      this.courier.push(wordsOf(next, schema.axes), view);
       own.push(next);
     }
     if (made === room && own.pending.length > made) own.stand();
@@ -96,12 +127,15 @@ export class Play {
       this.#telemetry.inputsApplied += applied - own.applied;
       this.courier.serverHas(applied);
       own.acknowledge(applied);
+      if (header.stance) own.setStance(header.stance);
       this.#pace.report(applied, header.slack);
-      this.shots.judge(header, applied);
+      this.shots.judgeInputs(header, applied);
     }
     if (header.fresh && tick === this.#ackTick && tick > this.#bodyTick) {
       this.#bodyTick = tick;
-      this.#reconcile();
+      const body = this.mirror.body();
+      if (body) own.compare(body);
+      else own.body = undefined;
     }
     return true;
   }
@@ -121,7 +155,7 @@ export class Play {
     const body = mirror.body();
     for (const { entity: e } of mirror.slots) {
       if (!e || mirror.byId.get(e.id) !== e) continue;
-      const entity = entityOf(e.id, e.parts, this.#drawEntity(e, elapsed));
+      const entity = this.schema.entityOf(e.id, e.parts, this.#drawEntity(e, elapsed));
       this.drawn.push(entity);
       if (e === body) this.me = entity;
     }
@@ -131,18 +165,6 @@ export class Play {
   #drawEntity(e: Remote, elapsed: number): Values {
     if (e.parts.t0 > 0) return this.shots.draw(e);
     if (e === this.own.body && this.own.active()) return this.own.draw(newest(e), this.#pace.phase, elapsed);
-    return this.timeline.draw(e);
-  }
-
-  #reconcile(): void {
-    const body = this.mirror.body();
-    if (!body) {
-      this.own.body = undefined;
-      return;
-    }
-    const first = !this.own.body;
-    const { corrected, snapped } = this.own.reconcile(body, newest(body));
-    if (corrected) this.#telemetry.corrections++;
-    if (snapped && !first) this.#telemetry.snaps++;
+    return this.timeline.draw(e, this.schema.fields);
   }
 }

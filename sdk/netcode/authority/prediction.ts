@@ -1,20 +1,10 @@
-import {
-  AXES,
-  assign,
-  at,
-  blend,
-  EPOCH,
-  EXACT,
-  initialFields,
-  MOVED,
-  ORIGIN,
-  TABLE,
-  type Values,
-  type Vector,
-  valuesOf,
-} from "../../field/field.ts";
-import type { Input, Preset } from "../../sim/preset.ts";
-import type { Remote } from "./mirror.ts";
+import { NO_PARTS, type Parts } from "../../field/entity.ts";
+import { AXES, at, blend, EPOCH, EXACT, ORIGIN, type Values, type Vector } from "../../field/field.ts";
+import type { Schema } from "../../field/schema.ts";
+import type { Input } from "../../sim/input.ts";
+import type { Stance } from "./authority.ts";
+import { newest, type Remote } from "./mirror.ts";
+import { Movement } from "./movement.ts";
 
 /** The time in which a drawn error shrinks to about a third. */
 const BLEND_TIME = 100;
@@ -23,40 +13,54 @@ const SNAP_SECONDS = 0.5;
 /** World units. */
 const NEGLIGIBLE = 1e-6;
 
-/** The client's own body: the server's, with the inputs that the server has not applied replayed over it. */
+/**
+ * The client's own body: the server's, with the inputs that the server has not applied replayed over it. The game's
+ * step only ever runs in a frame.
+ */
 export class Prediction {
-  readonly movement: Preset | undefined;
+  readonly movement: Movement;
   readonly pending: { input: Input; after: Values }[] = [];
+  off = false;
   /** The last input made. */
   sent: number;
   applied: number;
   body: Remote | undefined;
+  /** Since the last frame, something has come for which the inputs must be replayed. */
+  stale = false;
 
-  /** Seconds. */
-  readonly #dt: number;
-  /** What was predicted for after the last applied input. */
-  #settled: Values = valuesOf({});
+  readonly #schema: Schema;
+  #stance: Stance = { frozen: false, countOffset: 0 };
+  /** Since the last frame, the body was found to be predicted wrongly. */
+  #wrong = false;
+  /** Since the last frame, it is another body, or in another epoch. */
+  #jumped = false;
+  /** The fastest that an input has moved the body, in units a second. */
+  #topSpeed = 0;
+  #parts: Parts = NO_PARTS;
+  /** As of the last applied input. */
+  #settled: Values;
   /** Before the last input. */
-  #previous = this.#settled;
-  #current = this.#settled;
+  #previous: Values;
+  #current: Values;
   /** From where it is to where it is drawn. */
   #offset = ORIGIN;
 
-  constructor(movement: Preset | undefined, tickHz: number, seq: number) {
-    this.movement = movement;
-    this.#dt = 1 / tickHz;
+  constructor(schema: Schema, tickHz: number, seq: number) {
+    this.movement = new Movement(schema, tickHz);
+    this.#schema = schema;
     this.sent = this.applied = seq;
+    this.#settled = this.#previous = this.#current = schema.valuesOf({});
   }
 
   active(): boolean {
-    return this.movement !== undefined && this.body !== undefined;
+    return !this.off && this.body !== undefined && this.movement.exists();
   }
 
   /** Makes the next input, and predicts it. */
   push(input: Input): void {
-    this.#previous = this.#current;
-    if (this.active()) this.#step(input);
     this.sent++;
+    this.#previous = this.#current;
+    if (this.active()) this.#simulate(this.sent, input);
     this.pending.push({ input, after: this.#current });
   }
 
@@ -73,48 +77,81 @@ export class Prediction {
     this.applied = applied;
   }
 
-  /**
-   * Takes the server's body as of the last applied input, and says whether it had been predicted wrongly, and whether
-   * the drawn body jumps.
-   */
-  reconcile(body: Remote, server: Values): { corrected: boolean; snapped: boolean } {
-    const jumped = body !== this.body || server[EPOCH] !== this.#settled[EPOCH];
+  setStance(stance: Stance): void {
+    this.stale ||= stance.frozen !== this.#stance.frozen || stance.countOffset !== this.#stance.countOffset;
+    this.#stance = stance;
+  }
+
+  /** Takes the server's body as of the last applied input. */
+  compare(body: Remote): void {
+    const server = newest(body);
+    const { kind, owner, data } = body.parts;
+    this.#jumped ||= body !== this.body || server[EPOCH] !== this.#settled[EPOCH];
+    this.#wrong ||= !this.stale && this.#differs(server, this.#settled);
+    // A step may read what it does not write, such as the hit points.
+    this.stale ||= this.#jumped || server.some((value, i) => !Object.is(value, this.#settled[i]));
+    this.stale ||= kind !== this.#parts.kind || owner !== this.#parts.owner || data !== this.#parts.data;
     this.body = body;
-    if (!this.movement || (!jumped && server.every((value, i) => i >= MOVED || value === this.#settled[i]))) {
-      return { corrected: false, snapped: false };
-    }
+    this.#parts = { ...body.parts };
+    this.#settled = server;
+  }
+
+  /**
+   * Runs the pending inputs over the server's body, if that has brought news. It says whether that corrected the
+   * prediction, and whether the drawn body jumps.
+   */
+  replay(): { corrected: boolean; snapped: boolean } | undefined {
+    const [stale, wrong, jumped] = [this.stale, this.#wrong, this.#jumped];
+    this.stale = this.#wrong = this.#jumped = false;
+    if (!stale || !this.active()) return undefined;
     const was = this.#current;
-    this.#settled = this.#current = server;
-    for (const pending of this.pending) {
-      this.#step(pending.input);
+    this.#current = this.#settled;
+    this.pending.forEach((pending, i) => {
+      this.#simulate(this.applied + 1 + i, pending.input);
       pending.after = this.#current;
-    }
-    const moved = ORIGIN.map((_, i) => at(this.#current, i) - at(was, i));
+    });
+    const moved = gap(was, this.#current);
     this.#previous = shifted(this.#previous, moved);
-    this.#offset = this.#offset.map((offset, i) => offset - at(moved, i));
-    const snapped = jumped || Math.hypot(...this.#offset) > this.movement.topSpeed * SNAP_SECONDS;
+    this.#offset = gap(moved, this.#offset);
+    const topSpeed = Math.max(this.#topSpeed, this.movement.preset?.topSpeed ?? 0);
+    const snapped = jumped || Math.hypot(...this.#offset) > topSpeed * SNAP_SECONDS;
     if (snapped) {
       this.#previous = this.#current;
       this.#offset = ORIGIN;
     }
-    return { corrected: !jumped, snapped };
+    return { corrected: !jumped && (wrong || this.#differs(was, this.#current)), snapped };
   }
 
-  /** Returns the server's body with the predicted motion and epoch, a share of the way through the last input. */
+  /** Returns the server's body with what is predicted of it, and its epoch, a share of the way through the last input. */
   draw(server: Values, share: number, elapsed: number): Values {
     this.#offset = fade(this.#offset, elapsed);
-    const drawn = TABLE.map(({ unit }, i) => {
-      if (i >= MOVED && i !== EPOCH) return at(server, i);
-      return unit >= EXACT ? at(this.#current, i) : blend(unit, at(this.#previous, i), at(this.#current, i), share);
+    return this.#schema.fields.map(({ unit }, i) => {
+      if (i !== EPOCH && !this.movement.writes(i)) return at(server, i);
+      if (unit >= EXACT) return at(this.#current, i);
+      const drawn = blend(unit, at(this.#previous, i), at(this.#current, i), share);
+      return i < AXES ? Math.fround(drawn + at(this.#offset, i)) : drawn;
     });
-    return this.#offset === ORIGIN ? drawn : shifted(drawn, this.#offset);
   }
 
-  #step(input: Input): void {
-    const body = assign(initialFields(), this.#current);
-    this.movement?.step(body, input, this.#dt);
-    this.#current = valuesOf(body);
+  /** Says whether two bodies differ in what is predicted. */
+  #differs(a: Values, b: Values): boolean {
+    return a.some((value, i) => !Object.is(value, b[i]) && this.movement.writes(i));
   }
+
+  /** Moves the current body by an input, as the room will. */
+  #simulate(seq: number, input: Input): void {
+    const { frozen, countOffset } = this.#stance;
+    const controls = frozen ? this.#schema.cleanInput({ yaw: input.yaw, pitch: input.pitch }) : input;
+    const from = this.#current;
+    const numbered = { ...controls, seq, count: seq + countOffset };
+    this.#current = this.movement.apply(this.body?.id ?? "", this.#parts, from, numbered);
+    this.#topSpeed = Math.max(this.#topSpeed, Math.hypot(...gap(from, this.#current)) / this.movement.dt);
+  }
+}
+
+/** From one position to another. */
+function gap(from: Values, to: Values): Vector {
+  return ORIGIN.map((_, i) => at(to, i) - at(from, i));
 }
 
 function shifted(values: Values, by: Vector): Values {

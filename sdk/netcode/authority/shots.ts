@@ -1,7 +1,7 @@
-import { type Entity, entityOf, type Parts } from "../../field/entity.ts";
-import { at, fly, ORIGIN, type Values, type Vector, valuesOf } from "../../field/field.ts";
+import type { Entity, Parts } from "../../field/entity.ts";
+import { at, fly, ORIGIN, type Values, type Vector } from "../../field/field.ts";
 import { SECOND, slide } from "../../link/time.ts";
-import { shotId } from "./authority.ts";
+import { type Shot, shotId } from "./authority.ts";
 import type { Header } from "./decode.ts";
 import { type Mirror, newest, type Remote } from "./mirror.ts";
 import { fade } from "./prediction.ts";
@@ -24,16 +24,15 @@ export interface Launch extends Partial<Record<(typeof LAUNCH_NUMBERS)[number], 
 }
 
 /** It is drawn from the prediction until the server's arrives, and then eased onto that one. */
-interface OwnShot {
+interface OwnShot extends Shot {
   id: string;
   parts: Parts;
   values: Values;
-  seq: number;
-  index: number;
   age: number;
   /** It has been drawn once. */
   begun: boolean;
-  judged: boolean;
+  /** The tick as of which the server is known to have launched it, or 0. */
+  judgedAt: number;
   server: Remote | undefined;
   /** Of the server's. */
   t0: number;
@@ -58,24 +57,25 @@ export class Shots {
     this.#telemetry = telemetry;
   }
 
-  /** Draws a projectile that the game will launch for an input, and returns the id that the launch will get. */
-  predict(launch: Launch, seq: number): string {
-    checkLaunch(launch);
-    const last = this.#shots.at(-1);
-    const index = last?.seq === seq ? last.index + 1 : 0;
-    const id = shotId(this.#player, false, seq, index);
+  /** How many launches have been predicted for an input. */
+  countFor(seq: number): number {
+    return this.#shots.filter((shot) => !shot.command && shot.number === seq).length;
+  }
+
+  /** Draws a projectile that the game will launch, and returns the id that the launch will get. */
+  predict(launch: Launch, shot: Shot): string {
+    const id = shotId(this.#player, shot.command, shot.number, shot.index);
     if (this.#shots.length === MAX_SHOTS) return id;
     const { kind, data = "", g = 0 } = launch;
     const t0 = Math.max(1, Math.floor(this.#timeline.present));
     this.#shots.push({
+      ...shot,
       id,
       parts: { kind, owner: "", data, t0, g: Math.fround(g), src: this.#player },
-      values: valuesOf(Object.fromEntries(LAUNCH_NUMBERS.map((name) => [name, launch[name]]))),
-      seq,
-      index,
+      values: this.#mirror.schema.valuesOf(Object.fromEntries(LAUNCH_NUMBERS.map((name) => [name, launch[name]]))),
       age: 0,
       begun: false,
-      judged: false,
+      judgedAt: 0,
       server: undefined,
       t0: 0,
       lead: 0,
@@ -85,21 +85,31 @@ export class Shots {
     return id;
   }
 
-  /** Takes the server's count of what each applied input launched. */
-  judge({ shots, complete }: Header, applied: number): void {
+  /** Takes the server's count of what a command launched. */
+  judgeCommand(tick: number, number: number, launches: number): void {
+    this.#shots = this.#shots.filter(
+      (shot) => !shot.command || shot.number !== number || shot.judgedAt > 0 || this.#judge(shot, tick, launches),
+    );
+  }
+
+  /** Takes that count for the inputs that a state says were applied. */
+  judgeInputs({ tick, shots, complete }: Header, applied: number): void {
     this.#shots = this.#shots.filter((shot) => {
-      if (shot.seq > applied) return true;
-      if (!shot.judged) {
-        shot.judged = true;
-        if (!shots.some(({ before, count }) => applied - before === shot.seq && count > shot.index)) {
-          this.#telemetry.projectilesRejected++;
-          return false;
-        }
-        this.#telemetry.projectilesConfirmed++;
+      if (shot.judgedAt === 0 && !shot.command && shot.number <= applied) {
+        const launches = shots.find(({ before }) => applied - before === shot.number)?.count ?? 0;
+        if (!this.#judge(shot, tick, launches)) return false;
       }
       // An own shot is in every complete state until it is acknowledged. So one that is missing has hit something.
-      return !complete || this.#mirror.byId.has(shot.id);
+      return shot.judgedAt === 0 || tick < shot.judgedAt || !complete || this.#mirror.byId.has(shot.id);
     });
+  }
+
+  /** Says whether the shot is among so many launches. */
+  #judge(shot: OwnShot, tick: number, launches: number): boolean {
+    shot.judgedAt = tick;
+    const launched = shot.index < launches;
+    this.#telemetry[launched ? "projectilesConfirmed" : "projectilesRejected"]++;
+    return launched;
   }
 
   /** Moves the own shots on, and forgets those that need no more care. */
@@ -112,12 +122,12 @@ export class Shots {
         shot.lead = slide(shot.lead, 0, LEAD_RATE * elapsed);
         shot.offset = fade(shot.offset, elapsed);
         const easing = server === shot.server && server.parts.t0 === shot.t0;
-        return !shot.judged || (easing && (shot.lead !== 0 || shot.offset !== ORIGIN));
+        return shot.judgedAt === 0 || (easing && (shot.lead !== 0 || shot.offset !== ORIGIN));
       }
       if (server) {
         this.#takeOver(shot, server);
       } else if (shot.age > Math.max(SHOT_PATIENCE, 2 * roundTrip)) {
-        if (!shot.judged) this.#telemetry.projectilesRejected++;
+        if (shot.judgedAt === 0) this.#telemetry.projectilesRejected++;
         return false;
       }
       return true;
@@ -134,7 +144,7 @@ export class Shots {
   /** Appends the predictions that the server's projectiles have not taken over. */
   drawPredicted(drawn: Entity[]): void {
     for (const { id, parts, values, age, server } of this.#shots) {
-      if (!server) drawn.push(entityOf(id, parts, fly(values, parts.g, age / SECOND, ORIGIN)));
+      if (!server) drawn.push(this.#mirror.schema.entityOf(id, parts, fly(values, parts.g, age / SECOND, ORIGIN)));
     }
   }
 
@@ -155,7 +165,7 @@ export class Shots {
   }
 }
 
-function checkLaunch(launch: Launch): void {
+export function checkLaunch(launch: Launch): void {
   if (typeof launch?.kind !== "string" || launch.kind === "" || "id" in launch) {
     throw new TypeError("a predicted projectile needs a kind, and takes no id");
   }

@@ -1,7 +1,7 @@
 // A state packet is a header, then records in the order of their handles. A record that starts with a 1 is a delta
 // for the next handle, with the baseline and mask of the delta before it. Any other starts with a 0 and an op.
 
-import { AXES, at, BITS, MAX_NAME, stepOf, TABLE, type Values, VX, type Words } from "../../field/field.ts";
+import { AXES, at, BITS, MAX_NAME, stepOf, TABLE, VX, type Words } from "../../field/field.ts";
 import { floatOf, wordOf } from "../../wire/bytes.ts";
 import { dequantise } from "../../wire/quantise.ts";
 import type { Reader } from "../../wire/reader.ts";
@@ -21,7 +21,8 @@ export const PART_KIND = TABLE.length;
 export const PART_OWNER = PART_KIND + 1;
 export const PART_DATA = PART_OWNER + 1;
 export const PART_LAUNCH = PART_DATA + 1;
-const MASK_BITS = PART_LAUNCH + 1;
+export const PART_ADDED = PART_LAUNCH + 1;
+const MASK_BITS = PART_ADDED + 1;
 /** The fields that usually change. The rest take one bit when none has. */
 const COMMON_BITS = 8;
 
@@ -63,7 +64,7 @@ export class Grid {
   }
 
   /** Turns words as they travelled into fields. */
-  stored(words: Words): Values {
+  stored(words: Words): number[] {
     return this.#steps.map((step, i) => {
       const word = at(words, i);
       if (step !== 0) return dequantise(word, step);

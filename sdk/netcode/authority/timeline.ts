@@ -1,4 +1,4 @@
-import { at, blend, EPOCH, TABLE, type Values } from "../../field/field.ts";
+import { at, blend, EPOCH, type Field, type Values } from "../../field/field.ts";
 import { Clock } from "../../link/clock.ts";
 import { SECOND, slide } from "../../link/time.ts";
 import type { View } from "./authority.ts";
@@ -60,7 +60,7 @@ export class Timeline {
   }
 
   /** Returns a body's fields as of the drawn moment. */
-  draw(e: Remote): Values {
+  draw(e: Remote, fields: readonly Field[]): Values {
     const i = find(e.samples, this.viewTick);
     const from = nearest(e.samples, i);
     const to = nearest(e.samples, i + 1);
@@ -71,7 +71,7 @@ export class Timeline {
       const start = this.#stillUntil(from.tick, to.tick);
       share = Math.max(0, (this.viewTick - start) / (to.tick - start));
     }
-    return TABLE.map(({ unit, onArrival }, i) =>
+    return fields.map(({ unit, onArrival }, i) =>
       onArrival ? at(latest, i) : blend(unit, at(from.stored, i), at(to.stored, i), share),
     );
   }
