@@ -121,6 +121,9 @@ type Command struct {
 	Name string
 	Data Data
 	View View
+	// Skipped is how many of the player's commands were dropped just before this
+	// one. They keep their numbers, so that a client can foretell a launch's id.
+	Skipped int
 }
 
 // View is what was on a player's screen. Its zero value is the present.

@@ -197,7 +197,7 @@ func (r *Room) play(p *Player, turn *Turn) {
 	}
 	for i := 0; i < len(turn.Commands) && p.leave.Reason == ""; i++ {
 		command := &turn.Commands[i]
-		p.record.Commands++
+		p.record.Commands += 1 + command.Skipped
 		r.acting = acting{p, command.View.clean(r.tick), Shot{Player: p.ID, Number: p.record.Commands, Command: true}}
 		if r.hooks.OnCommand != nil {
 			r.guard("OnCommand", func() { r.hooks.OnCommand(&r.ctx, p, command.Name, command.Data) })
