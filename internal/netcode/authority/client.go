@@ -2,6 +2,7 @@ package authority
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
@@ -127,6 +128,9 @@ func (c *Client) Seat() (player, roomID, code string, tickHz int) {
 
 // SetPrediction gives the game's own step and the fields that it writes, or turns prediction off.
 func (c *Client) SetPrediction(step Step, fields []string, off bool) error {
+	if step == nil && len(fields) > 0 {
+		return fmt.Errorf("the prediction names the fields %q, and has no step that writes them", fields)
+	}
 	if c.own.off = off; step == nil {
 		return nil
 	}

@@ -23,6 +23,7 @@ type feed struct {
 	entries    ring.Queue[entry]     // of those packets, in order
 	firstEntry int
 	laned      ring.Queue[lanedEntry]
+	kinds      map[string]int
 	knownKinds uint64
 	ackedTick  int
 
@@ -30,6 +31,8 @@ type feed struct {
 	stanceAt int // the tick of its last change
 	shared   document
 	private  []byte
+	// The lane's marks after the last patch of each.
+	sharedMark, privateMark int
 
 	shots        ring.Queue[shotCount]
 	shotsAckedTo int // the client has the counts of inputs up to this
@@ -84,7 +87,7 @@ type shotCount struct{ seq, count int }
 
 func newFeed(w *world, player string) *feed {
 	f := &feed{world: w, player: player, tracks: make([]track, ownHandle+1, usualHandles), slots: make([]int32, ownHandle+1, usualHandles), stanceAt: w.tick}
-	f.slots[ownHandle] = -1
+	f.slots[ownHandle], f.kinds = -1, map[string]int{}
 	f.entries.Reserve(2 * usualHandles)
 	f.shots.Reserve(8)
 	return f
@@ -154,6 +157,17 @@ func (f *feed) setBody(body *replica) {
 		f.hide(body)
 		f.bind(body, ownHandle)
 	}
+}
+
+// kindNumber is what a kind travels as, or 0 if it is spelled out. Each client
+// has its own numbers, since gaps in a room's would tell of hidden kinds.
+func (f *feed) kindNumber(kind string) int {
+	number := f.kinds[kind]
+	if number == 0 && kind != "" && len(f.kinds) < maxKinds {
+		number = len(f.kinds) + 1
+		f.kinds[kind] = number
+	}
+	return number
 }
 
 func (f *feed) setStance(s stance) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sametick/sametick/internal/link"
+	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
 )
@@ -35,7 +36,7 @@ func (*duet) Players([]Player)      {}
 func (d *duet) Ended(ending Ending) { d.ending = ending }
 
 func newDuet(t testing.TB) *duet {
-	d := &duet{rig: newRig(t, &gallery{Churn: 1})}
+	d := &duet{rig: newRig(t, &gallery{Churn: 1, Extras: true})}
 	d.client = NewClient(0, d, 0)
 	d.client.Attach(0, &d.up, true)
 	d.play(8)
@@ -48,6 +49,12 @@ func newDuet(t testing.TB) *duet {
 func (d *duet) play(ticks int) {
 	for range ticks {
 		d.step()
+		// A long message spans packets, and so cannot be overheard.
+		for _, message := range d.peer.link.Undelivered() {
+			if message[0] == messageState {
+				d.answered.messages.Send(message)
+			}
+		}
 		for _, packet := range d.down.take() {
 			overhear(&d.answered, packet)
 			d.client.Receive(d.now, packet)
@@ -56,7 +63,7 @@ func (d *duet) play(ticks int) {
 			_, _ = d.client.Predict(room.Launch{Kind: "bolt"})
 			d.client.Frame(d.now, preset.Input{MoveX: 1, Yaw: float32(d.now.Seconds()), Buttons: fire}, noAxes)
 			data, _ := room.DataOf(map[string]any{"a": []any{1.5, "b"}})
-			if err := d.client.Send(d.now, "say", data, nil); err != nil {
+			if err := d.client.Send(d.now, "cast", data, []room.Launch{{Kind: "bolt"}}); err != nil {
 				d.t.Fatal(err)
 			}
 		}
@@ -127,4 +134,40 @@ func FuzzMessages(f *testing.F) {
 			}
 		}
 	}, jsonMessage(messageGone, "p1"), jsonMessage(messageClose, Ending{"left", "bye"}))
+}
+
+func TestTheFuzzSeedsHoldEveryMessageAndRecord(t *testing.T) {
+	d := newDuet(t)
+	d.play(3)
+	for _, kind := range []byte{messageWelcome, messagePlayer, messageEvent, messageState, messageRules, messageReady, messageShared, messagePrivate, messageVerdict} {
+		if !slices.ContainsFunc(d.answered.messages, func(m []byte) bool { return m[0] == kind }) {
+			t.Errorf("no seed is a message of kind %d", kind)
+		}
+	}
+	var frozen bool
+	ops, withFields := map[int]bool{}, map[int]bool{}
+	for _, payload := range d.answered.syncs {
+		r, s := wire.NewReader(payload), state{}
+		s.readHeader(&r, d.room.Tick())
+		s.readRecords(&r, &d.client.mirror)
+		frozen = frozen || s.stance.frozen
+		for _, u := range s.updates {
+			ops[u.op], withFields[u.op] = true, withFields[u.op] || u.customMask == 0b11
+		}
+	}
+	if !frozen || !ops[opRemove] || !withFields[opFull] || !withFields[opDelta] {
+		t.Errorf("the seeds have a stance: %v; the records %v; and added fields in %v", frozen, ops, withFields)
+	}
+}
+
+func TestALaunchKeepsItsPredictedIDAfterADroppedCommand(t *testing.T) {
+	d := newDuet(t)
+	d.client.link.Queue([]byte{messageCommand})
+	d.client.commands++
+	d.play(2)
+	want := room.Shot{Player: "p1", Command: true, Number: d.client.commands}.ID()
+	d.play(1)
+	if !slices.ContainsFunc(d.room.Entities(), func(e room.EntityState) bool { return e.ID == want }) || d.peer.counts.CommandsRefused != 1 {
+		t.Fatalf("the client predicted %s; the counts are %+v", want, d.peer.counts)
+	}
 }

@@ -16,8 +16,10 @@ const (
 	// prefixBits is about what precedes a record's fields.
 	prefixBits = 24
 	endBits    = 1 + opBits
-	// laneBacklog is the backlog above which long records wait, so that they never cost a seat.
+	// laneBacklog is the backlog above which long records and patches wait, so that they never cost a seat.
 	laneBacklog = 32 << 10
+	// minLaned long records may be on the lane whatever its backlog, so that nothing starves them.
+	minLaned = 8
 	// maxParting is how many removals may be unacknowledged before new entities
 	// wait. Each holds a handle, so a client that never answers would take them all.
 	maxParting = 4096
@@ -131,7 +133,7 @@ func (k *packer) gather(l *link.Link, h *header) {
 	}
 	// They take turns, from after the last that went.
 	next, _ := slices.BinarySearch(k.long, f.lastLaned+1)
-	for i := 0; i < len(k.long) && l.Backlog() < laneBacklog; i++ {
+	for i := 0; i < len(k.long) && (l.Backlog() < laneBacklog || f.laned.Len() < minLaned); i++ {
 		f.lastLaned = k.long[(next+i)%len(k.long)]
 		k.sendLong(l, f.lastLaned)
 	}
@@ -248,7 +250,7 @@ func (k *packer) writeRecord(r *record) {
 
 // writeIdentity writes the part of a full record that differs between clients.
 func (k *packer) writeIdentity(t *track) {
-	w, number := &k.w, t.replica.kindNumber
+	w, number := &k.w, k.feed.kindNumber(t.replica.kind)
 	w.Uint(k.feed.world.tick - t.born)
 	w.Bool(t.exact)
 	w.Uint(number)

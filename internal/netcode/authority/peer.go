@@ -41,12 +41,14 @@ type Peer struct {
 	inputs       inputQueue
 	commands     ring.Queue[queuedCommand]
 	commandBytes int
-	refusedAt    int         // the tick at which the client was last told of a dropped command
-	verdicts     []shotCount // for this tick's commands that the client predicted launches of
-	meter        meter
-	leaving      bool // the client has asked to, after its commands
-	lastView     float64
-	turn         room.Turn
+	// Commands are numbered as the client sent them, the dropped ones too.
+	lastCommand, lastQueued int
+	refusedAt               int         // the tick at which the client was last told of a dropped command
+	verdicts                []shotCount // for this tick's commands that the client predicted launches of
+	meter                   meter
+	leaving                 bool // the client has asked to, after its commands
+	lastView                float64
+	turn                    room.Turn
 }
 
 type stage int
@@ -59,6 +61,7 @@ const (
 
 type queuedCommand struct {
 	room.Command
+	number    int
 	after     int // the input that it follows
 	predicted bool
 }
@@ -88,7 +91,7 @@ func (p *Peer) newLink(now time.Duration, lossy bool) {
 	}
 	hello := h.welcome
 	hello.Player, hello.Spectator, hello.Lossy = p.join.ID, p.join.Spectator, lossy
-	hello.Seq, hello.Commands = p.inputs.received, p.counts.CommandsRun+p.commands.Len()
+	hello.Seq, hello.Commands = p.inputs.received, p.lastCommand
 	p.link.Queue(jsonMessage(messageWelcome, hello))
 	if old == nil {
 		return
@@ -229,10 +232,10 @@ func (l *peerLink) Message(message []byte) {
 	}
 }
 
-// refuse tells the client that a command was dropped, at most once a second.
+// refuse passes over a command, and tells the client so at most once a second.
 func (p *Peer) refuse(message string) {
 	h := p.host
-	if p.refusedAt == 0 || h.world.tick >= p.refusedAt+h.world.tickHz {
+	if p.lastCommand++; p.feed != nil && (p.refusedAt == 0 || h.world.tick >= p.refusedAt+h.world.tickHz) {
 		data, _ := room.DataOf(struct{ Message string }{message}) // it is plain
 		p.refusedAt = h.world.tick
 		p.tell(h.eventMessage(RefusedEvent, data))
@@ -252,7 +255,10 @@ func (p *Peer) command(body []byte) bool {
 	// A command that had to be sent again comes a round trip later than its input did.
 	trip, _ := p.link.RoundTrip()
 	view = holdView(view, p.earliestView()-h.ticks(2*trip), h.world.tick, h.world.tickHz)
-	p.commands.Push(queuedCommand{room.Command{Name: name, Data: slices.Clone(data), View: view}, after, predicted})
+	command := room.Command{Name: name, Data: slices.Clone(data), View: view, Skipped: p.lastCommand - p.lastQueued}
+	p.lastCommand++
+	p.lastQueued = p.lastCommand
+	p.commands.Push(queuedCommand{command, p.lastCommand, after, predicted})
 	p.commandBytes += len(data)
 	return true
 }
@@ -293,7 +299,7 @@ func (p *Peer) takeTurn(now time.Duration) room.Turn {
 		}
 		t.Commands = append(t.Commands, command)
 		if p.counts.CommandsRun++; next.predicted {
-			p.verdicts = append(p.verdicts, shotCount{seq: p.counts.CommandsRun})
+			p.verdicts = append(p.verdicts, shotCount{seq: next.number})
 		}
 		p.commandBytes -= len(next.Data)
 		*next = queuedCommand{}

@@ -58,36 +58,62 @@ func TestCommandsThatComeTooFastRunAtTheirRate(t *testing.T) {
 	}
 }
 
-func TestAClientThatBreaksTheLimitsOnCommandsLosesItsSeat(t *testing.T) {
-	const never = 1 << 40 // an input
+// flood sends a message so many times, and returns how many commands ran in the twenty seconds after.
+func (r *rig) flood(message []byte, times int) (ran int) {
+	for range times {
+		r.link.Queue(message)
+	}
+	for range 20 * tickHz {
+		for r.link.Due(r.now) {
+			r.sendSync(nil)
+		}
+		ran += len(r.tick().Commands)
+	}
+	return ran
+}
+
+func TestCommandsPastALimitAreDroppedCountedAndAnsweredAndTheSeatStays(t *testing.T) {
+	const later = 1 // an input
 	for name, test := range map[string]struct {
-		message []byte
-		times   int
+		message              []byte
+		times, refused, shed int
 	}{
-		"empty":             {nil, 1},
-		"of no known kind":  {[]byte{99}, 1},
-		"over 4 KiB":        {command(0, room.View{}, "a", strings.Repeat("x", 4097)), 1},
-		"over any message":  {make([]byte, 100_000), 1},
-		"not finite":        {command(0, room.View{}, "a", math.Inf(1)), 1},
-		"the engine's name": {command(0, room.View{}, "$a", nil), 1},
-		"many that wait":    {command(never, room.View{}, "a", nil), 5000},
-		"long that wait":    {command(never, room.View{}, "a", strings.Repeat("x", 4000)), 150},
+		"empty":             {nil, 1, 1, 0},
+		"of no known kind":  {[]byte{99}, 1, 1, 0},
+		"cut short":         {[]byte{messageCommand}, 1, 1, 0},
+		"over 4 KiB":        {command(0, room.View{}, "a", strings.Repeat("x", 4097)), 1, 1, 0},
+		"not finite":        {command(0, room.View{}, "a", math.Inf(1)), 1, 1, 0},
+		"the engine's name": {command(0, room.View{}, "$a", nil), 50, 50, 0},
+		"many that wait":    {command(later, room.View{}, "a", nil), 5000, 0, 5000 - 4096},
+		// The 131st takes what waits past 512 KiB.
+		"long that wait": {command(later, room.View{}, "a", strings.Repeat("x", 4000)), 150, 0, 150 - 131},
 	} {
 		r := newRig(t, &gallery{})
-		for range test.times {
-			r.link.Queue(test.message)
+		r.tick()
+		ran, got := r.flood(test.message, test.times), r.peer.Diagnostics()
+		if ran > 0 || got.CommandsRun > 0 || got.CommandsRefused != test.refused || got.CommandsShed != test.shed {
+			t.Errorf("%s: %d ran, and the counts are %+v", name, ran, got)
 		}
-		for range 20 * tickHz {
-			for r.link.Due(r.now) {
-				r.sendSync(nil)
+		if len(r.refusals) == 0 {
+			t.Errorf("%s: the client was not told", name)
+		}
+		for i := 1; i < len(r.refusals); i++ {
+			if r.refusals[i]-r.refusals[i-1] < tickHz {
+				t.Errorf("%s: the client was told twice in a second, at the ticks %v", name, r.refusals)
 			}
-			if len(r.tick().Commands) > 0 {
-				t.Fatalf("%s: it ran", name)
-			}
 		}
-		if ending, gone, _ := r.peer.Ended(); !gone || ending.Code != CodeProtocol {
-			t.Errorf("%s: the seat has %+v", name, ending)
+		r.sendSync(r.input(preset.Input{}, room.View{}))
+		if ending, gone, _ := r.peer.Ended(); gone || r.flood(command(0, room.View{}, "b", nil), 1) == 0 {
+			t.Errorf("%s: no command runs after it, and the seat has %+v", name, ending)
 		}
+	}
+}
+
+func TestAMessageTooLongForTheLinkCostsTheSeat(t *testing.T) {
+	r := newRig(t, &gallery{})
+	ran := r.flood(make([]byte, 100_000), 1)
+	if ending, gone, _ := r.peer.Ended(); ran > 0 || !gone || ending.Code != CodeProtocol {
+		t.Errorf("%d ran, and the seat has %+v", ran, ending)
 	}
 }
 

@@ -165,7 +165,8 @@ func (p *prediction) compare(body *remote, server *room.Fields) {
 // news. It says whether that corrected the prediction, and whether the drawn body jumps.
 func (p *prediction) replay() (corrected, snapped bool) {
 	stale, wrong, jumped := p.stale, p.wrong, p.jumped
-	if p.stale, p.wrong, p.jumped = false, false, false; !stale || !p.active() {
+	// While nothing is predicted, current falls behind, and is nothing to blend from.
+	if p.stale, p.wrong, p.jumped = false, false, !p.active(); !stale || !p.active() {
 		return false, false
 	}
 	was := p.current

@@ -53,24 +53,15 @@ func (h *Host) replicate(change *room.Change) {
 		r.alive = false
 	case change.New:
 		h.world.create(r, change)
-		h.offer(r)
+		h.sight.offer(r)
 	case h.world.update(r, change.Entity):
 		h.withdraw(r)
-		h.offer(r)
+		h.sight.offer(r)
 	default:
 		for _, w := range r.watchers {
 			if r.changedAt == h.world.tick || w.feed.tracks[w.handle].changedAt() == h.world.tick {
 				w.feed.changed(w.handle)
 			}
-		}
-	}
-}
-
-// offer shows a replica to all, unless sight is to decide.
-func (h *Host) offer(r *replica) {
-	for _, p := range h.peers {
-		if p.feed != nil && !h.sight.filtering {
-			p.feed.show(r)
 		}
 	}
 }
@@ -124,6 +115,8 @@ func (h *Host) publishTo(p *Peer, r *room.Room, out *room.Outcome) {
 	}
 	if p.feed.setBody(body); fresh || h.sight.filtering {
 		h.sight.update(r, p.player, p.feed)
+	} else {
+		h.sight.showOffered(p.feed)
 	}
 	if !fresh {
 		return

@@ -11,10 +11,11 @@ import (
 
 // replica is the host's copy of an entity, with its recent versions.
 type replica struct {
-	alive bool
-	slot  int32
-	id    string // empty for a shot
-	shot  room.Shot
+	alive  bool
+	slot   int32
+	serial int    // orders replicas by their creation
+	id     string // empty for a shot
+	shot   room.Shot
 	// exact says that nobody gets it quantised: it is a launch, or too far out.
 	exact bool
 
@@ -22,7 +23,6 @@ type replica struct {
 	kind, owner, data, src string
 	t0                     int
 	g                      float32
-	kindNumber             int
 	// changedAt is the last change that all may know of, and secretAt the last of a field for its owner only.
 	changedAt, secretAt int
 	custom              []customWord
@@ -59,7 +59,7 @@ type world struct {
 	specs        []field.Spec
 	secrets      bool       // any of them is for the owner only
 	replicas     []*replica // by slot
-	kinds        map[string]int
+	created      int
 	keptVersions int
 	scratch      wire.Writer
 
@@ -81,7 +81,7 @@ func newWorld(config room.Config) world {
 	}
 	return world{
 		specs: specs, secrets: slices.ContainsFunc(specs, func(s field.Spec) bool { return s.OwnerOnly }),
-		tickHz: config.TickHz, grid: gridOf(config.Precision), kinds: map[string]int{},
+		tickHz: config.TickHz, grid: gridOf(config.Precision),
 		// A second of them, since a baseline is about a round trip old.
 		keptVersions: min(config.TickHz, maxSendsPastBaseline), usualWatchers: min(config.MaxPlayers, usualPlayers),
 	}
@@ -105,8 +105,9 @@ func (w *world) at(slot int) *replica {
 func (w *world) create(r *replica, change *room.Change) {
 	r.versions.Clear()
 	clear(r.custom)
+	w.created++
 	*r = replica{
-		slot: r.slot, custom: r.custom, changedAt: w.tick,
+		slot: r.slot, serial: w.created, custom: r.custom, changedAt: w.tick,
 		alive: true, exact: change.Entity.T0() > 0,
 		versions: r.versions, watchers: r.watchers, encodings: r.encodings,
 	}
@@ -115,7 +116,6 @@ func (w *world) create(r *replica, change *room.Change) {
 	} else {
 		r.id = change.Entity.ID()
 	}
-	r.kindNumber = w.kindNumber("")
 	w.update(r, change.Entity)
 }
 
@@ -136,10 +136,7 @@ func (w *world) update(r *replica, e *room.Entity) (renew bool) {
 			r.changedAt, r.partChangedAt[part-field.Count] = w.tick, w.tick
 		}
 	}
-	if e.Kind != r.kind {
-		note(partKind, true)
-		r.kindNumber = w.kindNumber(e.Kind)
-	}
+	note(partKind, e.Kind != r.kind)
 	note(partOwner, e.Owner != r.owner)
 	note(partData, e.Data != r.data)
 	note(partLaunch, e.T0() != r.t0)
@@ -166,13 +163,6 @@ func (w *world) update(r *replica, e *room.Entity) (renew bool) {
 	next.tick, r.changedAt, r.exact = w.tick, w.tick, r.exact || outgrew
 	r.versions.Push(next)
 	return renew || outgrew
-}
-
-func (w *world) kindNumber(kind string) int {
-	if w.kinds[kind] == 0 && kind != "" && len(w.kinds) < maxKinds {
-		w.kinds[kind] = len(w.kinds) + 1
-	}
-	return w.kinds[kind]
 }
 
 // versionAt returns what an entity was at a tick, or nil if that is forgotten.

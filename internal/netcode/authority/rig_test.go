@@ -25,13 +25,24 @@ type gallery struct {
 	MaxMs int
 	// Churn is how many entities are replaced each tick.
 	Churn int
+	// Extras adds fields, an axis, and data that changes each tick.
+	Extras bool
+	Shared struct {
+		Title string
+		Tick  int
+	}
+	Private map[string]int
 }
 
 func (g *gallery) Config() room.Config {
-	return room.Config{
+	config := room.Config{
 		Preset:  room.Preset{Name: "topdown", Params: preset.Params{"arena": 1e4}},
 		LagComp: room.LagComp{Buttons: fire, MaxMs: g.MaxMs},
 	}
+	if g.Extras {
+		config.Fields, config.Inputs = []room.Field{{Name: "glow", Blend: true}, {Name: "ammo", Type: room.I32, OwnerOnly: true}}, []string{"lean"}
+	}
+	return config
 }
 
 func (*gallery) OnJoin(ctx *room.Ctx, p *room.Player) {
@@ -46,7 +57,20 @@ func (*gallery) OnInput(ctx *room.Ctx, _ *room.Player, in room.Input) {
 	}
 }
 
+func (*gallery) OnCommand(ctx *room.Ctx, _ *room.Player, name string, _ room.Data) {
+	if name == "cast" {
+		ctx.Projectiles.Launch(room.Launch{Kind: "bolt"})
+	}
+}
+
 func (g *gallery) Step(ctx *room.Ctx) {
+	for i := 0; g.Extras && i < len(ctx.Players); i++ {
+		p := ctx.Players[i]
+		body := ctx.Entities.BodyOf(p)
+		body.SetFloat("glow", float32(ctx.Tick)/8)
+		body.SetInt("ammo", -ctx.Tick)
+		g.Shared.Title, g.Shared.Tick, g.Private[p.ID], p.Frozen = "a shooting gallery", ctx.Tick, ctx.Tick, ctx.Tick%4 == 0
+	}
 	for bolt := range ctx.Entities.All("bolt") {
 		if ctx.Tick-bolt.T0() > 2 {
 			ctx.Entities.Remove(bolt)
@@ -82,6 +106,8 @@ type rig struct {
 	deaf  bool // the client acknowledges no state
 	seq   int
 	words inputWords
+
+	refusals []int // the ticks of those that it heard
 }
 
 func newRig(t testing.TB, game *gallery) *rig {
@@ -96,7 +122,13 @@ func newRig(t testing.TB, game *gallery) *rig {
 	return r
 }
 
-func (*rig) Message([]byte)     {}
+func (r *rig) Message(message []byte) {
+	body := wire.NewReader(message[1:])
+	if tick := body.Long(); message[0] == messageEvent && body.Text(64) == "$refused" {
+		r.refusals = append(r.refusals, tick)
+	}
+}
+
 func (*rig) Fate(int, bool)     {}
 func (r *rig) Sync([]byte) bool { return !r.deaf }
 

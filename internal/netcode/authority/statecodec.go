@@ -35,7 +35,7 @@ const (
 )
 
 const (
-	// maxKinds is how many kinds of a room travel as numbers, from 1.
+	// maxKinds is how many kinds travel to one client as numbers, from 1.
 	maxKinds = 63
 	// maxSendsPastBaseline is how many times an entity may be sent after its
 	// baseline. A client keeps more versions than that, and so has the baseline.
