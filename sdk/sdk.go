@@ -4,7 +4,7 @@ package sdk
 
 import "embed"
 
-// Sources has the entry of "sametick" at index.ts, and that of "sametick/sim" at sim/index.ts.
+// Sources has the entry of "sametick" at index.ts, and each other, such as "sametick/sim", in its folder.
 //
 //go:embed *
 var Sources embed.FS

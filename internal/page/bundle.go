@@ -92,7 +92,7 @@ func (t trees) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		}
 	}
 	return api.OnResolveResult{}, fmt.Errorf("cannot import %q: a page imports the SDK, and its own files by paths that start with ./ or ../; %s",
-		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/sim"}))
+		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/sim", sdkName + "/test"}))
 }
 
 // find tries the spellings that TypeScript allows for a file.

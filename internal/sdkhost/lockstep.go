@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/sametick/sametick/internal/match"
@@ -14,12 +15,15 @@ import (
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport/netsim"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/server"
 )
 
 type options struct {
 	seed     uint64
 	age      int
 	lossless bool
+	game     string
+	given    room.Data
 }
 
 // turn is a line of input: what the clients did since the last tick. A server
@@ -33,18 +37,20 @@ type turn struct {
 		Ticket string
 	}
 	Sent []passage
-	// Look asks for the room's entities.
+	// Look asks for the room's entities, and its shared and private data.
 	Look bool
 }
 
 // reply is a line of output: a tick, and what reaches the clients before the next.
 type reply struct {
-	Tick     int                `json:"tick"`
-	NextAt   float64            `json:"nextAt"`
-	Answers  []any              `json:"answers"` // a grant or a refusal for each join
-	Admitted []bool             `json:"admitted"`
-	Arrived  []passage          `json:"arrived"`
-	Entities []room.EntityState `json:"entities"`
+	Tick     int                  `json:"tick"`
+	NextAt   float64              `json:"nextAt"`
+	Answers  []any                `json:"answers"` // a grant or a refusal for each join
+	Admitted []bool               `json:"admitted"`
+	Arrived  []passage            `json:"arrived"`
+	Entities []room.EntityState   `json:"entities"`
+	Shared   room.Data            `json:"shared"`
+	Private  map[string]room.Data `json:"private"`
 	// BadPackets counts what the clients sent that could not be read.
 	BadPackets int `json:"badPackets"`
 }
@@ -101,7 +107,12 @@ func newLockstep(o options) (l *lockstep, err error) {
 	binary.LittleEndian.PutUint64(key[:], o.seed)
 	source := rand.NewChaCha8(key)
 	l = &lockstep{options: o, random: rand.New(source), seats: seats.NewTable[struct{}](source)}
-	if l.match, err = match.New[*seat](l, newRange(), room.Header{ID: "range", Code: "RANGE7", Seed: o.seed}, o.age); err != nil {
+	i := slices.IndexFunc(games(), func(g server.Game) bool { return g.Name == o.game })
+	if i < 0 {
+		return nil, fmt.Errorf("unknown game %q", o.game)
+	}
+	header := room.Header{ID: o.game, Code: "RANGE7", Seed: o.seed, Options: o.given}
+	if l.match, err = match.New[*seat](l, games()[i].New(), header, o.age); err != nil {
 		return nil, err
 	}
 	l.period = time.Second / time.Duration(l.match.Config().TickHz)
@@ -137,14 +148,15 @@ func (l *lockstep) play(t *turn) (r reply, err error) {
 	l.readPipes(t.Sent)
 	if l.match.Begin(l.now) {
 		l.match.Step()
-		for _, fault := range l.match.Finish(l.now).Faults {
+		out := l.match.Finish(l.now)
+		for _, fault := range out.Faults {
 			err = errors.Join(err, fault)
+		}
+		if t.Look {
+			r.look(l.match.Room(), out.Players)
 		}
 	} else {
 		l.match.Idle(l.now)
-	}
-	if t.Look {
-		r.Entities = l.match.Room().Entities()
 	}
 	r.Arrived = l.arrivals(l.now, l.now+l.period)
 	l.now += l.period
@@ -153,6 +165,13 @@ func (l *lockstep) play(t *turn) (r reply, err error) {
 		return r, fmt.Errorf("the game failed: %w", err)
 	}
 	return r, nil
+}
+
+func (r *reply) look(at *room.Room, players []*room.Player) {
+	r.Entities, r.Shared, r.Private = at.Entities(), at.Shared(), map[string]room.Data{}
+	for _, p := range players {
+		r.Private[p.ID] = at.Private(p)
+	}
 }
 
 func (l *lockstep) join(request *seats.Request) any {

@@ -10,12 +10,30 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
 )
+
+func games() []server.Game {
+	return []server.Game{
+		{Name: "range", New: func() room.Game { return newRange() }},
+		{Name: "course", New: func() room.Game { return newCourse() }},
+	}
+}
+
+// authenticate takes "name:" and a name for that player's token, and no token for a guest's.
+func authenticate(_ *http.Request, token string) (server.Identity, error) {
+	name, ok := strings.CutPrefix(token, "name:")
+	if !ok && token != "" {
+		return server.Identity{}, errors.New("the token is not one of ours")
+	}
+	return server.Identity{UID: name, Name: name}, nil
+}
 
 func main() {
 	var o options
@@ -23,6 +41,8 @@ func main() {
 	flag.Uint64Var(&o.seed, "seed", 0, "settles the room's random stream and the network's luck")
 	flag.IntVar(&o.age, "age", 0, "where the ticks, the links' counters and the inputs' numbers begin")
 	flag.BoolVar(&o.lossless, "lossless", false, "take the pipes to be lossless, as WebSockets are")
+	flag.StringVar(&o.game, "game", "range", "which game the match is of")
+	flag.Func("options", "the room's options, in JSON", func(text string) error { return o.given.UnmarshalJSON([]byte(text)) })
 	flag.Parse()
 	var err error
 	if *sockets {
@@ -38,7 +58,7 @@ func main() {
 
 func serve(in io.Reader, out io.Writer) error {
 	s, err := server.New(server.Options{
-		Games:  []server.Game{{Name: "range", New: func() room.Game { return newRange() }}},
+		Games: games(), Authenticate: authenticate,
 		Logger: slog.New(slog.DiscardHandler),
 	})
 	if err != nil {

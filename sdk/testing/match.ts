@@ -40,11 +40,17 @@ export class Match {
   #dials: { pipe: number; ticket: string; answer: (admitted: boolean) => void }[] = [];
   #sent: { at: number; pipe: number; packet?: string }[] = [];
 
-  constructor({ network = GOOD, seed = 1, age = 0, lossless = false } = {}) {
+  constructor({ network = GOOD, seed = 1, age = 0, lossless = false, game = "range", options = {} } = {}) {
     this.network = network;
     this.age = age;
     this.random = seeded(seed);
-    this.#host = startHost([`-seed=${seed}`, `-age=${age}`, `-lossless=${lossless}`]);
+    this.#host = startHost([
+      `-seed=${seed}`,
+      `-age=${age}`,
+      `-lossless=${lossless}`,
+      `-game=${game}`,
+      `-options=${JSON.stringify(options)}`,
+    ]);
   }
 
   /** Opens a page, and connects it. */
@@ -75,7 +81,12 @@ export class Match {
 
   /** Runs a tick, and returns the server's entities. */
   async look(): Promise<Entity[]> {
-    return (await this.#advance(true)) ?? [];
+    return (await this.#advance(true)).entities ?? [];
+  }
+
+  /** Runs a tick, and returns the server's shared data, and its private data by player. */
+  documents(): Promise<{ shared: unknown; private: Record<string, unknown> }> {
+    return this.#advance(true);
   }
 
   at(time: number, run: () => void): void {
@@ -100,7 +111,7 @@ export class Match {
     this.#sent.push({ at: this.now, pipe, packet: packet && Buffer.from(packet).toString("base64") });
   }
 
-  async #advance(look: boolean): Promise<Entity[] | null> {
+  async #advance(look: boolean) {
     for (let next = this.#agenda.at(-1); next && next.at < this.#tickAt; next = this.#agenda.at(-1)) {
       this.#agenda.pop();
       this.now = Math.max(this.now, next.at);
@@ -119,6 +130,6 @@ export class Match {
       this.largestPacket = Math.max(this.largestPacket, bytes?.length ?? 0);
       this.at(at, () => this.#ends[pipe](bytes));
     }
-    return reply.entities;
+    return reply;
   }
 }
