@@ -159,15 +159,3 @@ func TestTheFuzzSeedsHoldEveryMessageAndRecord(t *testing.T) {
 		t.Errorf("the seeds have a stance: %v; the records %v; and added fields in %v", frozen, ops, withFields)
 	}
 }
-
-func TestALaunchKeepsItsPredictedIDAfterADroppedCommand(t *testing.T) {
-	d := newDuet(t)
-	d.client.link.Queue([]byte{messageCommand})
-	d.client.commands++
-	d.play(2)
-	want := room.Shot{Player: "p1", Command: true, Number: d.client.commands}.ID()
-	d.play(1)
-	if !slices.ContainsFunc(d.room.Entities(), func(e room.EntityState) bool { return e.ID == want }) || d.peer.counts.CommandsRefused != 1 {
-		t.Fatalf("the client predicted %s; the counts are %+v", want, d.peer.counts)
-	}
-}

@@ -2,6 +2,7 @@ package authority
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -157,5 +158,28 @@ func TestNoEventFollowsOneThatAFullBacklogLeftOut(t *testing.T) {
 	before := r.peer.link.Backlog()
 	if r.peer.tell([]byte("later")); r.peer.link.Backlog() != before {
 		t.Fatal("a later event was queued")
+	}
+}
+
+func TestTheShotOfADroppedCommandIsRejectedWithTheNextVerdict(t *testing.T) {
+	d := newDuet(t)
+	d.client.link.Queue([]byte{messageCommand})
+	d.client.commands++
+	d.client.predict(room.Launch{Kind: "bolt"}, room.Shot{Player: "p1", Command: true, Number: d.client.commands})
+	shot := d.client.shots[len(d.client.shots)-1]
+	if d.play(3); shot.judgedAt == 0 || slices.Contains(d.client.shots, shot) {
+		t.Fatalf("the client still has %+v", shot)
+	}
+}
+
+func TestALaunchKeepsItsPredictedIDAfterADroppedCommand(t *testing.T) {
+	d := newDuet(t)
+	d.client.link.Queue([]byte{messageCommand})
+	d.client.commands++
+	d.play(2)
+	want := room.Shot{Player: "p1", Command: true, Number: d.client.commands}.ID()
+	d.play(1)
+	if !slices.ContainsFunc(d.room.Entities(), func(e room.EntityState) bool { return e.ID == want }) || d.peer.counts.CommandsRefused != 1 {
+		t.Fatalf("the client predicted %s; the counts are %+v", want, d.peer.counts)
 	}
 }

@@ -32,7 +32,7 @@ func (c *Client) draw(now, elapsed time.Duration) {
 		}
 	}
 	for _, shot := range c.shots {
-		if shot.server == nil {
+		if shot.server == nil && !shot.lapsed {
 			c.drawn = append(c.drawn, shot.EntityState)
 			fly(&c.drawn[len(c.drawn)-1], shot.age.Seconds(), shot.offset)
 		}

@@ -26,6 +26,8 @@ type ownShot struct {
 	shot  room.Shot
 	age   time.Duration
 	begun bool // it has been drawn once
+	// lapsed is for a command's shot that is drawn no more. The verdict is reliable, so it waits for that to be counted.
+	lapsed bool
 	// judgedAt is the tick as of which the server is known to have launched it, or 0.
 	judgedAt int
 
@@ -86,10 +88,17 @@ func (c *Client) judge(s *ownShot, tick, launches int) (refused bool) {
 	return false
 }
 
-// judgeCommand takes that word for a command.
+// judgeCommand takes that word for a command. Verdicts come in order, so an
+// earlier command that has had none was dropped.
 func (c *Client) judgeCommand(tick, number, launches int) {
 	c.shots = slices.DeleteFunc(c.shots, func(s *ownShot) bool {
-		return s.shot.Command && s.shot.Number == number && s.judgedAt == 0 && c.judge(s, tick, launches)
+		switch {
+		case !s.shot.Command || s.judgedAt > 0 || s.shot.Number > number:
+			return false
+		case s.shot.Number < number:
+			return c.judge(s, tick, 0)
+		}
+		return c.judge(s, tick, launches)
 	})
 }
 
@@ -121,6 +130,8 @@ func (c *Client) flyShots(elapsed time.Duration) {
 		shot.begun = true
 		server := c.mirror.byID[shot.ID]
 		switch {
+		case shot.lapsed:
+			return shot.judgedAt > 0
 		case shot.server != nil:
 			shot.lead -= math.Copysign(min(math.Abs(shot.lead), leadRate*elapsed.Seconds()), shot.lead)
 			fade(&shot.offset, elapsed)
@@ -128,10 +139,10 @@ func (c *Client) flyShots(elapsed time.Duration) {
 		case server != nil:
 			c.takeOver(shot, server)
 		case shot.age > max(shotPatience, 2*trip):
-			if shot.judgedAt == 0 {
+			if shot.lapsed = shot.shot.Command && shot.judgedAt == 0; shot.judgedAt == 0 && !shot.lapsed {
 				c.Telemetry.ProjectilesRejected++
 			}
-			return true
+			return !shot.lapsed
 		}
 		return false
 	})
