@@ -17,6 +17,10 @@ const (
 	maxCellIndex = 1 << 30
 	// keptCells may be empty and stay, so that a steady tick allocates none.
 	keptCells = 4096
+	// Cells are made so many at a time, each with room for so many entities, so
+	// that a step into a new one allocates nothing.
+	cellBatch  = 64
+	usualSpots = 8
 )
 
 // grid is the spatial index that Near, Sweep and visibility share: square cells on
@@ -29,6 +33,7 @@ type grid struct {
 	searches int
 	cells    map[cellKey]*cell
 	found    []*cell
+	unused   []cell
 }
 
 type cellKey struct{ x, y int32 }
@@ -87,12 +92,25 @@ func (t *table) file(e *Entity) {
 	}
 	if key := g.keyOf(p); e.cell == nil || e.cell.key != key {
 		if t.unfile(e); g.cells[key] == nil {
-			g.cells[key] = &cell{key: key}
+			g.cells[key] = g.newCell(key)
 		}
 		e.cell = g.cells[key]
 		e.spot, e.cell.spots = len(e.cell.spots), append(e.cell.spots, spot{})
 	}
 	e.cell.spots[e.spot] = now
+}
+
+func (g *grid) newCell(key cellKey) *cell {
+	if len(g.unused) == 0 {
+		g.unused = make([]cell, cellBatch)
+		spots := make([]spot, cellBatch*usualSpots)
+		for i := range g.unused {
+			g.unused[i].spots = spots[i*usualSpots:][:0:usualSpots]
+		}
+	}
+	c := &g.unused[0]
+	c.key, g.unused = key, g.unused[1:]
+	return c
 }
 
 func (t *table) unfile(e *Entity) {
@@ -129,7 +147,8 @@ func (t *table) beginTick(tick int) {
 func sideFor(width float64) float64 { return min(max(width/2, minCell), math.MaxFloat32) }
 
 func (t *table) build(side float64) {
-	t.grid.side, t.grid.cells = side, map[cellKey]*cell{}
+	t.grid.side, t.grid.cells = side, make(map[cellKey]*cell, cellBatch)
+	t.grid.found = slices.Grow(t.grid.found[:0], fewEntities)
 	for e := t.lists[amongAll].first; e != nil; e = e.links[amongAll].next {
 		e.cell = nil
 		t.file(e)
