@@ -39,18 +39,43 @@ func TestTheRandomStreamGivesTheVectors(t *testing.T) {
 	checkVectors(t, "random.json", vectors)
 }
 
-// duel is the game of room.json. Button 1 is a rewound ray, and button 2 a lob.
+// duel is the game of room.json. Button 1 is a rewound ray, and button 2 a lob that
+// only the thrower's team sees. A message restarts it, with its data as the options.
 type duel struct {
 	Rays, Lobs int
 	Distance   map[string]float64 // of each player's hits with the ray
+	Shared     struct {
+		Map    string
+		Throws int
+	}
+	Private map[string]int // each player's throws
 }
 
 func (*duel) Config() room.Config {
-	return room.Config{TickHz: 20, Preset: room.Preset{Name: "topdown"}, LagComp: room.LagComp{Buttons: 1, MaxMs: 100}}
+	return room.Config{
+		TickHz: 20, Preset: room.Preset{Name: "topdown"}, LagComp: room.LagComp{Buttons: 1, MaxMs: 100},
+		Fields: []room.Field{{Name: "lean"}, {Name: "ammo", Type: room.I32}}, Inputs: []string{"tilt"},
+	}
+}
+
+func (d *duel) Setup(_ *room.Config, options room.Data) error { return options.DecodeStrict(&d.Shared) }
+
+func (d *duel) Init(ctx *room.Ctx) {
+	ctx.SetMetadata(d.Shared)
+	ctx.Entities.Spawn("flag", room.Fields{Kind: "flag", VisibleTo: room.Always()})
+	ctx.Entities.Spawn("cache", room.Fields{Kind: "cache", VisibleTo: room.Only("p1", "p3")})
+}
+
+func (d *duel) OnMessage(ctx *room.Ctx, _ string, options room.Data) {
+	ctx.Report("round", d.Rays)
+	ctx.Restart(options)
 }
 
 func (*duel) OnJoin(ctx *room.Ctx, p *room.Player) {
-	p.Team = p.Seat
+	if p.Team = p.Seat; p.Seat == 3 {
+		p.Viewpoint = "flag"
+		ctx.Lock(true)
+	}
 	ctx.Entities.Spawn(p.ID, room.Fields{Kind: "player", Owner: p.ID, X: float32(ctx.Between(-3, 3)), HP: 100})
 }
 
@@ -62,6 +87,8 @@ func duellists() room.Targets { return room.Targets{Kinds: []string{"player"}, R
 
 func (d *duel) OnInput(ctx *room.Ctx, p *room.Player, in room.Input) {
 	from, aim := ctx.Rewind.Origin(), room.Aim(in.Yaw, in.Pitch)
+	body := ctx.Entities.BodyOf(p)
+	body.SetFloat("lean", body.Float("lean")+in.Axis("tilt"))
 	if in.Held(1) {
 		for _, hit := range ctx.Rewind.Hitscan(from, aim, 30, duellists()) {
 			d.Rays++
@@ -69,7 +96,10 @@ func (d *duel) OnInput(ctx *room.Ctx, p *room.Player, in room.Input) {
 		}
 	}
 	if in.Held(2) {
-		ctx.Projectiles.Launch(room.Launch{Kind: "lob", From: from, Velocity: aim.Scale(15), G: 9.8})
+		ctx.Projectiles.Launch(room.Launch{Kind: "lob", From: from, Velocity: aim.Scale(15), G: 9.8, VisibleTo: room.OnlyTeam(p.Team)})
+		body.SetInt("ammo", body.Int("ammo")-1)
+		d.Shared.Throws++
+		d.Private[p.ID]++
 	}
 }
 
@@ -92,12 +122,17 @@ func duelFrame(s *stream, tick int) *room.Frame {
 	if tick <= 3 {
 		frame.Joins = []room.Join{{ID: fmt.Sprint("p", tick), UID: fmt.Sprint("u", tick), Name: "é", Guest: tick > 1}}
 	}
+	if tick == 10 {
+		options, _ := room.DataOf(map[string]string{"map": "pit"})
+		frame.Messages = []room.Message{{Name: "rematch", Data: options}}
+	}
 	if tick == 30 {
 		frame.Leaves = []room.Leave{{Player: "p2", Reason: room.Left}}
 	}
 	for _, player := range []string{"p1", "p2", "p3"} {
 		in := room.Input{Seq: tick, MoveX: float32(s.within(1)), MoveY: float32(s.within(1)), Yaw: float32(s.within(4)), Pitch: float32(s.within(0.2))}
 		in.Buttons, in.View = 1+s.word()%8/7, room.View{From: tick - 3, To: tick - 1, Share: 0.375, Own: 0.625}
+		in.Axes[0] = in.MoveY / 2
 		frame.Turns = append(frame.Turns, room.Turn{Player: player, Inputs: []room.Input{in}})
 	}
 	return frame
@@ -129,8 +164,8 @@ func TestAScriptedMatchGivesTheVectors(t *testing.T) {
 		}
 		vectors = append(vectors, v)
 	}
-	if game.Rays == 0 || game.Lobs == 0 {
-		t.Errorf("the match no longer has hits of both kinds: %+v", game)
+	if game.Rays == 0 || game.Lobs == 0 || game.Shared.Map != "pit" {
+		t.Errorf("the match no longer has a restart, and then hits of both kinds: %+v", game)
 	}
 	checkVectors(t, "room.json", vectors)
 }

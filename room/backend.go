@@ -47,10 +47,10 @@ type Report struct {
 func (ctx *Ctx) Report(name string, data any) {
 	r := ctx.room
 	if r.checkWritable("report"); name == "" || len(name) > field.MaxName {
-		refusef("report: the name %.80q must be 1 to %d bytes long", name, field.MaxName)
+		refuseDataf("report: the name %.80q must be 1 to %d bytes long", name, field.MaxName)
 	}
 	if len(r.outcome.Reports) >= maxReports {
-		limitf("report %q: this tick already has %d reports", name, maxReports)
+		refuseDataf("%w: report %q: this tick already has %d reports", ErrLimit, name, maxReports)
 	}
 	encoded := encodeWithin("report "+name, data, maxDocument)
 	r.reports++
@@ -60,7 +60,7 @@ func (ctx *Ctx) Report(name string, data any) {
 func encodeWithin(call string, data any, limit int) Data {
 	encoded, err := (&value.Encoder{Limit: limit}).Append(nil, data)
 	if err != nil {
-		refusef("%s: %w", call, err)
+		refuseDataf("%s: %w", call, err)
 	}
 	return encoded
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/sim/preset"
@@ -59,6 +61,14 @@ type LagComp struct {
 	Buttons uint32
 	// MaxMs is the furthest back that a view may be, up to 2,000. The default is 600.
 	MaxMs int
+}
+
+// clone returns a config that Setup can write to, without changing what Config gave.
+func (c Config) clone() Config {
+	params := preset.Params{}
+	maps.Copy(params, c.Preset.Params)
+	c.Preset.Params, c.Fields, c.Inputs = params, slices.Clone(c.Fields), slices.Clone(c.Inputs)
+	return c
 }
 
 // resolve fills in the defaults, and builds the preset if there is one.

@@ -62,12 +62,13 @@ type Player struct {
 	// Frozen makes their inputs' stick, axes and buttons read 0, in their prediction too.
 	Frozen bool
 
-	private Data // as last accepted
-	record  playerRecord
-	trail   ring.Queue[pose] // their body before each of their last inputs
-	turn    *Turn
-	heard   eventLoad // events of this tick that were not for everyone
-	leave   Leave     // set when they are to go at the tick's end
+	private    Data // as last accepted
+	hasPrivate bool // while it is being encoded
+	record     playerRecord
+	trail      ring.Queue[pose] // their body before each of their last inputs
+	turn       *Turn
+	heard      eventLoad // events of this tick that were not for everyone
+	leave      Leave     // set when they are to go at the tick's end
 }
 
 // playerRecord is the engine's state for one player.

@@ -2,7 +2,6 @@ package room
 
 import (
 	"iter"
-	"math"
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/value"
@@ -70,7 +69,7 @@ func (es Entities) Near(point Vec3, radius float64, kind string) []Hit {
 	if !point.finite() || !(radius >= 0) {
 		refusef("near: it needs a finite point and a radius of 0 or more, not %v and %v", point, radius)
 	}
-	first, within := len(r.hits), around(point, point, min(radius, math.MaxFloat32))
+	first, within := len(r.hits), around(point, point, radius)
 	r.table.search([]string{kind}, &within, func(e *Entity) {
 		if dist := r.table.position(e).Sub(point).Length(); dist <= radius {
 			r.hits = append(r.hits, Hit{e, dist})

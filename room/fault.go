@@ -20,11 +20,14 @@ var ErrLimit = errors.New("limit reached")
 type Fault struct {
 	Tick int
 	Hook string
-	// Player is whom it counts against. If it is empty, it counts against the room.
+	// Player is whom it counts against. If it is empty, it counts against the room, if
+	// against anyone.
 	Player  string
 	Message string
 	// Source is the game's file and line.
 	Source string
+
+	ofData bool // as in a refusal
 }
 
 func (f Fault) Error() string {
@@ -32,9 +35,16 @@ func (f Fault) Error() string {
 }
 
 // refusal is the panic of a call that the engine turned down, having changed nothing.
-type refusal struct{ error }
+type refusal struct {
+	error
+	// ofData says that players could have caused it, by what they had the game keep.
+	// Such a fault never counts against the room.
+	ofData bool
+}
 
-func refusef(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...)}) }
+func refusef(format string, args ...any) { panic(refusal{error: fmt.Errorf(format, args...)}) }
+
+func refuseDataf(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...), true}) }
 
 func limitf(format string, args ...any) { refusef("%w: "+format, append([]any{ErrLimit}, args...)...) }
 
@@ -90,7 +100,7 @@ func (r *Room) guard(hook string, call func()) {
 		if p.record.Faults.add(r.tick, r.config.TickHz) {
 			p.dismiss("what you sent kept making the game fail")
 		}
-	} else if r.faults.add(r.tick, r.config.TickHz) && r.closing == "" {
+	} else if !fault.ofData && r.faults.add(r.tick, r.config.TickHz) && r.closing == "" {
 		r.outcome.Faulted = true
 		r.close("the game kept failing in " + hook)
 	}
@@ -100,7 +110,8 @@ func (r *Room) guard(hook string, call func()) {
 func attempt(game Game, call func()) (fault Fault, failed bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			fault, failed = Fault{Message: fmt.Sprint(cause), Source: panicSource(game)}, true
+			refused, _ := cause.(refusal)
+			fault, failed = Fault{Message: fmt.Sprint(cause), Source: panicSource(game), ofData: refused.ofData}, true
 		}
 	}()
 	call()

@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/sametick/sametick/internal/value"
@@ -162,6 +163,7 @@ func (r *Room) endTick() {
 		kicked := slices.IndexFunc(r.players, func(p *Player) bool { return p.leave.Reason != "" })
 		switch {
 		case kicked >= 0:
+			r.sharing.settle(r.players[kicked])
 			r.unseat(r.players[kicked], r.players[kicked].leave)
 		case r.closing != "" && !toldClose:
 			if toldClose, r.acting = true, (acting{}); r.hooks.OnClose != nil {
@@ -228,4 +230,17 @@ func (r *Room) apply(p *Player, input Input) {
 		}
 	})
 	record.Launches = r.acting.shot.Index
+}
+
+// settle encodes the private data of a player who goes before the tick's data is
+// shared. What cannot be sent stays as it was.
+func (s *sharing) settle(p *Player) {
+	if !s.private.IsValid() {
+		return
+	}
+	if entry := s.private.MapIndex(reflect.ValueOf(p.ID)); entry.IsValid() {
+		_ = s.encode(entry.Interface(), &p.private)
+	} else {
+		p.private = p.private[:0]
+	}
 }

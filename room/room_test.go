@@ -34,7 +34,7 @@ func TestAPlayerGetsTheLowestFreeSeatAndAFullRoomTurnsThemAway(t *testing.T) {
 	s := open(t, room.Config{MaxPlayers: 4}, "a", "b", "c", "d")
 	s.step = func(ctx *room.Ctx) { slices.Reverse(ctx.Players) }
 	out := s.play(room.Frame{Leaves: []room.Leave{{Player: "c"}, {Player: "a"}}, Joins: joins("b", "e", "f", "g")})
-	shows(t, out.Leaves[2:], "[{g revoked all 4 seats are taken}]")
+	shows(t, out.Leaves[2:], "[{g refused all 4 seats are taken}]")
 	s.do(func(ctx *room.Ctx) {
 		var seats []string
 		for _, p := range ctx.Players {

@@ -38,7 +38,7 @@ func setUp(game Game, options Data) (next round, err error) {
 	hook := "Config"
 	fault, failed := attempt(game, func() {
 		if next.config = game.Config(); setup != nil {
-			hook = "Setup"
+			hook, next.config = "Setup", next.config.clone()
 			err = setup(&next.config, next.options)
 		}
 	})
@@ -86,7 +86,8 @@ func (r *Room) prepare(options Data) (*restart, error) {
 // player's OnJoin run again. Connections, seats and teams stay.
 //
 // Nil keeps the options. It is refused if Setup turns them down, or changes
-// TickHz, Precision, Fields or Inputs, or leaves too few seats.
+// TickHz, Precision, Fields or Inputs, or drops a seat that is taken. It is also
+// refused while Frame is 0. Of two calls in a tick, the later one counts.
 func (ctx *Ctx) Restart(options any) {
 	r := ctx.room
 	if r.checkWritable("restart"); r.startedAt == r.tick {
@@ -98,14 +99,14 @@ func (ctx *Ctx) Restart(options any) {
 	}
 	next, err := r.prepare(encoded)
 	if err != nil {
-		refusef("restart: %w", err)
+		refuseDataf("restart: %w", err)
 	}
 	was, now := &r.config, &next.config
 	switch {
 	case now.TickHz != was.TickHz || now.Precision != was.Precision || !reflect.DeepEqual(next.schema, r.schema):
-		refusef("restart: config.TickHz, Precision, Fields and Inputs are fixed for a room's life")
-	case now.MaxPlayers < len(r.players):
-		refusef("restart: config.MaxPlayers would be %d, and %d players are seated", now.MaxPlayers, len(r.players))
+		refuseDataf("restart: config.TickHz, Precision, Fields and Inputs are fixed for a room's life")
+	case len(r.players) > 0 && now.MaxPlayers < r.players[len(r.players)-1].Seat:
+		refuseDataf("restart: config.MaxPlayers would be %d, and seat %d is taken", now.MaxPlayers, r.players[len(r.players)-1].Seat)
 	}
 	r.next = next
 }

@@ -1,9 +1,6 @@
 package room
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // seat lets a player in, if there is a seat and the game admits them. A spectator is only asked about.
 func (r *Room) seat(join Join) {
@@ -29,30 +26,6 @@ func (r *Room) seat(join Join) {
 
 func (j *Join) player() *Player {
 	return &Player{ID: j.ID, UID: j.UID, Guest: j.Guest, Name: j.Name, Data: j.Data, Spectator: j.Spectator}
-}
-
-// admit returns why a newcomer may not come in, or "".
-func (r *Room) admit(p *Player) (refusal string) {
-	if !p.Spectator && len(r.players) >= r.config.MaxPlayers {
-		return fmt.Sprintf("all %d seats are taken", r.config.MaxPlayers)
-	}
-	if r.hooks.OnAdmit == nil {
-		return ""
-	}
-	refusal, r.acting, r.admitting = "the game failed while admitting you", acting{player: p}, true
-	random := r.random
-	r.guard("OnAdmit", func() {
-		defer r.table.revert()
-		refusal = r.hooks.OnAdmit(&r.ctx, p)
-	})
-	r.random, r.admitting = random, false
-	return refusal
-}
-
-func (r *Room) checkWritable(call string) {
-	if r.admitting {
-		refusef("%s: OnAdmit changes nothing; do this in OnJoin", call)
-	}
 }
 
 func (r *Room) greet(p *Player) {

@@ -19,10 +19,23 @@ type sharing struct {
 	encoded Data          // of shared, as last accepted
 	encoder value.Encoder
 	spare   []byte
+
+	// For walking private:
+	entries    reflect.MapIter
+	key, entry reflect.Value
 }
 
 func sharingOf(game Game) (sharing, error) {
 	s, state := sharing{encoder: value.Encoder{Limit: maxDocument}}, reflect.ValueOf(game).Elem()
+	for _, name := range []string{"Shared", "Private"} {
+		f, _ := state.Type().FieldByName(name)
+		for depth := 1; depth < len(f.Index); depth++ {
+			// A restart or a restore replaces what a pointer leads to.
+			if state.Type().FieldByIndex(f.Index[:depth]).Type.Kind() == reflect.Pointer {
+				return s, fmt.Errorf("%T.%s lies behind an embedded pointer; embed the struct itself", game, name)
+			}
+		}
+	}
 	if shared := state.FieldByName("Shared"); shared.IsValid() {
 		s.shared = shared.Addr().Interface()
 	}
@@ -30,6 +43,7 @@ func sharingOf(game Game) (sharing, error) {
 		if t := s.private.Type(); t.Kind() != reflect.Map || t.Key() != reflect.TypeFor[string]() {
 			return s, fmt.Errorf("%T.Private is a %s; it must be a map from a player's id, a string, to their data", game, t)
 		}
+		s.key, s.entry = reflect.New(reflect.TypeFor[string]()).Elem(), reflect.New(s.private.Type().Elem()).Elem()
 	}
 	return s, nil
 }
@@ -70,22 +84,52 @@ func (r *Room) share() {
 			_ = s.encoded.Decode(s.shared) // it was encoded from there
 		}
 	}
-	for i := 0; s.private.IsValid() && i < len(r.players); i++ {
-		p := r.players[i]
-		key := reflect.ValueOf(&p.ID).Elem()
-		entry := s.private.MapIndex(key)
-		if !entry.IsValid() {
-			p.private = p.private[:0]
-		} else if err := s.encode(entry.Interface(), &p.private); err != nil {
-			refuse("Private", p.ID, err)
-			was := reflect.New(entry.Type())
-			if _ = p.private.Decode(was.Interface()); len(p.private) == 0 {
-				s.forget(p)
-			} else {
-				s.private.SetMapIndex(key, was.Elem())
-			}
+	if !s.private.IsValid() {
+		return
+	}
+	failed := r.encodePrivate()
+	for _, p := range r.players {
+		if failed[p] == nil {
+			continue
+		}
+		refuse("Private", p.ID, failed[p])
+		was := reflect.New(s.private.Type().Elem())
+		if _ = p.private.Decode(was.Interface()); len(p.private) == 0 {
+			s.forget(p)
+		} else {
+			s.private.SetMapIndex(reflect.ValueOf(p.ID), was.Elem())
 		}
 	}
+}
+
+// encodePrivate brings each player's private data up to date, but for those that
+// it returns. It walks the map, since a look-up would allocate a copy of the entry.
+func (r *Room) encodePrivate() (failed map[*Player]error) {
+	s := &r.sharing
+	for _, p := range r.players {
+		p.hasPrivate = false
+	}
+	for s.entries.Reset(s.private); s.entries.Next(); {
+		s.key.SetIterKey(&s.entries)
+		p := r.playersByID[s.key.String()]
+		if p == nil {
+			continue
+		}
+		p.hasPrivate = true
+		s.entry.SetIterValue(&s.entries)
+		if err := s.encode(s.entry.Addr().Interface(), &p.private); err != nil {
+			if failed == nil {
+				failed = map[*Player]error{}
+			}
+			failed[p] = err
+		}
+	}
+	for _, p := range r.players {
+		if !p.hasPrivate {
+			p.private = p.private[:0]
+		}
+	}
+	return failed
 }
 
 // Shared is the game's field Shared as of the last tick, and empty if it has

@@ -128,7 +128,7 @@ func (r *Room) Restore(snapshot []byte) error {
 	if err != nil {
 		return fmt.Errorf("restore: %w", err)
 	}
-	r.table = newTable()
+	r.table, r.next = newTable(), nil
 	r.adopt(next)
 	r.load(&saved)
 	return nil

@@ -193,8 +193,13 @@ func TestARestoreKeepsMinusZeroNaNAndScratchSpace(t *testing.T) {
 }
 
 func TestStateThatTurnsUnrestorableIsNamed(t *testing.T) {
-	_, err := played(t, &holding[map[string]any]{Kept: map[string]any{"timer": t.Name}}, 0, nil).Hash()
+	game := &holding[map[string]any]{}
+	r := played(t, game, 0, nil)
+	game.Kept = map[string]any{"timer": t.Name}
+	_, err := r.Hash()
 	failsWith(t, err, "field state.kept[timer] is an interface that holds a func")
+	_, err = room.New(game, room.Header{})
+	failsWith(t, err, "field kept[timer] is an interface that holds a func")
 }
 
 func TestABadSnapshotIsRefusedAndLeavesTheRoomAsItWas(t *testing.T) {

@@ -124,7 +124,12 @@ func flyBolts(ctx *room.Ctx) {
 
 // wantGoodFeel plays a shooting match, and holds it to the figures that make a game feel local.
 func wantGoodFeel(t *testing.T, tickHz, players int, length time.Duration, options roomtest.Options) {
-	p := start(t, room.Config{TickHz: tickHz, Preset: room.Preset{Name: "topdown"}, LagComp: room.LagComp{Buttons: rifle}}, options)
+	config := room.Config{TickHz: tickHz, Preset: room.Preset{Name: "topdown"}, LagComp: room.LagComp{Buttons: rifle}}
+	dashes := options.Predict.Step != nil
+	if dashes {
+		config = withDash(config)
+	}
+	p := start(t, config, options)
 	r := &shootingRange{marksmen: map[string]*marksman{}, ready: map[string]int{}}
 	var clients []*roomtest.Client
 	var heard []*[]int
@@ -142,6 +147,19 @@ func wantGoodFeel(t *testing.T, tickHz, players int, length time.Duration, optio
 			emit(ctx)
 		}
 	}
+	if dashes {
+		p.onInput = func(ctx *room.Ctx, player *room.Player, in room.Input) {
+			runDash(ctx, player, in)
+			r.onInput(ctx, player, in)
+		}
+		for _, c := range clients {
+			shoot := c.Bot
+			c.Bot = func(s *client.Session, random func() float64) {
+				shoot(s, random)
+				dashAbout(s, random)
+			}
+		}
+	}
 	p.countCommands(&sent, length, clients...)
 	p.step = flyBolts
 	for _, m := range r.marksmen {
@@ -156,6 +174,9 @@ func wantGoodFeel(t *testing.T, tickHz, players int, length time.Duration, optio
 		corrections += got.Corrections + got.Snaps
 		rejected = tally{rejected.of + got.ProjectilesPredicted, rejected.count + got.ProjectilesPredicted - got.ProjectilesConfirmed}
 		starved = tally{starved.of + got.Frames, starved.count + got.FramesStarved}
+		if dashes && c.Me().Int("dashes") < int(length/(3*second)) {
+			t.Errorf("%s dashed only %d times", c.ID(), c.Me().Int("dashes"))
+		}
 		wantCounts(t, "events", *heard[i], *emitted)
 		wantCounts(t, "commands", p.commands[c.ID()], sent)
 	}
@@ -181,6 +202,15 @@ func TestTopdownFeelsLocalOnABadNetwork(t *testing.T) {
 		t.Run(trip.String(), func(t *testing.T) {
 			t.Parallel()
 			wantGoodFeel(t, 30, 10, marathon(5*time.Minute), roomtest.Options{Seed: 1, Network: rough(trip)})
+		})
+	}
+}
+
+func TestTopdownWithAStepAfterItFeelsLocalOnABadNetwork(t *testing.T) {
+	for _, trip := range settings(50*ms, 150*ms, 250*ms) {
+		t.Run(trip.String(), func(t *testing.T) {
+			t.Parallel()
+			wantGoodFeel(t, 30, 10, marathon(5*time.Minute), roomtest.Options{Seed: 1, Network: rough(trip), Predict: client.Prediction{Step: dash}})
 		})
 	}
 }

@@ -61,8 +61,14 @@ func (p *pipe) pollClient() {
 
 type serverEnd pipe
 
-func (e *serverEnd) Send(packet []byte) { (*pipe)(e).send(e.down, packet) }
-func (e *serverEnd) Close()             { e.serverClosed = true }
+func (e *serverEnd) Send(packet []byte) {
+	if overhear := e.client.match.overhear; overhear != nil {
+		overhear(e.client.options.Name, packet)
+	}
+	(*pipe)(e).send(e.down, packet)
+}
+
+func (e *serverEnd) Close() { e.serverClosed = true }
 
 type clientEnd pipe
 

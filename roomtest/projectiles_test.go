@@ -1,6 +1,7 @@
 package roomtest_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -171,4 +172,92 @@ func TestAShotThatTheServerNeverHearsOfVanishes(t *testing.T) {
 		t.Fatalf("the picture is %v", c.Entities())
 	}
 	wantShots(t, c, 0, 1)
+}
+
+func launchOnCast(ctx *room.Ctx, p *room.Player, name string, _ room.Data) {
+	if name == "cast" {
+		ctx.Projectiles.Launch(bolt(ctx.Entities.BodyOf(p).Position(), 0))
+	}
+}
+
+// cast sends a command with so many predicted bolts, and returns the id of the first once it is drawn.
+func (p *play) cast(c *roomtest.Client, bolts int) (id string) {
+	p.t.Helper()
+	if err := c.Send("cast", nil, slices.Repeat([]room.Launch{bolt(c.Me().Position(), 0)}, bolts)...); err != nil {
+		p.t.Fatal(err)
+	}
+	frames := c.Telemetry().Frames
+	p.RunUntil(second, func() bool { return c.Telemetry().Frames > frames })
+	return c.Entities()[len(c.Entities())-bolts].ID
+}
+
+func caster(t *testing.T, options roomtest.Options) (*play, *roomtest.Client) {
+	p, c := shooter(t, options)
+	p.onCommand = launchOnCast
+	return p, c
+}
+
+func TestAShotPredictedForACommandFliesAsOne(t *testing.T) {
+	for seed := range uint64(10) {
+		p, c := caster(t, roomtest.Options{Seed: seed, Network: rough(time.Duration(50+20*seed) * ms)})
+		p.wantOneSmoothBolt(c, p.cast(c, 1), 2*second)
+		wantShots(t, c, 1, 0)
+	}
+}
+
+func TestOnlyTheLaunchesThatACommandMadeAreConfirmed(t *testing.T) {
+	p, c := caster(t, roomtest.Options{Network: steady(100 * ms)})
+	made := p.cast(c, 2)
+	p.Run(250 * ms)
+	wantShots(t, c, 1, 1)
+	p.onCommand = nil
+	p.cast(c, 1)
+	p.Run(250 * ms)
+	if wantShots(t, c, 1, 2); drawn(c, made) == nil || len(c.Entities()) != 2 {
+		t.Fatalf("the picture is %v", c.Entities())
+	}
+}
+
+func TestACommandsPointBlankHitIsNotTakenForARefusal(t *testing.T) {
+	for _, network := range []roomtest.Network{rough(250 * ms), terrible()} {
+		p, c := caster(t, roomtest.Options{Seed: 7, Network: network})
+		p.step = func(ctx *room.Ctx) {
+			for e := range ctx.Entities.All("bolt") {
+				ctx.Entities.Remove(e)
+			}
+		}
+		for range 200 {
+			p.cast(c, 1)
+			p.Run(100 * ms)
+		}
+		p.Run(3 * second)
+		wantShots(t, c, 200, 0)
+		p.wantInStep(c, 0)
+	}
+}
+
+func TestACommandsShotVanishesInAnOutageAndIsConfirmedAfterIt(t *testing.T) {
+	p, c := caster(t, roomtest.Options{Network: steady(100 * ms)})
+	c.Cut(second)
+	id := p.cast(c, 1)
+	if p.Run(700 * ms); drawn(c, id) != nil {
+		t.Fatal("the prediction is still drawn")
+	}
+	p.Run(3 * second)
+	wantShots(t, c, 1, 0)
+	p.wantInStep(c, 0)
+}
+
+func TestACommandsShotIDsGoOnAfterAReload(t *testing.T) {
+	p, c := caster(t, roomtest.Options{Network: steady(100 * ms)})
+	first := p.cast(c, 1)
+	p.Run(second)
+	c.Cut(time.Hour)
+	p.cast(c, 1) // which is lost with the page
+	c = c.Reload()
+	next := p.cast(c, 1)
+	p.Run(second)
+	if wantShots(t, c, 1, 0); first != "p1.c1.0" || next != "p1.c2.0" || p.stored(first) == nil || p.stored(next) == nil {
+		t.Fatalf("predicted %s and %s; the room has %v", first, next, p.Room().Entities())
+	}
 }

@@ -65,6 +65,8 @@ type Match struct {
 	pipes   []*pipe
 	faults  []room.Fault
 	reports []room.Report
+	// overhear, if set, is shown each packet that the server sends, with its client's name.
+	overhear func(name string, packet []byte)
 }
 
 type seat = seats.Seat[struct{}]

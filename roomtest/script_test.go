@@ -2,6 +2,7 @@ package roomtest_test
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -62,7 +63,11 @@ type play struct {
 	*roomtest.Match
 	t      *testing.T
 	config room.Config
+	game   *scripted
+	blank  room.Fields
 
+	setup     func(*room.Config, room.Data) error
+	onJoin    func(*room.Ctx, *room.Player)
 	onInput   func(*room.Ctx, *room.Player, room.Input)
 	onCommand func(*room.Ctx, *room.Player, string, room.Data)
 	step      func(*room.Ctx)
@@ -82,18 +87,52 @@ type appliedInput struct {
 func start(t *testing.T, config room.Config, options roomtest.Options) *play {
 	t.Helper()
 	p := &play{t: t, config: config, inputs: map[string][]appliedInput{}, commands: map[string][]int{}, left: map[string]room.Reason{}}
-	p.Match = roomtest.New(t, &scripted{p}, options)
+	p.blank, _, _ = config.Blank() // New reports a bad config
+	p.game = &scripted{Play: p}
+	p.Match = roomtest.New(t, p.game, options)
 	return p
 }
 
 type scripted struct {
-	Play *play `json:"-"`
+	Play    *play `json:"-"`
+	Shared  *ledger
+	Private map[string]*ledger
+}
+
+// ledger is shared or private data.
+type ledger struct {
+	First int
+	Items []item
+	Note  string
+	Last  int
+}
+
+type item struct {
+	ID, Count int
+	Name      string
+}
+
+func (g *scripted) Setup(config *room.Config, options room.Data) error {
+	if g.Play.setup == nil {
+		return nil
+	}
+	return g.Play.setup(config, options)
+}
+
+func (g *scripted) OnAdmit(_ *room.Ctx, p *room.Player) (refusal string) {
+	if p.Name == "banned" {
+		return "you are banned"
+	}
+	return ""
 }
 
 func (g *scripted) Config() room.Config { return g.Play.config }
 
 func (g *scripted) OnJoin(ctx *room.Ctx, p *room.Player) {
 	ctx.Entities.Spawn(p.ID, room.Fields{Kind: "player", Owner: p.ID, HP: 100})
+	if g.Play.onJoin != nil {
+		g.Play.onJoin(ctx, p)
+	}
 }
 
 func (g *scripted) OnLeave(ctx *room.Ctx, p *room.Player, reason room.Reason) {
@@ -136,7 +175,17 @@ func (p *play) do(action func(*room.Ctx)) int {
 
 func (p *play) joinOver(transport client.Transport) *roomtest.Client {
 	p.t.Helper()
-	c, err := p.Connect(client.Options{Transport: transport})
+	return p.joinWith(client.Options{Transport: transport})
+}
+
+func (p *play) spectate() *roomtest.Client {
+	p.t.Helper()
+	return p.joinWith(client.Options{Name: "spectator", Spectate: true})
+}
+
+func (p *play) joinWith(options client.Options) *roomtest.Client {
+	p.t.Helper()
+	c, err := p.Connect(options)
 	if err != nil {
 		p.t.Fatal(err)
 	}
@@ -170,11 +219,16 @@ func find(entities []client.Entity, id string) *client.Entity {
 // within a tolerance, and all that is never quantised exactly.
 func (p *play) wantInStep(c *roomtest.Client, tolerance float64) {
 	p.t.Helper()
+	p.wantPicture(c, p.Room().Entities(), tolerance)
+}
+
+// wantPicture is wantInStep for some of the room's entities.
+func (p *play) wantPicture(c *roomtest.Client, stored []room.EntityState, tolerance float64) {
+	p.t.Helper()
 	picture := map[string]client.Entity{}
 	for _, e := range c.Entities() {
 		picture[e.ID] = e
 	}
-	stored := p.Room().Entities()
 	if len(c.Entities()) != len(stored) {
 		p.t.Fatalf("%s draws %d entities, and the room has %d", c.ID(), len(c.Entities()), len(stored))
 	}
@@ -186,10 +240,33 @@ func (p *play) wantInStep(c *roomtest.Client, tolerance float64) {
 		if near(got.X, want.X, tolerance) && near(got.Y, want.Y, tolerance) {
 			got.X, got.Y = want.X, want.Y
 		}
-		if got != want {
+		if got = p.comparable(got); got != p.comparable(want) {
 			p.t.Fatalf("%s draws\n%+v\nand the room has\n%+v", c.ID(), picture[want.ID], want)
 		}
 	}
+}
+
+// comparable copies an entity onto the test's own blank, since each end has a
+// schema of its own, and leaves out what clients are never told.
+func (p *play) comparable(e room.EntityState) room.EntityState {
+	if e.VisibleTo = room.Everyone(); len(p.config.Fields) == 0 || e.ID == "" {
+		return e
+	}
+	from, to := &e.Fields, p.blank
+	for _, f := range reflect.VisibleFields(reflect.TypeFor[room.Fields]()) {
+		if f.IsExported() {
+			reflect.ValueOf(&to).Elem().FieldByIndex(f.Index).Set(reflect.ValueOf(from).Elem().FieldByIndex(f.Index))
+		}
+	}
+	for _, f := range p.config.Fields {
+		if f.Type == room.I32 {
+			to.SetInt(f.Name, from.Int(f.Name))
+		} else {
+			to.SetFloat(f.Name, from.Float(f.Name))
+		}
+	}
+	e.Fields = to
+	return e
 }
 
 func near[T float32 | float64](got, want T, tolerance float64) bool {

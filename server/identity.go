@@ -2,7 +2,10 @@ package server
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
@@ -17,12 +20,13 @@ const (
 type Identity struct {
 	// UID is their account. Without one they are a guest.
 	UID string
-	// Name, if set, is used in place of the one that they gave.
+	// Name, if set, is used in place of the one that they gave, in up to 64 bytes.
 	Name string
 	// Data is up to 4 KiB of plain data, which the game reads as Player.Data.
 	Data any
 	// Room, if set, is the key of the room that they join or create, whatever they
-	// asked for. No client's own key reaches that room.
+	// asked for. No client's own key reaches that room, and its id or code lets
+	// others only watch.
 	Room string
 	// Options, if set, are those of a room that their join creates, in place of
 	// their own. With Room set, their own are never used.
@@ -48,23 +52,52 @@ func (s *Server) identify(r *http.Request, request *seats.Request) (*applicant, 
 	if s.authenticate == nil {
 		return a, nil
 	}
-	identity, err := s.authenticate(r, request.Auth)
-	if err != nil {
-		return nil, seats.Refuse(codeUnauthorized, "%v", err)
+	identity, refusal := s.ask(r, request.Auth)
+	if refusal != nil {
+		return nil, refusal
 	}
 	a.join.UID, a.join.Guest, a.join.Name = identity.UID, identity.UID == "", cmp.Or(identity.Name, request.Name)
 	if identity.Room != "" {
 		a.Room, a.key, a.options = "", roomKey{identity.Room, true}, nil
 	}
+	var err error
 	if identity.Options != nil {
 		a.options, err = room.DataOf(identity.Options)
 	}
 	if identity.Data != nil && err == nil {
 		a.join.Data, err = room.DataOf(identity.Data)
 	}
-	if err != nil || len(a.join.Data) > maxPlayerData {
-		s.log.Error("Authenticate must give plain data, and at most 4 KiB for a player", "bytes", len(a.join.Data), "error", err)
-		return nil, seats.Refuse(seats.CodeUnavailable, "the server could not use your identity; its log says why")
+	if len(a.join.Data) > maxPlayerData {
+		err = fmt.Errorf("its Data takes %d bytes; the limit is %d", len(a.join.Data), maxPlayerData)
+	} else if len(a.join.Name) > seats.MaxName {
+		err = fmt.Errorf("its Name is %d bytes long; the limit is %d", len(a.join.Name), seats.MaxName)
+	}
+	if err != nil {
+		s.log.Error("Authenticate gave an identity that cannot be used", "error", err)
+		return nil, noIdentity()
 	}
 	return a, nil
+}
+
+func (s *Server) ask(r *http.Request, token string) (identity Identity, refusal *seats.Refusal) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			// A panic's own text may quote the token. The runtime's never does.
+			what := fmt.Sprintf("a %T", cause)
+			if failure, ok := cause.(runtime.Error); ok {
+				what = failure.Error()
+			}
+			s.log.Error("Authenticate panicked", "error", what, "stack", string(debug.Stack()))
+			refusal = noIdentity()
+		}
+	}()
+	identity, err := s.authenticate(r, token)
+	if err != nil {
+		return identity, seats.Refuse(codeUnauthorized, "%v", err)
+	}
+	return identity, nil
+}
+
+func noIdentity() *seats.Refusal {
+	return seats.Refuse(seats.CodeUnavailable, "the server could not tell who you are; its log says why")
 }

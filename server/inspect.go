@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sametick/sametick/internal/match"
@@ -54,7 +55,7 @@ func (s *Server) Rooms() []Room {
 			open = append(open, r)
 			rooms = append(rooms, Room{
 				ID: r.header.ID, Code: r.header.Code, Game: game.Name, Key: r.key.name,
-				MaxPlayers: r.listing.MaxPlayers, Locked: r.listing.Locked, Metadata: r.listing.Metadata,
+				MaxPlayers: r.listing.MaxPlayers, Locked: r.listing.Locked, Metadata: slices.Clone(r.listing.Metadata),
 			})
 		}
 	}

@@ -111,14 +111,7 @@ func (s *Server) join(r *http.Request, request *seats.Request) (seats.Grant, *se
 	if refusal != nil {
 		return seats.Grant{}, refusal
 	}
-	// One join at a time chooses among a game's rooms, so that racing ones fill a room before they open the next.
-	game.joining.Lock()
-	defer game.joining.Unlock()
-	grant, refusal, seated := s.seatInOpenRoom(game, a)
-	if seated || refusal != nil {
-		return grant, refusal
-	}
-	return s.seatInNewRoom(game, a)
+	return s.seat(game, a)
 }
 
 // admit returns what a transport calls with each ticket.

@@ -4,15 +4,11 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
+	"time"
 
-	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/seats"
-	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/room"
 )
 
@@ -23,71 +19,35 @@ const (
 	idLength    = 16
 )
 
-// offer is a game and its rooms that can be joined.
-type offer struct {
-	Game
-	joining sync.Mutex
-	rooms   []*hosted // oldest first
-	byKey   map[roomKey]*hosted
+// turnTime is how long a join waits for another to open a room, before it starts one of its own.
+const turnTime = time.Second
+
+// seat finds an applicant a room, or opens one.
+func (s *Server) seat(game *offer, request *applicant) (grant seats.Grant, refusal *seats.Refusal) {
+	answered := func() (seated bool) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		grant, refusal, seated = s.seatInOpenRoom(game, request)
+		return seated || refusal != nil
+	}
+	if answered() {
+		return grant, refusal
+	}
+	// Racing joins take turns, which spares the game from starting rooms that nobody needs.
+	select {
+	case game.opening <- struct{}{}:
+		defer func() { <-game.opening }()
+	case <-time.After(turnTime):
+	}
+	if answered() {
+		return grant, refusal
+	}
+	return s.seatInNewRoom(game, request)
 }
 
-func (s *Server) offer(games []Game) error {
-	if len(games) == 0 {
-		return errors.New("a server needs at least one game in Options.Games")
-	}
-	for _, game := range games {
-		if game.Name == "" || game.New == nil || s.gameNamed(game.Name) != nil {
-			return fmt.Errorf("game %q: each game needs a name of its own, and a New", game.Name)
-		}
-		_, err := game.start(nil, room.Header{})
-		// A game may have no use for a room without options.
-		if err != nil && !errors.Is(err, room.ErrOptions) {
-			return fmt.Errorf("game %s: %w", game.Name, err)
-		}
-		s.games = append(s.games, &offer{Game: game, byKey: map[roomKey]*hosted{}})
-	}
-	return nil
-}
-
-// start makes a match of the game. The room guards every call into it but New.
-func (g Game) start(owner match.Owner[*seat], header room.Header) (m *match.Match[*seat], err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("its New panicked: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return match.New(owner, g.New(), header, 0)
-}
-
-func (s *Server) gameNamed(name string) *offer {
-	if i := slices.IndexFunc(s.games, func(o *offer) bool { return o.Name == name }); i >= 0 {
-		return s.games[i]
-	}
-	return nil
-}
-
-// gameOf finds the game that a request means. A game's name in place of a room is moved to its place.
-func (s *Server) gameOf(request *seats.Request) (*offer, *seats.Refusal) {
-	if s.gameNamed(request.Room) != nil && (request.Game == "" || request.Game == request.Room) {
-		request.Game, request.Room = request.Room, ""
-	}
-	game := s.games[0]
-	if request.Game != "" {
-		if game = s.gameNamed(request.Game); game == nil {
-			var names []string
-			for _, o := range s.games {
-				names = append(names, o.Name)
-			}
-			return nil, seats.Refuse(seats.CodeUnknownGame, "unknown game %.64q; %s", request.Game, suggest.Hint(request.Game, names))
-		}
-	}
-	return game, nil
-}
-
-// seatInOpenRoom answers a request from the rooms that there are, unless it calls for a new one.
+// seatInOpenRoom answers a request from the rooms that there are, unless it calls
+// for a new one. The caller holds the lock.
 func (s *Server) seatInOpenRoom(game *offer, request *applicant) (grant seats.Grant, refusal *seats.Refusal, seated bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	now := s.clock()
 	var r *hosted
 	switch {
@@ -96,6 +56,9 @@ func (s *Server) seatInOpenRoom(game *offer, request *applicant) (grant seats.Gr
 	case request.Room != "":
 		if r = s.rooms[strings.ToUpper(request.Room)]; r == nil || request.Game != "" && r.game != game {
 			return grant, seats.Refuse(seats.CodeUnknownRoom, "there is no room %.64q; it may have closed", request.Room), false
+		}
+		if r.key.vouched && !request.Spectate {
+			return grant, seats.Refuse(codeUnauthorized, "the room seats only those whom the backend sent to it"), false
 		}
 	case request.key.name != "":
 		r = game.byKey[request.key]
@@ -118,13 +81,9 @@ func (s *Server) seatInOpenRoom(game *offer, request *applicant) (grant seats.Gr
 	case request.Spectate:
 		return grant, seats.Refuse(seats.CodeUnknownRoom, "there is no such room to watch"), false
 	case s.count >= s.maxRooms:
-		return grant, noSpace(), false
+		return grant, seats.Refuse(seats.CodeUnavailable, "the server has no space for another room; try again later"), false
 	}
 	return grant, nil, false
-}
-
-func noSpace() *seats.Refusal {
-	return seats.Refuse(seats.CodeUnavailable, "the server has no space for another room; try again later")
 }
 
 func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Grant, refusal *seats.Refusal) {
@@ -132,7 +91,7 @@ func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Gra
 	r.header.Options = request.options
 	r.log = s.log.With("game", game.Name, "room", r.header.ID)
 	var err error
-	if r.match, err = game.start(r, r.header); errors.Is(err, room.ErrOptions) {
+	if r.match, err = s.start(game.Game, r, r.header); errors.Is(err, room.ErrOptions) {
 		return grant, seats.Refuse(seats.CodeBadOptions, "%v", err)
 	} else if err != nil {
 		r.log.Error("the room could not open", "error", err)
@@ -145,11 +104,9 @@ func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Gra
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closing {
-		return grant, seats.Refuse(seats.CodeUnavailable, "the server is shutting down")
-	}
-	if s.count >= s.maxRooms { // another game took the last place meanwhile
-		return grant, noSpace()
+	// Meanwhile another join may have opened a room that will do, or taken the last place.
+	if grant, refusal, seated := s.seatInOpenRoom(game, request); seated || refusal != nil {
+		return grant, refusal
 	}
 	s.count++
 	s.living.Add(1)

@@ -54,7 +54,7 @@ type Options struct {
 	// Origins, if any, are the only web origins whose pages may play, such as "https://example.com".
 	Origins []string
 	// Authenticate, if set, is asked about each join, with the client's token or "".
-	// An error refuses the client, who is shown its text. Without it all are guests.
+	// An error refuses the client, who is shown its text; so does a panic. Without it all are guests.
 	Authenticate func(r *http.Request, token string) (Identity, error)
 	// OnReport is given the games' reports, off the tick. After an error it is
 	// given the same one again, first within two seconds, for up to an hour.
@@ -124,6 +124,9 @@ func New(options Options) (*Server, error) {
 	}
 	if s.maxRooms < 0 {
 		return nil, fmt.Errorf("MaxRooms is %d; it must be above 0, or 0 for the default", s.maxRooms)
+	}
+	if s.hashEvery < 0 {
+		return nil, fmt.Errorf("HashEvery is %d; it must be above 0, or 0 for never", s.hashEvery)
 	}
 	var err error
 	s.courier, err = newCourier(options, s.log)
@@ -203,8 +206,8 @@ type Stats struct {
 	TickLateP99 time.Duration
 	// BadPackets counts what was dropped as unreadable, forged or replayed.
 	BadPackets uint64
-	// Hung counts steps that have not returned. Go cannot stop one, so while this
-	// is above 0 the process is unhealthy, and should be replaced.
+	// Hung counts steps, and starts of rooms, that have not returned. Go cannot stop
+	// one, so while this is above 0 the process is unhealthy, and should be replaced.
 	Hung int
 }
 

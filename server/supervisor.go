@@ -107,16 +107,16 @@ func (r *hosted) awaitStep() {
 	r.server.hung.Add(1)
 	r.match.Abort(authority.CodeFault, "the game stopped responding")
 	go func() {
-		r.log.Error("a step hangs, so its room was closed and the server is unhealthy", "stack", stepStacks())
+		r.log.Error("a step hangs, so its room was closed and the server is unhealthy", "stack", stacksInside("room.(*Room).Step"))
 	}()
 }
 
-// stepStacks are those of the goroutines that are inside a step.
-func stepStacks() string {
+// stacksInside are those of the goroutines that are inside a function.
+func stacksInside(function string) string {
 	all := make([]byte, stackSpace)
 	var stacks []byte
 	for stack := range bytes.SplitAfterSeq(all[:runtime.Stack(all, true)], []byte("\n\n")) {
-		if bytes.Contains(stack, []byte("room.(*Room).Step")) {
+		if bytes.Contains(stack, []byte(function)) {
 			stacks = append(stacks, stack...)
 		}
 	}

@@ -3,6 +3,7 @@ package field_test
 import (
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestTheTableIsTheLayoutOfFieldsAndOfABody(t *testing.T) {
 		x, _ := typ.FieldByName("X")
 		i := 0
 		for f := range typ.Fields() {
-			if f.Type.Kind() == reflect.String {
+			if f.Type.Kind() == reflect.String || f.Name == "custom" || f.Name == "VisibleTo" {
 				continue
 			}
 			row, kind := field.Table[i], reflect.Float32
@@ -36,6 +37,23 @@ func TestTheTableIsTheLayoutOfFieldsAndOfABody(t *testing.T) {
 		if field.Table[i].Name != name {
 			t.Errorf("row %d is %s, want %s", i, field.Table[i].Name, name)
 		}
+	}
+}
+
+func TestAddedFieldsLieWhereCustomOfLooks(t *testing.T) {
+	fields, _, err := room.Config{Fields: []room.Field{{Name: "mana"}, {Name: "ammo", Type: room.I32}}}.Blank()
+	if err != nil {
+		t.Fatal(err)
+	}
+	fields.SetFloat("mana", 1)
+	fields.SetInt("ammo", -1)
+	declared, _ := reflect.TypeFor[room.Fields]().FieldByName("custom")
+	custom := field.CustomOf(&fields.X)
+	if at := reflect.ValueOf(&fields).Elem().FieldByIndex(declared.Index).Addr(); at.Type() != reflect.TypeOf(custom) || at.Pointer() != reflect.ValueOf(custom).Pointer() {
+		t.Fatalf("custom is a %v at offset %d, which is not just after the numbers", declared.Type, declared.Offset)
+	}
+	if got := custom.Used(); !slices.Equal(got, []uint32{0x3f800000, 0xffffffff}) {
+		t.Errorf("the words are %x", got)
 	}
 }
 

@@ -36,10 +36,10 @@ type host struct {
 	receivers []transport.Receiver
 }
 
-func newHost(t testing.TB) *host {
+func newHost(t testing.TB, game room.Game) *host {
 	h := &host{}
 	var err error
-	if h.Match, err = match.New[int](h, arena.New(), room.Header{Seed: 1}, 0); err != nil {
+	if h.Match, err = match.New[int](h, game, room.Header{Seed: 1}, 0); err != nil {
 		t.Fatal(err)
 	}
 	return h
@@ -88,6 +88,7 @@ func (p *pipe) Send(packet []byte) {
 
 // bout is ten of the workload's bots in the arena, and all that they sent.
 type bout struct {
+	newGame  func() room.Game
 	host     *host
 	lossy    bool
 	now      time.Duration
@@ -107,7 +108,11 @@ type bot struct {
 func (b *bot) Start(seats.Request) (*session.Session, func() time.Duration) { return b.core, b.clock }
 
 func newBout(t testing.TB, roundTrip time.Duration, lossy bool) *bout {
-	b := &bout{host: newHost(t), lossy: lossy, random: rand.New(rand.NewPCG(1, 0))}
+	return newBoutOf(t, func() room.Game { return arena.New() }, roundTrip, lossy)
+}
+
+func newBoutOf(t testing.TB, newGame func() room.Game, roundTrip time.Duration, lossy bool) *bout {
+	b := &bout{newGame: newGame, host: newHost(t, newGame()), lossy: lossy, random: rand.New(rand.NewPCG(1, 0))}
 	for range players {
 		newPipe := func() *pipe { return &pipe{path: netsim.NewPath(0), now: &b.now, latency: roundTrip / 2} }
 		p := &bot{core: session.New(0, seats.Request{}, 0), play: workload.NewBot(), up: newPipe(), down: newPipe(), clock: func() time.Duration { return b.now }}
@@ -151,7 +156,7 @@ func (b *bout) run(ticks int) {
 
 // rerun returns a fresh host that has been given the first of a bout's ticks.
 func (b *bout) rerun(t testing.TB, ticks int) *host {
-	h := newHost(t)
+	h := newHost(t, b.newGame())
 	for range players {
 		h.seat(&pipe{}, b.lossy)
 	}

@@ -3,12 +3,13 @@ package match_test
 import (
 	"testing"
 
+	"github.com/sametick/sametick/examples/arena"
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/room"
 )
 
 func TestAnOldSocketsCloseLeavesTheNewConnectionAlone(t *testing.T) {
-	h, old, current := newHost(t), &pipe{}, &pipe{}
+	h, old, current := newHost(t, arena.New()), &pipe{}, &pipe{}
 	h.seat(old, false)
 	h.tick(nil)
 	h.Open(0, room.Join{}, current, match.Link{})

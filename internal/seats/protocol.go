@@ -12,6 +12,9 @@ import (
 	"github.com/sametick/sametick/room"
 )
 
+// MaxName is the most bytes of a player's name.
+const MaxName = 64
+
 // Request is what a client posts to ask for a seat, or for its seat back.
 type Request struct {
 	Protocol int    `json:"protocol"`
@@ -35,12 +38,12 @@ type Request struct {
 
 // Check refuses a request of another protocol, or with a text past its limit.
 func (r *Request) Check(protocol int) *Refusal {
-	const maxName, maxKey = 64, 256
+	const maxKey = 256
 	switch {
 	case r.Protocol != protocol:
 		return Refuse(CodeProtocol, "the client speaks protocol %d and the server %d; update the older one", r.Protocol, protocol)
-	case len(r.Name) > maxName:
-		return Refuse(CodeBadRequest, "the name is %d bytes long; the limit is %d", len(r.Name), maxName)
+	case len(r.Name) > MaxName:
+		return Refuse(CodeBadRequest, "the name is %d bytes long; the limit is %d", len(r.Name), MaxName)
 	case len(r.Key) > maxKey:
 		return Refuse(CodeBadRequest, "the key is %d bytes long; the limit is %d", len(r.Key), maxKey)
 	}

@@ -14,7 +14,14 @@ func (n *Node) unknown(t reflect.Type, known shapes) *pathError {
 	switch t.Kind() {
 	case reflect.Pointer:
 		return n.unknown(t.Elem(), known)
-	case reflect.Slice, reflect.Array, reflect.Map:
+	case reflect.Map:
+		for i := range n.entries() {
+			key, item := n.entry(i)
+			if err := item.unknown(t.Elem(), known); err != nil {
+				return err.inItem(key.brief())
+			}
+		}
+	case reflect.Slice, reflect.Array:
 		for i := range n.items {
 			if err := n.items[i].unknown(t.Elem(), known); err != nil {
 				return err.inItem(i)

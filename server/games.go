@@ -1,0 +1,103 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/suggest"
+	"github.com/sametick/sametick/room"
+)
+
+// startTime is how long a game's New, Config, Setup and Init may take together.
+const startTime = 5 * time.Second
+
+// offer is a game and its rooms that can be joined.
+type offer struct {
+	Game
+	opening chan struct{} // holds a token while a join opens a room
+	rooms   []*hosted     // oldest first
+	byKey   map[roomKey]*hosted
+}
+
+func (s *Server) offer(games []Game) error {
+	if len(games) == 0 {
+		return errors.New("a server needs at least one game in Options.Games")
+	}
+	for _, game := range games {
+		if game.Name == "" || game.New == nil || s.gameNamed(game.Name) != nil {
+			return fmt.Errorf("game %q: each game needs a name of its own, and a New", game.Name)
+		}
+		_, err := s.start(game, nil, room.Header{})
+		// A game may have no use for a room without options.
+		if err != nil && !errors.Is(err, room.ErrOptions) {
+			return fmt.Errorf("game %s: %w", game.Name, err)
+		}
+		s.games = append(s.games, &offer{Game: game, opening: make(chan struct{}, 1), byKey: map[roomKey]*hosted{}})
+	}
+	return nil
+}
+
+// start makes a match of a game. One that takes too long cannot be stopped, so it
+// counts as hung until it returns, and what it then gives is dropped.
+func (s *Server) start(game Game, owner match.Owner[*seat], header room.Header) (*match.Match[*seat], error) {
+	var m *match.Match[*seat]
+	err := errors.New("it ended its goroutine")
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		m, err = game.newMatch(owner, header)
+	}()
+	patience := time.NewTimer(startTime)
+	defer patience.Stop()
+	select {
+	case <-done:
+		return m, err
+	case <-patience.C:
+	}
+	s.hung.Add(1)
+	go func() {
+		<-done
+		s.hung.Add(-1)
+	}()
+	return nil, fmt.Errorf("its New, Config, Setup or Init hangs, so the server is unhealthy\n%s", stacksInside("server.Game.newMatch"))
+}
+
+// newMatch guards New. The room guards every other call into the game.
+func (g Game) newMatch(owner match.Owner[*seat], header room.Header) (m *match.Match[*seat], err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("its New panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return match.New(owner, g.New(), header, 0)
+}
+
+func (s *Server) gameNamed(name string) *offer {
+	if i := slices.IndexFunc(s.games, func(o *offer) bool { return o.Name == name }); i >= 0 {
+		return s.games[i]
+	}
+	return nil
+}
+
+// gameOf finds the game that a request means. A game's name in place of a room is moved to its place.
+func (s *Server) gameOf(request *seats.Request) (*offer, *seats.Refusal) {
+	if s.gameNamed(request.Room) != nil && (request.Game == "" || request.Game == request.Room) {
+		request.Game, request.Room = request.Room, ""
+	}
+	game := s.games[0]
+	if request.Game != "" {
+		if game = s.gameNamed(request.Game); game == nil {
+			var names []string
+			for _, o := range s.games {
+				names = append(names, o.Name)
+			}
+			return nil, seats.Refuse(seats.CodeUnknownGame, "unknown game %.64q; %s", request.Game, suggest.Hint(request.Game, names))
+		}
+	}
+	return game, nil
+}
