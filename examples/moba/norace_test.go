@@ -1,0 +1,5 @@
+//go:build !race
+
+package moba_test
+
+const brief = false
