@@ -66,9 +66,12 @@ type Player struct {
 	hasPrivate bool // while it is being encoded
 	record     playerRecord
 	trail      ring.Queue[pose] // their body before each of their last inputs
-	turn       *Turn
-	heard      eventLoad // events of this tick that were not for everyone
-	leave      Leave     // set when they are to go at the tick's end
+	// owned is their first entity, as of a count of the table's changes of owner.
+	owned     *Entity
+	ownedAsOf int
+	turn      *Turn
+	heard     eventLoad // events of this tick that were not for everyone
+	leave     Leave     // set when they are to go at the tick's end
 }
 
 // playerRecord is the engine's state for one player.

@@ -58,12 +58,15 @@ type box struct{ low, high Vec3 }
 // around holds a path and a radius about it, with a margin for rounding.
 func around(from, to Vec3, radius float64) box {
 	const margin = 1e-6
-	radius += float64(margin * (radius + from.Length() + to.Length()))
+	radius += float64(margin * (radius + from.size() + to.size()))
 	return box{
 		Vec3{min(from.X, to.X) - radius, min(from.Y, to.Y) - radius, min(from.Z, to.Z) - radius},
 		Vec3{max(from.X, to.X) + radius, max(from.Y, to.Y) + radius, max(from.Z, to.Z) + radius},
 	}
 }
+
+// size is no less than the length, and quicker to find.
+func (v Vec3) size() float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
 
 func (b *box) holds(p Vec3) bool {
 	return p.X >= b.low.X && p.X <= b.high.X && p.Y >= b.low.Y && p.Y <= b.high.Y && p.Z >= b.low.Z && p.Z <= b.high.Z
@@ -195,12 +198,18 @@ func (t *table) search(kinds []string, b *box, visit func(*Entity)) {
 	if !every {
 		candidates = 0
 		for _, kind := range kinds {
-			if l := t.byKind[kind]; l != nil {
+			if l := t.ofKind(kind); l != nil {
 				candidates += l.count
 			}
 		}
 	}
-	walk := func(e *Entity) bool { visit(e); return true }
+	walk := func(l *list, which int) {
+		for e := l.first; e != nil; e = e.links[which].next {
+			if b == nil || e.t0 > 0 || b.holds(e.Position()) {
+				visit(e)
+			}
+		}
+	}
 	switch {
 	case b != nil && candidates > fewEntities:
 		for _, c := range t.cellsAround(*b) {
@@ -211,11 +220,11 @@ func (t *table) search(kinds []string, b *box, visit func(*Entity)) {
 			}
 		}
 	case every:
-		t.walk("", walk)
+		walk(&t.lists[amongAll], amongAll)
 	default:
 		for i, kind := range kinds {
-			if !slices.Contains(kinds[:i], kind) {
-				t.walk(kind, walk)
+			if l := t.ofKind(kind); l != nil && !slices.Contains(kinds[:i], kind) {
+				walk(l, amongKind)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sametick/sametick/internal/value"
+	"github.com/sametick/sametick/internal/warm"
 )
 
 // Room is one match of a game. The server steps it; so can a test or a tool.
@@ -38,6 +39,7 @@ type Room struct {
 	launches  int
 	hits      []Hit
 	mail      mailbag
+	warm      warm.Set
 	outcome   Outcome
 }
 
@@ -106,6 +108,7 @@ func (r *Room) Step(frame *Frame) *Outcome {
 		r.outcome = Outcome{Tick: r.tick, Closed: true, Faulted: r.outcome.Faulted}
 		return &r.outcome
 	}
+	r.warm.Fetch()
 	r.beginTick()
 	for _, leave := range frame.Leaves {
 		if p := r.playersByID[leave.Player]; p != nil {
@@ -120,7 +123,7 @@ func (r *Room) Step(frame *Frame) *Outcome {
 		r.guard("OnMessage", func() { r.hooks.OnMessage(&r.ctx, frame.Messages[i].Name, frame.Messages[i].Data) })
 	}
 	for i := range frame.Turns {
-		if p := r.playersByID[frame.Turns[i].Player]; p != nil {
+		if p := r.playerAt(i, frame.Turns[i].Player); p != nil {
 			p.turn, p.Away = &frame.Turns[i], frame.Turns[i].Away
 		}
 	}
@@ -137,7 +140,16 @@ func (r *Room) Step(frame *Frame) *Outcome {
 		r.close("the server closed the room")
 	}
 	r.endTick()
+	r.noteWarm()
 	return &r.outcome
+}
+
+// playerAt finds a player by id, and quickly if they are at this place in seat order.
+func (r *Room) playerAt(guess int, id string) *Player {
+	if guess < len(r.players) && r.players[guess].ID == id {
+		return r.players[guess]
+	}
+	return r.playersByID[id]
 }
 
 func (r *Room) beginTick() {

@@ -66,11 +66,14 @@ type table struct {
 	lists      [amongKind]list
 	grid       grid
 	byKind     map[string]*list
+	lastKind   string // and its list, or nil: searches ask for the same kind many times in a row
+	lastList   *list
 	byOwner    map[string][]*Entity
 	byID       map[string]*Entity
 	count      int
 	serial     int
 	restricted int // entities that only some may see
+	owning     int // goes up when any entity gains or loses an owner
 	unnamed    int // shots that are not in byID yet
 	dotted     int // entities with a chosen id that a shot's id could match
 
@@ -107,7 +110,12 @@ func (t *table) find(id string) *Entity {
 func (t *table) blank() *Fields { return &Fields{custom: field.Custom{Schema: t.schema}} }
 
 // position is where an entity is in this tick.
-func (t *table) position(e *Entity) Vec3 { return t.flight(e, float64(t.tick)).Position }
+func (t *table) position(e *Entity) Vec3 {
+	if e.t0 == 0 {
+		return e.Position()
+	}
+	return t.flight(e, float64(t.tick)).Position
+}
 
 func (t *table) flight(e *Entity, tick float64) Flight {
 	if e.t0 == 0 {
@@ -203,6 +211,7 @@ func (t *table) index(e *Entity) {
 	}
 	t.byKind[e.good.Kind].insert(e, amongKind)
 	if owner := e.good.Owner; owner != "" {
+		t.owning++
 		at, _ := slices.BinarySearchFunc(t.byOwner[owner], e, bySerial)
 		t.byOwner[owner] = slices.Insert(t.byOwner[owner], at, e)
 	}
@@ -215,13 +224,23 @@ func (t *table) unindex(e *Entity) {
 	kind := t.byKind[e.good.Kind]
 	if kind.remove(e, amongKind); kind.first == nil && len(t.byKind) > keptKinds {
 		delete(t.byKind, e.good.Kind)
+		t.lastList = nil
 	}
 	if owner := e.good.Owner; owner != "" {
+		t.owning++
 		at, _ := slices.BinarySearchFunc(t.byOwner[owner], e, bySerial)
 		if t.byOwner[owner] = slices.Delete(t.byOwner[owner], at, at+1); len(t.byOwner[owner]) == 0 {
 			delete(t.byOwner, owner)
 		}
 	}
+}
+
+// ofKind returns a kind's list, or nil.
+func (t *table) ofKind(kind string) *list {
+	if t.lastList == nil || kind != t.lastKind {
+		t.lastKind, t.lastList = kind, t.byKind[kind]
+	}
+	return t.lastList
 }
 
 func bySerial(a, b *Entity) int { return cmp.Compare(a.serial, b.serial) }

@@ -126,5 +126,8 @@ func (r *Room) body(p *Player) *Entity {
 			return e
 		}
 	}
-	return r.table.ownedBy(p.ID)
+	if p.ownedAsOf != r.table.owning {
+		p.owned, p.ownedAsOf = r.table.ownedBy(p.ID), r.table.owning
+	}
+	return p.owned
 }

@@ -98,6 +98,11 @@ func (l *loop) run() {
 
 // turn reads the sockets, ticks the phases that are due, and writes the sockets.
 func (l *loop) turn() (kept bool) {
+	for _, p := range l.phases {
+		if p.due <= l.now {
+			p.warm.Fetch()
+		}
+	}
 	for _, p := range l.pollers {
 		p.Poll()
 	}
@@ -108,12 +113,14 @@ func (l *loop) turn() (kept bool) {
 			continue
 		}
 		began := l.now
+		p.warm.Reset()
 		for _, r := range p.rooms {
 			// A goroutine that takes over in mid-phase passes over the rooms that have had their tick.
 			if r.tickedFor != p.due {
 				if r.tickedFor = p.due; !l.tick(r) {
 					return false
 				}
+				r.match.WarmArrivals(&p.warm)
 			}
 		}
 		l.retireDone(p)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/internal/warm"
 )
 
 const (
@@ -19,6 +20,9 @@ const (
 	// maxCatchUp is the most lateness that is made up for. Past it the ticks are
 	// skipped, so a machine that slept wakes to no burst.
 	maxCatchUp = 100 * time.Millisecond
+
+	// seatSpans is the stretches of memory that a seat's packet reads as it arrives.
+	seatSpans = 4
 
 	latenessWindow = 10 * time.Second
 )
@@ -34,6 +38,7 @@ type phase struct {
 	// The loop's own:
 	due   time.Duration
 	rooms []*hosted
+	warm  warm.Set // what its rooms read as packets arrive
 }
 
 // place gives a new room to a phase. The caller holds the lock.
@@ -60,7 +65,9 @@ func (s *Server) newPhase(period time.Duration) *phase {
 	}
 	fewest := slices.Min(counts)
 	offset := period * time.Duration(bits.Reverse8(uint8(fewest))) / 256
-	return &phase{loop: s.loops[slices.Index(counts, fewest)], period: period, due: (s.clock()/period+1)*period + offset}
+	p := &phase{loop: s.loops[slices.Index(counts, fewest)], period: period, due: (s.clock()/period+1)*period + offset}
+	p.warm.Reserve(seatSpans * phaseSeats)
+	return p
 }
 
 // unplace is the undoing of place.

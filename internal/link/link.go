@@ -15,6 +15,7 @@ import (
 
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/warm"
 	"github.com/sametick/sametick/internal/wire"
 )
 
@@ -116,6 +117,12 @@ func New(now time.Duration, handler Handler, o Options) *Link {
 	l.flight.Reserve(8)
 	l.out.segments.Reserve(8)
 	return l
+}
+
+// Warm adds what a packet in or out reads.
+func (l *Link) Warm(s *warm.Set) {
+	warm.Add(s, l)
+	l.flight.Warm(s, 1)
 }
 
 // SetPeriod corrects Options.Period, for an end that learns it over the link.

@@ -13,6 +13,7 @@ import (
 	"github.com/sametick/sametick/internal/netcode/authority"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/warm"
 	"github.com/sametick/sametick/room"
 )
 
@@ -22,7 +23,7 @@ const linger = seats.GiveUpAfter
 
 // Owner is what a match needs of whoever drives it. K names a seat.
 type Owner[K comparable] interface {
-	// Now is the time at which packets that are being delivered arrived.
+	// Now is the time at which a connection that is being opened arrived.
 	Now() time.Duration
 	// Left says that a seat's player has left the room, why, and what became of what they sent.
 	Left(seat K, id, code string, counts authority.Diagnostics)
@@ -38,6 +39,8 @@ type Match[K comparable] struct {
 	listing room.Listing
 	host    *authority.Host
 	members []*member[K]
+	inbox   inbox[K]
+	warm    warm.Set
 	joined  int
 
 	messages []room.Message
@@ -63,7 +66,7 @@ func New[K comparable](owner Owner[K], game room.Game, header room.Header, start
 	if err != nil {
 		return nil, err
 	}
-	return &Match[K]{owner: owner, room: r, config: r.Config(), listing: r.Listing(), host: authority.NewHost(r.Config(), header, start)}, nil
+	return &Match[K]{owner: owner, room: r, config: r.Config(), listing: r.Listing(), inbox: newInbox[K](), host: authority.NewHost(r.Config(), header, start)}, nil
 }
 
 // Room is the room itself. It must not be used during Step.
@@ -114,8 +117,9 @@ func (m *Match[K]) Open(seat K, join room.Join, conn transport.Conn, link Link) 
 		m.members = append(m.members, &member[K]{seat: seat, peer: m.host.Add(join), presence: seats.Presence{Grace: grace}})
 	}
 	mb := m.members[i]
+	m.inbox.deliver(m.owner.Now())
 	mb.disconnect(m.owner.Now())
-	mb.conn = &connection[K]{conn, mb, m.owner}
+	mb.conn = &connection[K]{Conn: conn, inbox: &m.inbox, member: mb}
 	mb.presence.Connected()
 	mb.peer.Attach(m.owner.Now(), conn, link.Fresh, link.Lossy)
 	if m.ending != nil {
@@ -130,25 +134,6 @@ func (mb *member[K]) disconnect(now time.Duration) {
 		mb.conn = nil
 		mb.peer.Detach()
 		mb.presence.Lost(now)
-	}
-}
-
-// connection hears one pipe. Once its seat has another, it is not listened to.
-type connection[K comparable] struct {
-	transport.Conn
-	member *member[K]
-	owner  Owner[K]
-}
-
-func (c *connection[K]) Receive(packet []byte) {
-	if c.member.conn == c {
-		c.member.peer.Receive(c.owner.Now(), packet)
-	}
-}
-
-func (c *connection[K]) Closed() {
-	if c.member.conn == c {
-		c.member.disconnect(c.owner.Now())
 	}
 }
 
@@ -178,6 +163,7 @@ func (m *Match[K]) Finish(now time.Duration) *room.Outcome {
 		m.Abort(string(room.Closing), "the room has closed")
 	}
 	m.host.Flush(now)
+	m.noteWarm()
 	return m.outcome
 }
 
@@ -187,8 +173,10 @@ func (m *Match[K]) Idle(now time.Duration) {
 	m.host.Flush(now)
 }
 
-// watch applies the timeouts, and lets go of the seats that are done with.
+// watch takes what has arrived, applies the timeouts, and lets go of the seats that are done with.
 func (m *Match[K]) watch(now time.Duration) {
+	m.warm.Fetch()
+	m.inbox.deliver(now)
 	m.members = slices.DeleteFunc(m.members, func(mb *member[K]) bool {
 		silence := mb.peer.Silence(now)
 		if mb.presence.GivesUp(silence) {

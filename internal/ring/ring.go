@@ -2,6 +2,8 @@
 // has been as long as it will get.
 package ring
 
+import "github.com/sametick/sametick/internal/warm"
+
 // Queue is empty at its zero value. Its users bound its length.
 type Queue[T any] struct {
 	items        []T // the length is a power of two
@@ -58,3 +60,18 @@ func (q *Queue[T]) Remove(i int) {
 
 // Clear removes every item.
 func (q *Queue[T]) Clear() { q.length = 0 }
+
+// WarmEnd adds the newest item and the place of the next.
+func (q *Queue[T]) WarmEnd(s *warm.Set) {
+	if len(q.items) > 0 {
+		warm.Add(s, q.At(q.length-1))
+		warm.Add(s, q.At(q.length))
+	}
+}
+
+// Warm adds the oldest few items, and the place of as many more.
+func (q *Queue[T]) Warm(s *warm.Set, few int) {
+	end := q.head + min(min(q.length, few)+few, len(q.items))
+	warm.AddSlice(s, q.items[q.head:min(end, len(q.items))])
+	warm.AddSlice(s, q.items[:max(0, end-len(q.items))])
+}

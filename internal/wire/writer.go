@@ -67,6 +67,10 @@ func (w *Writer) Bool(on bool) bool {
 // doubling takes two more.
 func (w *Writer) Uint(v int) {
 	n := bits.Len64(uint64(v+1)) - 1
+	if 2*n+1 <= maxRun { // the top bit moves down, to end the run of zeros
+		w.Bits((uint64(v+1)^1<<n)<<(n+1)|1<<n, 2*n+1)
+		return
+	}
 	w.Bits(1<<n, n+1)
 	w.Low(v+1, n)
 }

@@ -61,10 +61,8 @@ func (q *inputQueue) push(words inputWords, view room.View) {
 		q.shed(1)
 	}
 	q.received, q.words = q.received+1, words
-	// A frame holds inputs as they are applied, so they are cleaned here too.
-	raw := words.input(room.Input{})
-	clean := wordsOf(raw.Controls().Clean(), &raw.Axes)
-	q.queue.Push(clean.input(room.Input{Seq: q.received, View: view}))
+	q.queue.Push(room.Input{Seq: q.received, View: view})
+	words.read(q.queue.Back())
 }
 
 // take appends the inputs that run in this tick.

@@ -51,16 +51,9 @@ type track struct {
 	// born is the tick at which this use of the handle began: its generation.
 	born              int
 	acked, sentAt     int // ticks
+	changedAt         int // of the last change that the client may know of
 	sends, ackedSends uint32
 	priority          uint32
-}
-
-// changedAt is the tick of the last change that the client may know of.
-func (t *track) changedAt() int {
-	if t.owner {
-		return max(t.replica.changedAt, t.replica.secretAt)
-	}
-	return t.replica.changedAt
 }
 
 // sentState is a packet whose fate is awaited.
@@ -106,7 +99,7 @@ func (f *feed) show(r *replica) {
 func (f *feed) bind(r *replica, handle int) {
 	own, t := handle == ownHandle, &f.tracks[handle]
 	*t = track{
-		replica: r, born: f.world.tick, held: t.held,
+		replica: r, born: f.world.tick, changedAt: f.world.tick, held: t.held,
 		manner: manner{exact: own || r.exact, owner: f.world.secrets && (own || r.owner == f.player)}, insistent: own || r.shot.Player == f.player,
 	}
 	f.slots[handle], r.watchers = r.slot, append(r.watchers, watcher{f, handle})
@@ -176,7 +169,15 @@ func (f *feed) setStance(s stance) {
 	}
 }
 
-func (f *feed) changed(handle int) {
+// changed notes this tick's change of an entity. A secret one is only for its owner.
+func (f *feed) changed(handle int, secret bool) {
+	if t := &f.tracks[handle]; !secret || t.owner {
+		t.changedAt = f.world.tick
+		f.resend(handle)
+	}
+}
+
+func (f *feed) resend(handle int) {
 	f.tracks[handle].copies = 0
 	f.dirty.add(handle)
 }
@@ -225,8 +226,8 @@ func (f *feed) settle(p *sentState, delivered bool) {
 		case p.tick < t.born:
 		case delivered:
 			f.arrived(e, p.tick)
-		case p.tick == t.sentAt && (t.replica == nil || t.acked < t.changedAt()):
-			f.changed(int(e.handle))
+		case p.tick == t.sentAt && (t.replica == nil || t.acked < t.changedAt):
+			f.resend(int(e.handle))
 		}
 	}
 }
@@ -243,7 +244,7 @@ func (f *feed) arrived(e entry, tick int) {
 	if tick > t.acked {
 		t.acked, t.ackedSends = tick, e.sends
 	}
-	if t.acked >= t.changedAt() {
+	if t.acked >= t.changedAt {
 		f.dirty.remove(int(e.handle))
 	}
 }

@@ -26,7 +26,8 @@ type Host struct {
 	world     world
 	sight     sight
 	documents documents
-	unsent    bool // a tick has been published, and not flushed
+	unsent    bool       // a tick has been published, and not flushed
+	recent    []*replica // those that the last tick changed
 	packer    packer
 	frame     room.Frame
 	heading   wire.Writer
@@ -43,6 +44,7 @@ func NewHost(config room.Config, header room.Header, start int) *Host {
 	}
 	h.packer = packer{handles: make([]int, 0, usualHandles), records: make([]record, 0, usualHandles)}
 	h.sight = sight{visible: make([]int32, 0, usualHandles), offered: make([]*replica, 0, usualHandles), entering: make([]*replica, 0, usualHandles)}
+	h.recent = make([]*replica, 0, usualHandles)
 	h.adopt(config)
 	return h
 }

@@ -26,14 +26,16 @@ func wordsOf(in preset.Input, axes *[field.MaxAxes]float32) inputWords {
 	return words
 }
 
-// input writes the words over a blank input.
-func (w *inputWords) input(in room.Input) room.Input {
+// read writes the words over an input's controls, cleaned, since a frame holds inputs as they are applied.
+func (w *inputWords) read(in *room.Input) {
 	f := math.Float32frombits
-	in.MoveX, in.MoveY, in.MoveZ, in.Yaw, in.Pitch, in.Buttons = f(w[0]), f(w[1]), f(w[2]), f(w[3]), f(w[4]), w[buttonsWord]
-	for i := range in.Axes {
-		in.Axes[i] = f(w[firstAxis+i])
+	c := preset.Input{MoveX: f(w[0]), MoveY: f(w[1]), MoveZ: f(w[2]), Yaw: f(w[3]), Pitch: f(w[4]), Buttons: w[buttonsWord]}.Clean()
+	in.MoveX, in.MoveY, in.MoveZ, in.Yaw, in.Pitch, in.Buttons = c.MoveX, c.MoveY, c.MoveZ, c.Yaw, c.Pitch, c.Buttons
+	for i, word := range w[firstAxis:] {
+		if in.Axes[i] = 0; word != 0 {
+			in.Axes[i] = field.CleanAxis(f(word))
+		}
 	}
-	return in
 }
 
 // writeInput writes an input of a game with so many axes, as its difference from the one before.

@@ -101,7 +101,8 @@ func (p *prediction) differs(a, b *room.Fields) bool {
 
 // simulate moves the current body by an input, as the room will.
 func (p *prediction) simulate(seq int, words *inputWords) {
-	input, body := words.input(p.blank), &p.current
+	input, body := p.blank, &p.current
+	words.read(&input)
 	if input.Seq, input.Count = seq, seq+p.stance.countOffset; p.stance.frozen {
 		input = input.Frozen()
 	}

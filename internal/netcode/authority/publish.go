@@ -12,6 +12,7 @@ func (h *Host) Publish(r *room.Room, out *room.Outcome) {
 	h.world.scratch.Truncate(0)
 	h.sight.begin(r)
 	h.documents.publish(r.Shared())
+	h.recent = h.recent[:0]
 	for i := range out.Changes {
 		h.replicate(&out.Changes[i])
 	}
@@ -57,11 +58,10 @@ func (h *Host) replicate(change *room.Change) {
 	case h.world.update(r, change.Entity):
 		h.withdraw(r)
 		h.sight.offer(r)
-	default:
+	case max(r.changedAt, r.secretAt) == h.world.tick:
+		h.recent = append(h.recent, r)
 		for _, w := range r.watchers {
-			if r.changedAt == h.world.tick || w.feed.tracks[w.handle].changedAt() == h.world.tick {
-				w.feed.changed(w.handle)
-			}
+			w.feed.changed(w.handle, r.changedAt != h.world.tick)
 		}
 	}
 }
@@ -87,8 +87,12 @@ func (h *Host) publishRoster(out *room.Outcome) {
 			h.tellAll(jsonMessage(messageGone, leave.Player))
 		}
 	}
-	for _, player := range out.Players {
-		p := h.byID[player.ID]
+	// Seats are in the order of the peers, until one is freed and taken again.
+	for i, player := range out.Players {
+		p := h.peers[i]
+		if p.player != player {
+			p = h.byID[player.ID]
+		}
 		p.player = player
 		if now := (Player{player.ID, player.Seat, player.Name, player.Guest, player.Away, player.Team}); now != p.told {
 			p.told = now

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/warm"
 )
 
 const (
@@ -54,6 +55,15 @@ func (c *conn) Close() {
 		c.release()
 	}
 }
+
+// WarmIn implements warm.Inbound.
+func (c *conn) WarmIn(s *warm.Set) {
+	warm.AddBetween(s, &c.session, &c.slot)
+	warm.AddHidden(s, c.opener.aead)
+}
+
+// WarmOut implements warm.Outbound.
+func (c *conn) WarmOut(s *warm.Set) { warm.AddHidden(s, c.sealer.aead) }
 
 func (c *conn) send(kind byte, body []byte, to *route) {
 	c.loop.socket.send(c.sealer.seal(c.loop.scratch[:], kind, nil, body), to)

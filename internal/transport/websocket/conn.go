@@ -4,6 +4,7 @@ import (
 	"github.com/gobwas/ws"
 
 	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/warm"
 )
 
 // A stream is a connection's bytes, above any TLS. No method blocks.
@@ -39,6 +40,12 @@ func (c *conn) Send(packet []byte) {
 
 // Close implements transport.Conn.
 func (c *conn) Close() { c.close(ws.StatusNormalClosure) }
+
+// WarmIn implements warm.Inbound.
+func (c *conn) WarmIn(s *warm.Set) {
+	warm.Add(s, c)
+	warm.AddHidden(s, c.stream)
+}
 
 func (c *conn) close(status ws.StatusCode) {
 	if c.closed {

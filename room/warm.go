@@ -1,0 +1,29 @@
+package room
+
+import "github.com/sametick/sametick/internal/warm"
+
+// noteWarm notes what the next step will read: the players, the entities that
+// this one changed, and the projectiles, which games look at every tick.
+func (r *Room) noteWarm() {
+	const playerSpans, entitySpans, roomSpans = 2, 4, 8
+	s := &r.warm
+	s.Reset()
+	s.Reserve(roomSpans + playerSpans*cap(r.players) + entitySpans*cap(r.outcome.Changes))
+	warm.Add(s, r)
+	warm.AddSlice(s, r.outcome.Changes)
+	warm.AddSlice(s, r.table.changed[:len(r.outcome.Changes)])
+	for _, p := range r.players {
+		warm.Add(s, p)
+		p.trail.WarmEnd(s)
+	}
+	for i := 0; i < len(r.outcome.Changes) && !s.Full(); i++ {
+		if e := r.outcome.Changes[i].Entity; e != nil && e.t0 == 0 {
+			warm.Add(s, e)
+			e.past.Warm(s, 1)
+			e.past.WarmEnd(s)
+		}
+	}
+	for e := r.table.lists[amongFlying].first; e != nil && !s.Full(); e = e.links[amongFlying].next {
+		warm.Add(s, e)
+	}
+}
