@@ -106,6 +106,8 @@ linters:
             - "${base-path}/internal/value/**"
             - "${base-path}/internal/field/**"
             - "${base-path}/internal/ring/**"
+            - "${base-path}/internal/splice/**"
+            - "${base-path}/internal/warm/**"
             - "${base-path}/internal/session/**"
             - "${base-path}/internal/match/**"
             - "!$test"
@@ -128,6 +130,6 @@ linters:
     rules:
       # The ban on clocks holds for the pure cores alone.
       - linters: [forbidigo]
-        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value|field|ring|session|match))/
+        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value|field|ring|splice|warm|session|match))/
       - linters: [forbidigo]
         path: _test\.go$

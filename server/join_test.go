@@ -181,7 +181,7 @@ func TestEachRefusalHasItsStatusCodeAndReason(t *testing.T) {
 	check(`[]`, 400, "bad_request", "JSON")
 	check(request(`"name":5`), 400, "bad_request", "name")
 	check(request(``)+`junk`, 400, "bad_request", "JSON")
-	check(request(``)+strings.Repeat(" ", 8192), 400, "bad_request", "8192 bytes")
+	check(request(``)+strings.Repeat(" ", 16384), 400, "bad_request", "16384 bytes")
 	check(request(`"name":"`+strings.Repeat("é", 33)+`"`), 400, "bad_request", "66 bytes long; the limit is 64")
 	check(request(`"key":"`+strings.Repeat("k", 257)+`"`), 400, "bad_request", "the limit is 256")
 	check(`{"protocol":999}`, 400, "protocol_mismatch", fmt.Sprint("protocol 999 and the server ", authority.Protocol))
