@@ -73,13 +73,13 @@ func TestCasesTakeTurnsAndAnInvalidRunIsLeftOutAndNamed(t *testing.T) {
 
 func TestARunIsValidOnlyIfTheWorkWasDone(t *testing.T) {
 	good := figures{frameRate: 60, inputRate: 30, stateRate: 29.9, eventRate: 2.5, disconnects: 0}
-	if err := checkWork(good); err != nil {
+	if err := checkWork(good, true); err != nil {
 		t.Error(err)
 	}
 	for figure, value := range (figures{frameRate: 25, inputRate: 27, stateRate: 15, eventRate: 0, disconnects: 1}) {
 		bad := maps.Clone(good)
 		bad[figure] = value
-		if err := checkWork(bad); !strings.Contains(fmt.Sprint(err), figure) {
+		if err := checkWork(bad, true); !strings.Contains(fmt.Sprint(err), figure) {
 			t.Errorf("%s of %v gave %v", figure, value, err)
 		}
 	}

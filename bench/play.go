@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,18 +135,21 @@ func (p play) watch(ctx context.Context, r *rig, pid int) (figures, error) {
 	}, nil
 }
 
-// arenaPlay is the arena under `sametick load`.
-type arenaPlay struct {
-	transport transport
-	players   int
-	secure    bool
+// enginePlay is a game under `sametick load`.
+type enginePlay struct {
+	// program and game are sametick and its arena, unless they are set.
+	program, game string
+	transport     transport
+	players       int
+	secure        bool
 	// latencyMs, if set, takes `dev` and its simulated network, whose CPU means nothing.
 	latencyMs int
 }
 
-func (a arenaPlay) run(ctx context.Context, r *rig, _ results) (figures, error) {
+func (a enginePlay) run(ctx context.Context, r *rig, _ results) (figures, error) {
+	game := cmp.Or(a.game, "arena")
 	p := play{
-		program: engineProgram, players: a.players,
+		program: cmp.Or(a.program, engineProgram), players: a.players,
 		serve: []string{"serve"}, load: []string{"load", "--json", "--transport", a.transport.name},
 		report: map[string]string{}, stopped: map[string]string{lateMs: lateMs},
 	}
@@ -155,7 +159,7 @@ func (a arenaPlay) run(ctx context.Context, r *rig, _ results) (figures, error) 
 	if a.latencyMs > 0 {
 		p.serve = []string{"dev", "--bots", "0", "--latency", strconv.Itoa(a.latencyMs)}
 	}
-	p.serve = append(p.serve, "arena", "--json", "--addr", "127.0.0.1:0")
+	p.serve = append(p.serve, game, "--json", "--addr", "127.0.0.1:0")
 	if a.secure {
 		p.serve = append(p.serve, "--tls-cert", r.path(certFile), "--tls-key", r.path(keyFile))
 		p.load = append(p.load, "--ca", r.path(certFile))
@@ -164,17 +168,17 @@ func (a arenaPlay) run(ctx context.Context, r *rig, _ results) (figures, error) 
 	if err != nil {
 		return nil, err
 	}
-	return measured, checkWork(measured)
+	return measured, checkWork(measured, a.program == "")
 }
 
 // checkWork refuses a run in which the server did less than the workload asks.
-func checkWork(measured figures) error {
+func checkWork(measured figures, shoots bool) error {
 	switch {
 	case measured[disconnects] > 0:
 		return fmt.Errorf("there were %v disconnects", measured[disconnects])
 	case measured[frameRate] < leastFrames:
 		return fmt.Errorf("%s is %.1f, so the load fell behind; is the machine busy?", frameRate, measured[frameRate])
-	case measured[eventRate] < leastEvents:
+	case shoots && measured[eventRate] < leastEvents:
 		return fmt.Errorf("%s is %.2f, so too few shots hit", eventRate, measured[eventRate])
 	}
 	return checkRates(measured, inputRate, stateRate)

@@ -16,10 +16,11 @@ import (
 
 // The files in a rig's folder.
 const (
-	engineProgram = "sametick"
-	floorProgram  = "floor"
-	certFile      = "cert.pem"
-	keyFile       = "key.pem"
+	engineProgram  = "sametick"
+	floorProgram   = "floor"
+	pelletsProgram = "pellets"
+	certFile       = "cert.pem"
+	keyFile        = "key.pem"
 )
 
 // A rig is what the cases run with.
@@ -44,7 +45,7 @@ func newRig(ctx context.Context, peerFolder string, duration time.Duration) (*ri
 	if r.folder, err = os.MkdirTemp("", "sametick-bench"); err != nil {
 		return nil, err
 	}
-	_, err = r.goTool(ctx, "build", "-o", r.folder, "./cmd/sametick", "./bench/floor")
+	_, err = r.goTool(ctx, "build", "-o", r.folder, "./cmd/sametick", "./bench/floor", "./bench/pellets")
 	if err = errors.Join(err, r.writeCertificate()); err != nil {
 		return nil, errors.Join(err, r.close())
 	}

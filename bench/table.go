@@ -58,10 +58,10 @@ func (g goal) verdict(figure float64, done results) string {
 
 // print writes the rows whose cases were run, and then a note for each run that gave no figures.
 func (t table) print(out io.Writer, done results) error {
-	done = slices.DeleteFunc(slices.Clone(done), func(r run) bool {
+	own := slices.DeleteFunc(slices.Clone(done), func(r run) bool {
 		return !slices.ContainsFunc(t.cases, func(c benchCase) bool { return c.name == r.Case })
 	})
-	if len(done) == 0 {
+	if len(own) == 0 {
 		return nil
 	}
 	lines := []string{"", t.title + "\tMedian\tSpread\tValid runs\tTo " + t.peer + "\tReach\tVerdict"}
@@ -71,7 +71,7 @@ func (t table) print(out io.Writer, done results) error {
 		}
 	}
 	lines = append(lines, "")
-	for _, r := range done {
+	for _, r := range own {
 		note := fmt.Sprintf("%s: %s", r.Case, r.Problem)
 		if r.Invalid {
 			note = fmt.Sprintf("%s, round %d, is invalid: %s", r.Case, r.Round, r.Problem)

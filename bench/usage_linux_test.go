@@ -32,7 +32,7 @@ func TestAPlayOfTheRealProgramsGivesEveryFigure(t *testing.T) {
 	}
 	defer r.close()
 	r.warmUp = 0
-	measured, err := arenaPlay{transport: webSocket, players: 10, secure: true}.run(t.Context(), r, nil)
+	measured, err := enginePlay{transport: webSocket, players: 10, secure: true}.run(t.Context(), r, nil)
 	for _, figure := range []string{playersACore, cpuAPlayer, residentMiB, lateMs, bytesDown, bytesUp, inputRate, stateRate} {
 		if measured[figure] <= 0 {
 			t.Errorf("%s is %v: %v", figure, measured[figure], err)
