@@ -55,7 +55,7 @@ func wantNoAllocations(t *testing.T, newGame func() room.Game) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	for _, lossy := range []bool{false, true} {
 		for _, roundTrip := range []time.Duration{0, 100 * time.Millisecond} {
-			b := newBoutOf(t, newGame, roundTrip, lossy)
+			b := newBoutOf(t, newGame, players, roundTrip, lossy)
 			b.run(measured)
 			h := b.rerun(t, warmUp)
 			if got := h.replay(b.recorded[warmUp:]); got != 0 {

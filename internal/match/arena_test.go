@@ -17,6 +17,7 @@ import (
 	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/internal/transport/netsim"
 	"github.com/sametick/sametick/internal/workload"
+	"github.com/sametick/sametick/internal/workload/pellets"
 	"github.com/sametick/sametick/room"
 )
 
@@ -86,7 +87,7 @@ func (p *pipe) Send(packet []byte) {
 	}
 }
 
-// bout is ten of the workload's bots in the arena, and all that they sent.
+// bout is some of the workload's bots in a game, and all that they sent.
 type bout struct {
 	newGame  func() room.Game
 	host     *host
@@ -108,10 +109,10 @@ type bot struct {
 func (b *bot) Start(seats.Request) (*session.Session, func() time.Duration) { return b.core, b.clock }
 
 func newBout(t testing.TB, roundTrip time.Duration, lossy bool) *bout {
-	return newBoutOf(t, func() room.Game { return arena.New() }, roundTrip, lossy)
+	return newBoutOf(t, func() room.Game { return arena.New() }, players, roundTrip, lossy)
 }
 
-func newBoutOf(t testing.TB, newGame func() room.Game, roundTrip time.Duration, lossy bool) *bout {
+func newBoutOf(t testing.TB, newGame func() room.Game, players int, roundTrip time.Duration, lossy bool) *bout {
 	b := &bout{newGame: newGame, host: newHost(t, newGame()), lossy: lossy, random: rand.New(rand.NewPCG(1, 0))}
 	for range players {
 		newPipe := func() *pipe { return &pipe{path: netsim.NewPath(0), now: &b.now, latency: roundTrip / 2} }
@@ -139,9 +140,11 @@ func (b *bout) run(ticks int) {
 			for _, p := range b.bots {
 				p.down.path.Deliver(b.now, func(packet []byte) { p.core.Deliver(b.now, p.up, packet) })
 			}
-			if p := b.bots[step%players]; p.session != nil {
-				p.play(p.session, b.random.Float64)
-				p.session.Frame()
+			for i := step % players; i < len(b.bots); i += players {
+				if p := b.bots[i]; p.session != nil {
+					p.play(p.session, b.random.Float64)
+					p.session.Frame()
+				}
 			}
 		}
 		b.now = b.host.now + period
@@ -157,7 +160,7 @@ func (b *bout) run(ticks int) {
 // rerun returns a fresh host that has been given the first of a bout's ticks.
 func (b *bout) rerun(t testing.TB, ticks int) *host {
 	h := newHost(t, b.newGame())
-	for range players {
+	for range b.bots {
 		h.seat(&pipe{}, b.lossy)
 	}
 	for _, arrivals := range b.recorded[:ticks] {
@@ -179,16 +182,23 @@ func (h *host) replay(ticks [][]arrival) (allocations int) {
 }
 
 // BenchmarkSteadyTick is the server's side of one tick of the arena, with ten players and no sockets.
-func BenchmarkSteadyTick(b *testing.B) {
-	bout := newBout(b, 0, true)
-	bout.run(measured)
+func BenchmarkSteadyTick(b *testing.B) { newBout(b, 0, true).benchmark(b, measured) }
+
+// BenchmarkBigRoomTick is the same for 200 players among pellets.
+func BenchmarkBigRoomTick(b *testing.B) {
+	newBoutOf(b, func() room.Game { return pellets.New(1) }, pellets.Players, 0, true).benchmark(b, warmUp)
+}
+
+// benchmark records some ticks, and replays them over and over.
+func (bt *bout) benchmark(b *testing.B, ticks int) {
+	bt.run(ticks)
 	allocations := 0
 	b.ResetTimer()
-	for left := b.N; left > 0; left -= measured {
+	for left := b.N; left > 0; left -= ticks {
 		b.StopTimer()
-		h := bout.rerun(b, warmUp)
+		h := bt.rerun(b, warmUp)
 		b.StartTimer()
-		allocations += h.replay(bout.recorded[warmUp:][:min(left, measured)])
+		allocations += h.replay(bt.recorded[warmUp:][:min(left, ticks)])
 	}
 	b.ReportMetric(float64(allocations)/float64(b.N), "engine-allocs/tick")
 }
