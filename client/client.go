@@ -175,7 +175,7 @@ func (s *Session) begin(predict Prediction) error {
 		return fmt.Errorf("connect: %w", err)
 	}
 	s.id, s.room.ID, s.room.Code, s.tickHz = s.core.Seat()
-	s.axisNames = s.core.Axes()
+	s.axisNames, s.core.OnlyOwnBody = s.core.Axes(), true
 	s.core.Draw(s.clock())
 	s.capture()
 	return nil

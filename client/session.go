@@ -120,7 +120,15 @@ func (s *Session) capture() {
 
 // Entities are everything to draw, good until the next frame. One whose T0 is
 // above 0 is a projectile, already moved to where it is now.
-func (s *Session) Entities() []Entity { return s.entities }
+func (s *Session) Entities() []Entity {
+	if s.core.OnlyOwnBody { // frames spare a bot that never looks the cost of drawing
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.core.DrawAll()
+		s.entities, s.me = s.core.Entities()
+	}
+	return s.entities
+}
 
 // Me is the player's own body among the Entities, or nil.
 func (s *Session) Me() *Entity {

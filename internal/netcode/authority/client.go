@@ -58,6 +58,8 @@ type Client struct {
 	Telemetry Telemetry
 	// Shared and Private are replaced when they change, never written to.
 	Shared, Private room.Data
+	// OnlyOwnBody leaves the server's other entities out of the picture.
+	OnlyOwnBody bool
 
 	listener Listener
 	link     *link.Link

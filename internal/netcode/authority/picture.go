@@ -20,9 +20,24 @@ func (c *Client) draw(now, elapsed time.Duration) {
 	}
 	t.Jitter, t.ViewDelay, t.Loss = c.timeline.clock.Jitter(), time.Duration(c.timeline.delay*float64(time.Second)), c.link.Loss()
 	c.seen, c.drawnSeq = c.timeline.view(), float64(c.own.sent-1)+c.pace.phase
+	c.paint(elapsed)
+}
+
+// DrawAll ends OnlyOwnBody, and makes the last frame's picture again in full.
+func (c *Client) DrawAll() {
+	c.OnlyOwnBody = false
+	c.replay()
+	c.paint(0)
+}
+
+func (c *Client) paint(elapsed time.Duration) {
 	c.flyShots(elapsed)
 	c.drawn, c.me = c.drawn[:0], -1
-	for handle, at := range c.mirror.slots {
+	slots := c.mirror.slots
+	if c.OnlyOwnBody {
+		slots = slots[:ownHandle+1]
+	}
+	for handle, at := range slots {
 		if e := at.entity; e != nil && c.mirror.byID[e.id] == e {
 			c.drawn = append(c.drawn, room.EntityState{ID: e.id, T0: e.t0, G: e.g, Src: e.src})
 			c.drawEntity(e, &c.drawn[len(c.drawn)-1], elapsed)
