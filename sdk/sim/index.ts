@@ -1,6 +1,16 @@
 // `sametick/sim`: simulation that gives the same bits in the page as on the server.
 
 export { type Body, PRESET_MAX_DT_S } from "./body.ts";
+export {
+  type Contact,
+  createWorld,
+  type Hit,
+  type Hull,
+  type Vec3,
+  type World,
+  WorldError,
+  type WorldSpec,
+} from "./collide.ts";
 export * as detmath from "./detmath.ts";
 export type { Input } from "./input.ts";
 export {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/sametick/sametick/internal/suggest"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 // MaxDT is the longest step, in seconds. A longer one is cut to this.
@@ -38,6 +39,13 @@ type Preset interface {
 	// TopSpeed is how fast input alone moves a body, in units a second. It
 	// gives the scale against which a prediction error is small or large.
 	TopSpeed() float64
+	// UsesWorld says whether it collides with a world. Until In gives it one, that is the empty world.
+	UsesWorld() bool
+	// In returns the same preset, moving in that world. If it uses one, its
+	// parameter "world" is then that world's hash.
+	In(world *collide.World) Preset
+	// Hull returns the box that the body fills, ducked or not, if the preset gives it one.
+	Hull(body *Body) (hull collide.Hull, ok bool)
 }
 
 // New returns the named preset, or says which name or parameter is wrong.

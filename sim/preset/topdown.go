@@ -1,6 +1,10 @@
 package preset
 
-import "math"
+import (
+	"math"
+
+	"github.com/sametick/sametick/sim/collide"
+)
 
 // maxCap is the most that a body's Cap can multiply its speed.
 const maxCap = 4
@@ -20,6 +24,10 @@ type topdown struct {
 
 func (t topdown) Params() Params    { return Params{"speed": t.speed, "arena": t.arena} }
 func (t topdown) TopSpeed() float64 { return t.speed }
+func (t topdown) UsesWorld() bool   { return false }
+
+func (t topdown) In(*collide.World) Preset        { return t }
+func (t topdown) Hull(*Body) (collide.Hull, bool) { return collide.Hull{}, false }
 
 func (t topdown) Step(body *Body, input Input, dt float64) {
 	input = input.Clean()
