@@ -156,6 +156,10 @@ func (l *Link) RoundTrip() (mean, deviation time.Duration) { return l.trip.mean,
 // reaches the mark that is returned. The caller bounds the Backlog.
 func (l *Link) Queue(message []byte) (mark int) { return l.out.queue(message) }
 
+// Repeat has the next packet carry the oldest few bytes of the reliable lane that
+// are not acknowledged, so that a loss delays them by a packet and not by a timeout.
+func (l *Link) Repeat() { l.out.repeat() }
+
 // Delivered is how far the peer has acknowledged the reliable lane.
 func (l *Link) Delivered() int { return l.out.acked }
 

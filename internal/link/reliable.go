@@ -19,6 +19,8 @@ const (
 	maxSegment    = 1024
 	// minSegment keeps a tight budget from cutting the stream into crumbs.
 	minSegment = 128
+	// maxRepeat is how many bytes are sent again before they are known to be lost.
+	maxRepeat = 256
 	// keptBuffer is the most that an empty stream's buffer holds on to.
 	keptBuffer = 16 << 10
 )
@@ -107,6 +109,15 @@ func (o *outbox) resend(set segmentSet) {
 			o.lost += s.to - s.from
 		}
 	})
+}
+
+// repeat treats the oldest segments in flight as lost.
+func (o *outbox) repeat() {
+	set := segmentSet{first: o.first}
+	for i := 0; i < o.segments.Len() && o.segments.At(i).to-o.acked <= maxRepeat; i++ {
+		set.mask |= 1 << i
+	}
+	o.resend(set)
 }
 
 func (o *outbox) acknowledge(set segmentSet) {

@@ -114,6 +114,14 @@ export class Link {
     return this.lossyPipe || now - this.#lossAt < LOSS_MEMORY;
   }
 
+  /**
+   * Has the next packet carry the oldest few bytes of the reliable lane that are not acknowledged, so that a loss
+   * delays them by a packet and not by a timeout.
+   */
+  repeat(): void {
+    this.#out.repeat();
+  }
+
   /** How long the peer has not been heard. */
   silence(now: number): number {
     return now - this.#heardAt;

@@ -12,6 +12,8 @@ const SEGMENT_HEADER = 4;
 const MAX_SEGMENT = 1024;
 /** Keeps a tight budget from cutting the stream into crumbs. */
 const MIN_SEGMENT = 128;
+/** How many bytes are sent again before they are known to be lost. */
+const MAX_REPEAT = 256;
 
 /** A malformed packet is dropped, and the link goes on. After a message that is too long, it cannot. */
 export type LinkError = "malformed" | "too long";
@@ -76,6 +78,15 @@ export class Outbox {
 
   resend(segments: readonly Segment[]): void {
     for (const segment of segments) if (segment.fate === "sent") segment.fate = "lost";
+  }
+
+  /** Treats the oldest segments in flight as lost. */
+  repeat(): void {
+    let bytes = 0;
+    for (const segment of this.#segments) {
+      bytes += segment.data.length;
+      if (bytes <= MAX_REPEAT) this.resend([segment]);
+    }
   }
 
   acknowledge(segments: readonly Segment[]): void {

@@ -22,11 +22,12 @@ type sentInput struct {
 type carriedInputs struct{ packet, last int }
 
 // transmit sends one packet with the inputs that are not on their way, and with
-// repeat set, those that are too.
+// repeat set, those that are too, and the commands that went with them.
 func (c *Client) transmit(now time.Duration, repeat bool) {
 	first, last := c.offered+1, c.own.sent
 	if repeat {
 		first = c.received + 1
+		c.link.Repeat()
 	}
 	// Repeats give way first, or a long round trip would cap the rate of inputs.
 	for c.writeInputs(first, last-first+1); c.w.Len() > link.MaxSync*8; c.writeInputs(first, last-first+1) {

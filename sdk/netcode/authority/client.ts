@@ -100,6 +100,7 @@ export class Client {
   #transmit(now: number, repeat: boolean): void {
     if (!this.#conn) return;
     const link = this.#link;
+    if (repeat) link.repeat();
     const packet = link.send(now, this.#arrivals.play?.courier.write(link.sent + 1, repeat) ?? NO_BYTES);
     this.telemetry.bytesUp += packet.length;
     this.#conn.send(packet);
