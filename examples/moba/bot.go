@@ -10,7 +10,7 @@ import (
 // What makes a bot beatable: it acts on a glimpse now and then, and aims a little off.
 const (
 	glimpseEvery = second / 4 // inputs
-	aimError     = 0.2        // radians, to either side
+	aimError     = 0.16       // radians, to either side of a hero
 	castChance   = 0.15       // at each glimpse of a hero
 	weaveChance  = 0.15       // of a new row, at each glimpse
 	voteDelay    = 2 * second // inputs
@@ -126,7 +126,11 @@ func (b *bot) fight(s *client.Session, me *client.Entity, now int, random func()
 		lag := s.Telemetry().ViewDelay + s.Telemetry().RoundTrip
 		to = to.Add(target.Velocity().Scale(lag.Seconds() + to.Length()/boltSpeed))
 	}
-	s.Input.Yaw = float32(math.Atan2(to.Y, to.X) + spread(random, aimError))
+	yaw := math.Atan2(to.Y, to.X)
+	if target.Kind == heroKind { // a bot that missed minions as often could never push the lane
+		yaw += spread(random, aimError)
+	}
+	s.Input.Yaw = float32(yaw)
 	direction := room.Aim(s.Input.Yaw, 0)
 	switch aim := (Aim{DirX: direction.X, DirY: direction.Y}); {
 	case casting:

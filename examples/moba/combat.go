@@ -17,7 +17,7 @@ func (g *Game) strike(ctx *room.Ctx, attacker, target *room.Entity, weapon Weapo
 	}
 	switch target.Kind {
 	case heroKind:
-		g.bury(target)
+		g.bury(ctx, target)
 	case minionKind:
 		ctx.Entities.Remove(target)
 	}

@@ -3,8 +3,12 @@ package moba
 import "github.com/sametick/sametick/room"
 
 const (
-	heroHP       = 140
-	respawnDelay = 7 * second
+	heroHP = 140
+
+	// Death costs more as a round goes on, so that a fight that is won late wins the tower.
+	respawnDelay  = 7 * second
+	respawnGrowth = 20 * second // of play, for each second more
+	longestDelay  = 20 * second
 
 	// Heroes start at their team's fountain, and heal there.
 	fountainPost    = 30 // from the middle
@@ -42,8 +46,8 @@ func tendHeroes(ctx *room.Ctx) {
 func heal(hero *room.Entity, hp float32) { hero.HP = min(hero.HP+hp, hero.Float(maxHPField)) }
 
 // bury leaves a hero where they fell, until they respawn.
-func (g *Game) bury(hero *room.Entity) {
-	hero.SetInt(respawnField, respawnDelay)
+func (g *Game) bury(ctx *room.Ctx, hero *room.Entity) {
+	hero.SetInt(respawnField, min(respawnDelay+g.elapsed(ctx)/respawnGrowth*second, longestDelay))
 	hero.SetInt(stunField, 0)
 	g.Shared.Records[hero.Owner].Deaths++
 	if teamOf(&hero.Fields) == Red {

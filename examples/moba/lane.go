@@ -19,6 +19,7 @@ const (
 	minionSpeed  = 3.5
 	minionRange  = 4.5
 	minionDamage = 5
+	siegeFactor  = 4 // on its damage to a tower
 	minionReload = second
 	minionGap    = 1.3 // that it keeps to the one ahead
 )
@@ -68,6 +69,9 @@ func (g *Game) attack(ctx *room.Ctx, unit *room.Entity, weapon Weapon, reach flo
 	target := prey(ctx, unit, reach)
 	if countDown(&unit.Fields, reloadField) == 0 && target != nil {
 		unit.SetInt(reloadField, reload)
+		if target.Kind == towerKind {
+			damage *= siegeFactor
+		}
 		g.strike(ctx, unit, target, weapon, damage)
 	}
 	return target != nil
