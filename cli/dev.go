@@ -87,6 +87,7 @@ func (c *devCommand) botCount(game Game) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	defer trial.Release()
 	if c.Bots != nil {
 		return *c.Bots, nil
 	}

@@ -53,6 +53,7 @@ func (c *runCommand) Run(ctx context.Context, p *program) error {
 	if err != nil {
 		return err
 	}
+	defer r.Release()
 	actions, err := c.read(p, r.Config())
 	if err != nil {
 		return err

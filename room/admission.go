@@ -36,7 +36,7 @@ func (r *Room) mark(newcomer *Player) (undo func()) {
 		players[p] = *p
 	}
 	encoder := value.Encoder{State: true}
-	before, unrestorable := encoder.Append(nil, r.game)
+	before, unrestorable := encoder.Append(nil, r.state())
 	return func() {
 		r.random = random
 		r.table.revert()
@@ -44,9 +44,15 @@ func (r *Room) mark(newcomer *Player) (undo func()) {
 			*p = was
 		}
 		// State that was left alone keeps its pointers.
-		if after, _ := encoder.Append(nil, r.game); unrestorable == nil && !bytes.Equal(before, after) {
+		if after, _ := encoder.Append(nil, r.state()); unrestorable != nil || bytes.Equal(before, after) {
+			return
+		}
+		// It was encoded from there, so it fits.
+		if r.guest != nil {
+			_ = r.guest.SetState(before)
+		} else {
 			state, _ := value.Parse(before, value.StateDepth)
-			_ = state.Assign(r.game) // it was encoded from there
+			_ = state.Assign(r.game)
 		}
 	}
 }

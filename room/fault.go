@@ -28,6 +28,7 @@ type Fault struct {
 	Source string
 
 	ofData bool // as in a refusal
+	fatal  bool // as in a Failure
 }
 
 func (f Fault) Error() string {
@@ -41,6 +42,8 @@ type refusal struct {
 	// Such a fault never counts against the room.
 	ofData bool
 }
+
+func (r refusal) Unwrap() error { return r.error }
 
 func refusef(format string, args ...any) { panic(refusal{error: fmt.Errorf(format, args...)}) }
 
@@ -57,7 +60,7 @@ func (ctx *Ctx) Try(calls func()) (err error) {
 			if !ok {
 				panic(cause)
 			}
-			err = refused.error
+			err = refused
 		}
 	}()
 	calls()
@@ -95,7 +98,10 @@ func (r *Room) guard(hook string, call func()) {
 	if fault.Source == "" {
 		fault.Source = hookSource(r.game, hook)
 	}
-	if p := r.acting.player; p != nil {
+	if fault.fatal {
+		r.outcome.Faulted = true
+		r.closing = "the game failed in " + hook + ": " + fault.Message
+	} else if p := r.acting.player; p != nil {
 		fault.Player = p.ID
 		if p.record.Faults.add(r.tick, r.config.TickHz) {
 			p.dismiss("what you sent kept making the game fail")
@@ -109,7 +115,10 @@ func (r *Room) guard(hook string, call func()) {
 
 func attempt(game Game, call func()) (fault Fault, failed bool) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		cause := recover()
+		if failure, ok := cause.(Failure); ok {
+			fault, failed = failure.fault(), true
+		} else if cause != nil {
 			refused, _ := cause.(refusal)
 			fault, failed = Fault{Message: fmt.Sprint(cause), Source: panicSource(game), ofData: refused.ofData}, true
 		}

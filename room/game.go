@@ -95,6 +95,9 @@ func hooksOf(game Game) (h hooks) {
 	if g, ok := game.(interface{ Step(*Ctx) }); ok {
 		h.Step = g.Step
 	}
+	if guest, ok := game.(Guest); ok {
+		h.keepDeclared(guest)
+	}
 	return h
 }
 
@@ -137,6 +140,10 @@ func checkGame(game Game) error {
 
 // hookSource is where a hook is declared, as file:line.
 func hookSource(game Game, hook string) string {
+	if guest, ok := game.(Guest); ok {
+		source, _ := guest.Declares(hook)
+		return source
+	}
 	// A method with a value receiver has only a generated wrapper on the pointer.
 	method, ok := reflect.TypeOf(game).Elem().MethodByName(hook)
 	if !ok {

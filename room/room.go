@@ -14,6 +14,7 @@ import (
 // One goroutine at a time may use it.
 type Room struct {
 	game       Game
+	guest      Guest // the game, if it is one
 	hooks      hooks
 	firstState []byte // the game's, as it was made
 	round
@@ -44,23 +45,26 @@ type Room struct {
 }
 
 // New checks a game, and runs its Setup and its Init. If Setup turns the options
-// down, the error holds [ErrOptions].
+// down, the error holds [ErrOptions]. A [Guest] that gets no room is released.
 func New(game Game, header Header) (*Room, error) {
-	if err := checkGame(game); err != nil {
+	guest, _ := game.(Guest)
+	r, err := open(game, guest, header)
+	if err != nil && guest != nil {
+		guest.Release()
+	}
+	return r, err
+}
+
+func open(game Game, guest Guest, header Header) (*Room, error) {
+	r := &Room{game: game, guest: guest, random: newStream(header.Seed), table: newTable(), playersByID: map[string]*Player{}}
+	if err := r.takeState(); err != nil {
 		return nil, err
 	}
-	r := &Room{game: game, hooks: hooksOf(game), random: newStream(header.Seed), table: newTable(), playersByID: map[string]*Player{}}
+	r.hooks = hooksOf(game)
 	r.ctx = Ctx{room: r, Entities: Entities{room: r}, Projectiles: Projectiles{room: r}, Rewind: Rewind{room: r}}
 	r.outcome = Outcome{Changes: make([]Change, 0, batch), Shots: make([]Shot, 0, batch), Events: make([]Event, 0, batch)}
 	r.hits, r.mail.data = make([]Hit, 0, batch), make([]byte, 0, 16*batch)
 	r.ctx.Room.ID, r.ctx.Room.Code = header.ID, header.Code
-	var err error
-	if r.sharing, err = sharingOf(game); err != nil {
-		return nil, err
-	}
-	if r.firstState, err = (&value.Encoder{State: true}).Append(nil, game); err != nil {
-		return nil, fmt.Errorf("the state of %T: %w", game, err)
-	}
 	first, err := setUp(game, header.Options)
 	if err != nil {
 		return nil, err
@@ -72,6 +76,24 @@ func New(game Game, header Header) (*Room, error) {
 	}
 	r.remember()
 	return r, nil
+}
+
+// takeState checks a game's struct, and notes its shared parts and how it was made.
+func (r *Room) takeState() (err error) {
+	if r.guest != nil {
+		r.sharing = sharing{guest: r.guest, encoder: value.Encoder{Limit: maxDocument}}
+		return nil
+	}
+	if err = checkGame(r.game); err != nil {
+		return err
+	}
+	if r.sharing, err = sharingOf(r.game); err != nil {
+		return err
+	}
+	if r.firstState, err = (&value.Encoder{State: true}).Append(nil, r.game); err != nil {
+		return fmt.Errorf("the state of %T: %w", r.game, err)
+	}
+	return nil
 }
 
 // Config is the round's config with its defaults filled in.
@@ -247,6 +269,9 @@ func (r *Room) apply(p *Player, input Input) {
 // settle encodes the private data of a player who goes before the tick's data is
 // shared. What cannot be sent stays as it was.
 func (s *sharing) settle(p *Player) {
+	if s.guest != nil {
+		_ = s.encodeIfAny(s.guest.Private(p), &p.private)
+	}
 	if !s.private.IsValid() {
 		return
 	}

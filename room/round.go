@@ -61,12 +61,16 @@ func setUp(game Game, options Data) (next round, err error) {
 // restart is a round that has been set up, on a state of its own.
 type restart struct {
 	round
-	state reflect.Value // a pointer
+	state reflect.Value // a pointer; unset for a guest, whose Setup changes no state
 }
 
 // prepare sets a round up on a copy of the state that the game was made with.
 // The copy keeps the game's scratch fields.
 func (r *Room) prepare(options Data) (*restart, error) {
+	if r.guest != nil {
+		next, err := setUp(r.game, options)
+		return &restart{round: next}, err
+	}
 	game := reflect.ValueOf(r.game).Elem()
 	next := &restart{state: reflect.New(game.Type())}
 	next.state.Elem().Set(game)
@@ -113,7 +117,9 @@ func (ctx *Ctx) Restart(options any) {
 
 // adopt makes a prepared round and its state the room's own.
 func (r *Room) adopt(next *restart) {
-	reflect.ValueOf(r.game).Elem().Set(next.state.Elem())
+	if r.guest == nil {
+		reflect.ValueOf(r.game).Elem().Set(next.state.Elem())
+	}
 	r.enter(next.round)
 }
 
@@ -144,6 +150,9 @@ func (r *Room) restart() {
 	for _, p := range r.players {
 		p.Body, p.Viewpoint, p.Frozen, p.private = "", "", false, p.private[:0]
 		p.trail.Clear()
+	}
+	if r.guest != nil {
+		_ = r.guest.SetState(nil) // a guest that cannot do even that fails in its next hook
 	}
 	r.adopt(r.next)
 	r.next, r.listing = nil, Listing{}

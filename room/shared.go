@@ -14,6 +14,7 @@ const maxDocument = 64 << 10
 // sharing is the parts of a game's state that clients are sent: its field
 // Shared, and its field Private, a map by player id.
 type sharing struct {
+	guest   Guest         // if the game is one, it stands for both
 	shared  any           // a pointer to the field, or nil
 	private reflect.Value // the field, or the zero Value
 	encoded Data          // of shared, as last accepted
@@ -57,7 +58,9 @@ func (s *sharing) ready() {
 
 // forget drops the private data of a player who has left.
 func (s *sharing) forget(p *Player) {
-	if s.private.IsValid() {
+	if s.guest != nil {
+		s.guest.Forget(p)
+	} else if s.private.IsValid() {
 		s.private.SetMapIndex(reflect.ValueOf(p.ID), reflect.Value{})
 	}
 }
@@ -73,14 +76,14 @@ func (s *sharing) encode(v any, accepted *Data) (err error) {
 // share encodes the shared and private data. One that cannot be sent is put back
 // as it was a tick ago. That counts against nobody: players' commands can grow it.
 func (r *Room) share() {
-	s := &r.sharing
-	refuse := func(name, player string, cause error) {
-		message := fmt.Sprintf("%s was put back as it was: %v", name, cause)
-		r.outcome.Faults = append(r.outcome.Faults, Fault{Tick: r.tick, Hook: name, Player: player, Message: message, Source: fmt.Sprintf("%T", r.game)})
+	if r.guest != nil {
+		r.shareGuest()
+		return
 	}
+	s := &r.sharing
 	if s.shared != nil {
 		if err := s.encode(s.shared, &s.encoded); err != nil {
-			refuse("Shared", "", err)
+			r.refuseShare("Shared", "", err)
 			_ = s.encoded.Decode(s.shared) // it was encoded from there
 		}
 	}
@@ -92,7 +95,7 @@ func (r *Room) share() {
 		if failed[p] == nil {
 			continue
 		}
-		refuse("Private", p.ID, failed[p])
+		r.refuseShare("Private", p.ID, failed[p])
 		was := reflect.New(s.private.Type().Elem())
 		if _ = p.private.Decode(was.Interface()); len(p.private) == 0 {
 			s.forget(p)
@@ -100,6 +103,15 @@ func (r *Room) share() {
 			s.private.SetMapIndex(reflect.ValueOf(p.ID), was.Elem())
 		}
 	}
+}
+
+func (r *Room) refuseShare(name, player string, cause error) {
+	source := fmt.Sprintf("%T", r.game)
+	if r.guest != nil {
+		source = hookSource(r.game, name)
+	}
+	message := fmt.Sprintf("%s was put back as it was: %v", name, cause)
+	r.outcome.Faults = append(r.outcome.Faults, Fault{Tick: r.tick, Hook: name, Player: player, Message: message, Source: source})
 }
 
 // encodePrivate brings each player's private data up to date, but for those that

@@ -47,13 +47,13 @@ type savedEntity struct {
 
 // withState adds the game's state to a savedRoom under its own type, which an
 // interface would hide from the encoding.
-func withState(saved savedRoom, game Game) any {
+func withState(saved savedRoom, state any) any {
 	whole := reflect.New(reflect.StructOf([]reflect.StructField{
 		{Name: "Room", Type: reflect.TypeOf(saved)},
-		{Name: "State", Type: reflect.TypeOf(game)},
+		{Name: "State", Type: reflect.TypeOf(state)},
 	}))
 	whole.Elem().Field(0).Set(reflect.ValueOf(saved))
-	whole.Elem().Field(1).Set(reflect.ValueOf(game))
+	whole.Elem().Field(1).Set(reflect.ValueOf(state))
 	return whole.Interface()
 }
 
@@ -69,7 +69,7 @@ func (r *Room) Snapshot() ([]byte, error) {
 		saved.Entities = append(saved.Entities, savedEntity{e.State(), e.customValues(), e.VisibleTo, listPoses(&e.past)})
 		return true
 	})
-	snapshot, err := (&value.Encoder{State: true}).Append(nil, withState(saved, r.game))
+	snapshot, err := (&value.Encoder{State: true}).Append(nil, withState(saved, r.state()))
 	if err != nil {
 		return nil, fmt.Errorf("snapshot: %w", err)
 	}
@@ -123,7 +123,10 @@ func (r *Room) Restore(snapshot []byte) error {
 		next, err = r.prepare(saved.Options)
 	}
 	if err == nil {
-		err = errors.Join(root.Member("state").Assign(next.state.Interface()), saved.check(&next.round))
+		err = saved.check(&next.round)
+	}
+	if err == nil {
+		err = r.restoreState(root.Member("state"), next)
 	}
 	if err != nil {
 		return fmt.Errorf("restore: %w", err)
@@ -132,6 +135,18 @@ func (r *Room) Restore(snapshot []byte) error {
 	r.adopt(next)
 	r.load(&saved)
 	return nil
+}
+
+// restoreState must be the last thing that can fail, since a guest takes its state at once.
+func (r *Room) restoreState(state *value.Node, next *restart) error {
+	if r.guest == nil {
+		return state.Assign(next.state.Interface())
+	}
+	var encoded Data
+	if err := state.Assign(&encoded); err != nil {
+		return err
+	}
+	return r.guest.SetState(encoded)
 }
 
 // check also puts each entity's added fields and visibility in their place.

@@ -71,6 +71,15 @@ func (v *Visibility) plain() any {
 	}
 }
 
+// MarshalJSON writes "everyone", "always", {"team": n} or a list of player ids.
+func (v Visibility) MarshalJSON() ([]byte, error) {
+	data, err := DataOf(v.plain())
+	if err != nil {
+		return nil, err
+	}
+	return data.MarshalJSON()
+}
+
 // Hides says whether any player may be kept from seeing any entity.
 func (r *Room) Hides() bool { return r.config.ViewRadius > 0 || r.table.restricted > 0 }
 

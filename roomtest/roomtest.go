@@ -93,6 +93,9 @@ func New(t T, game room.Game, options Options) *Match {
 	if err != nil {
 		t.Fatalf("roomtest: %v", err)
 	}
+	if test, ok := t.(interface{ Cleanup(func()) }); ok {
+		test.Cleanup(m.Room().Release)
+	}
 	m.period = time.Second / time.Duration(m.match.Config().TickHz)
 	return m
 }

@@ -32,7 +32,10 @@ func (s *Server) offer(games []Game) error {
 		if game.Name == "" || game.New == nil || s.gameNamed(game.Name) != nil {
 			return fmt.Errorf("game %q: each game needs a name of its own, and a New", game.Name)
 		}
-		_, err := s.start(game, nil, room.Header{})
+		trial, err := s.start(game, nil, room.Header{})
+		if err == nil {
+			trial.Room().Release()
+		}
 		// A game may have no use for a room without options.
 		if err != nil && !errors.Is(err, room.ErrOptions) {
 			return fmt.Errorf("game %s: %w", game.Name, err)
@@ -61,7 +64,9 @@ func (s *Server) start(game Game, owner match.Owner[*seat], header room.Header) 
 	}
 	s.hung.Add(1)
 	go func() {
-		<-done
+		if <-done; m != nil {
+			m.Room().Release()
+		}
 		s.hung.Add(-1)
 	}()
 	return nil, fmt.Errorf("its New, Config, Setup or Init hangs, so the server is unhealthy\n%s", stacksInside("server.Game.newMatch"))

@@ -143,6 +143,9 @@ func (r *hosted) retire() {
 	s := r.server
 	r.match.Abort(string(room.Closing), "the server is shutting down")
 	r.match.Disconnect(r.loop.now)
+	if !r.aside.running { // a game that is still in its step is left to the collector
+		r.match.Room().Release()
+	}
 	r.log.Info("room closed")
 	s.mu.Lock()
 	defer s.mu.Unlock()

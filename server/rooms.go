@@ -100,12 +100,14 @@ func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Gra
 	// The room is not open yet, so a lock by its Init cannot keep its maker out.
 	terms := r.match.Terms()
 	if r.listing, terms.Locked = listingOf(r.match), false; terms.Admits(request.Request) != nil {
+		r.match.Room().Release()
 		return grant, terms.Admits(request.Request)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Meanwhile another join may have opened a room that will do, or taken the last place.
 	if grant, refusal, seated := s.seatInOpenRoom(game, request); seated || refusal != nil {
+		r.match.Room().Release()
 		return grant, refusal
 	}
 	s.count++
