@@ -112,6 +112,22 @@ func TestAStepOfTheGamesOwnIsNeverCorrected(t *testing.T) {
 	}
 }
 
+func TestAStepThatNeverRestsIsNotCorrectedAsAFarPlayerJoins(t *testing.T) {
+	fall := func(body *room.Fields, _ room.Input, dt float64) { body.Z -= float32(dt) }
+	for _, trip := range []time.Duration{250 * ms, 600 * ms} {
+		p, c := dasher(t, room.Config{}, roomtest.Options{Network: steady(trip), Predict: client.Prediction{Step: fall}})
+		if got := c.Telemetry(); got.Corrections != 0 || c.Me().Z > -1 {
+			t.Errorf("at a round trip of %v the body is at %v, with %+v", trip, c.Me().Z, got)
+		}
+		// One who never sends an input falls all the same.
+		idle := p.Join("bob")
+		idle.Hidden = true
+		if p.Run(2 * second); p.stored(idle.ID()).Z > -0.9 {
+			t.Errorf("the idle body is at %v", p.stored(idle.ID()).Z)
+		}
+	}
+}
+
 func TestAFieldLeftOutOfThePredictionIsTheServers(t *testing.T) {
 	p, c := dasher(t, room.Config{}, roomtest.Options{Network: steady(200 * ms), Predict: client.Prediction{Step: blink, Fields: []string{"x", "rest"}}})
 	p.step = func(ctx *room.Ctx) { ctx.Entities.Get(c.ID()).Z++ }

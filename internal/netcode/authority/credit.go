@@ -30,6 +30,15 @@ type inputQueue struct {
 
 func (q *inputQueue) bank() int { return q.tickHz / 4 }
 
+// patience is the ticks of silence before neutral inputs run. A seat's first input
+// is a round trip away, and its client predicts from a state that has seen none.
+func (q *inputQueue) patience() int {
+	if q.counts.InputsApplied == 0 {
+		return q.tickHz
+	}
+	return q.bank()
+}
+
 // applied is the input up to which all have been run or shed.
 func (q *inputQueue) applied() int {
 	if q.queue.Len() > 0 {
@@ -69,7 +78,7 @@ func (q *inputQueue) push(words inputWords, view room.View) {
 func (q *inputQueue) take(inputs []room.Input) []room.Input {
 	q.credit = min(q.credit+1, q.bank()+1)
 	if q.queue.Len() == 0 {
-		if q.starved++; q.starved > q.bank() {
+		if q.starved++; q.starved > q.patience() {
 			q.credit--
 			q.counts.InputsNeutral++
 			q.owed, q.owedFor = q.owed+1, q.tickHz
