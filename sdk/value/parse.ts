@@ -16,9 +16,8 @@ import {
   TAG_UINT,
 } from "./value.ts";
 
-// The ranges of Go's integers, as near as a double can say.
-const MAX_VARINT = 2 ** 64;
-const MAX_NEGATIVE = 2 ** 63;
+/** Counted from 0, the byte of a varint that holds bit 63. */
+const TOP_BYTE = 9;
 
 /** Reads one value that nests at most `depth` deep, or throws a `RangeError`. No bytes at all are null. */
 export function parse(encoded: Uint8Array, depth: number): unknown {
@@ -56,7 +55,7 @@ class Parser {
       case TAG_UINT:
         return this.#varint();
       case TAG_NEG_INT:
-        return -1 - this.#varint(MAX_NEGATIVE);
+        return -1 - this.#varint(0);
       case TAG_FLOAT32:
         return this.#view(4).getFloat32(0, true);
       case TAG_FLOAT64:
@@ -96,9 +95,10 @@ class Parser {
     return text;
   }
 
-  #varint(most: number = MAX_VARINT): number {
+  /** `top` is the most that the top byte may hold, since a double is too coarse to tell where Go's integers end. */
+  #varint(top: number = 1): number {
     const [value, next] = readVarint(this.#bytes, this.at) ?? fail("has a bad number");
-    if (value > most) fail("has a bad number");
+    if (next > this.at + TOP_BYTE && (this.#bytes[next - 1] as number) > top) fail("has a bad number");
     this.at = next;
     return value;
   }
