@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/sametick/sametick/server"
 )
@@ -22,7 +24,7 @@ type backendVariables struct {
 	HashEvery    int    `env:"SAMETICK_HASH_EVERY" placeholder:"TICKS" help:"Log each room's state hash once in so many ticks."`
 }
 
-// check never repeats the URL, which may hold a secret.
+// check never repeats the secret, or the URL, which may hold one.
 func (b backendFlags) check() error {
 	switch u, err := url.Parse(b.ReportURL); {
 	case b.HashEvery < 0:
@@ -31,6 +33,11 @@ func (b backendFlags) check() error {
 		return errors.New("--report-secret signs what goes to --report-url; give that too")
 	case b.ReportURL != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https"):
 		return errors.New("--report-url must look like https://example.com/reports")
+	}
+	if encoded, ok := strings.CutPrefix(b.ReportSecret, "whsec_"); ok {
+		if key, err := base64.StdEncoding.DecodeString(encoded); err != nil || len(key) == 0 {
+			return errors.New("--report-secret starts with whsec_, so it must go on in base64")
+		}
 	}
 	return nil
 }

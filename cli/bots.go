@@ -28,7 +28,7 @@ func (h *host) keepBot(ctx context.Context, name string, roomOptions any) {
 		newBot = workload.NewBot
 	}
 	for rest := time.Duration(0); ctx.Err() == nil; {
-		session, err := client.Connect(ctx, client.Options{URLs: []string{h.url}, Name: name, Options: roomOptions})
+		session, err := client.Connect(ctx, client.Options{URLs: []string{h.url}, Name: name, Options: roomOptions, Predict: h.game.Predict})
 		if rest = min(max(2*rest, rejoinDelay), maxRejoinDelay); err == nil {
 			rest, err = rejoinDelay, play(ctx, session, newBot())
 		}

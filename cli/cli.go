@@ -41,6 +41,9 @@ type Game struct {
 	// Bot returns one of the players that dev adds, and load with --bot.
 	// The default wanders and presses button 1.
 	Bot func() client.Bot
+	// Predict is the game's own movement, with which dev's bots, and load's with
+	// --bot, predict their bodies as its page does.
+	Predict client.Prediction
 	// Files hold the page and all that it imports, usually as an embed.FS.
 	Files fs.FS
 	// Page is the path in Files of the page's index.html. The other files of its

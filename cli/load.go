@@ -68,7 +68,7 @@ func (c *loadCommand) Run(ctx context.Context, p *program) error {
 		if game.Bot == nil {
 			return usagef("the game %s has no Bot; leave --bot out", game.Name)
 		}
-		newBot, options.Game = game.Bot, game.Name
+		newBot, options.Game, options.Predict = game.Bot, game.Name, game.Predict
 	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
