@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"net"
 	"strings"
 	"sync/atomic"
@@ -37,6 +38,11 @@ func TestBadOptionsAndBrokenGamesGetAClearError(t *testing.T) {
 		"fault in Config at tick 0: no settings":  of(func() room.Game { return &unconfigured{} }),
 		"game crowd: config.MaxPlayers is 999":    {Games: []server.Game{seating("crowd", 999)}},
 		`"https://good.test/" is not an origin`:   {Games: good, Origins: []string{"https://good.test/"}},
+		"HashEvery is -1":                         {Games: good, HashEvery: -1},
+		"the report URL must look like":           {Games: good, ReportURL: "reports.test"},
+		"a report secret needs a report URL":      {Games: good, ReportSecret: "s"},
+		"must go on in base64":                    {Games: good, ReportURL: "http://127.0.0.1/", ReportSecret: "whsec_!"},
+		"set only one":                            {Games: good, ReportURL: "http://127.0.0.1/", OnReport: func(context.Context, server.Report) error { return nil }},
 		"MaxRooms is -1":                          {Games: good, MaxRooms: -1},
 		"simulated network: the loss is 101 perc": {Games: good, Network: &server.Network{Loss: 101}},
 		taken.LocalAddr().String():                {Games: good, UDPAddr: taken.LocalAddr().String()},
