@@ -23,6 +23,13 @@ function float32s({ x, y }: { x: number; y: number }) {
 test.each([
   [{ nmae: "Ann" }, 'unknown option "nmae"; did you mean "name"?'],
   [{ urls: ORIGIN }, 'option "urls" must be an array of addresses'],
+  [{ options: { laps: Number.NaN } }, 'option "options" must be JSON data'],
+  [{ filter: "duel" }, 'option "filter" must be an object of JSON data'],
+  [{ spectate: "yes" }, 'option "spectate" must be true or false'],
+  [{ auth: () => 7 }, 'the function of option "auth" must give a string'],
+  [{ predict: true }, 'option "predict" must be false, or an object with a step'],
+  [{ predict: { step() {}, feilds: [] } }, 'unknown option "predict.feilds"; did you mean "fields"?'],
+  [{ predict: { step() {}, fields: "x" } }, 'option "predict.fields" must be an array of names'],
   [{ room: 7 }, 'option "room" must be a string'],
   [{ urls: ["ws://game.test"] }, '"ws://game.test" is not a server\'s address'],
   [{ urls: ["game"] }, '"game" is not a server\'s address'],

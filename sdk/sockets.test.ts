@@ -19,7 +19,12 @@ test("two sessions in Node play on a real server, leave, and let the process end
   expect(status, stderr).toBe(0);
   expect(JSON.parse(stdout)).toEqual({
     names: ["Ann", "Bob"],
-    refusal: "unknown_room",
+    refusals: [
+      'unknown_room: there is no room "NOSUCH"; it may have closed',
+      "unauthorized: the token is not one of ours",
+      "bad_options: bad options: speed must not be negative",
+    ],
+    rooms: [0, 1, 0],
     shouts: ["hi".repeat(2000)],
     endings: ["left", "left"],
   });

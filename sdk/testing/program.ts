@@ -4,8 +4,16 @@ import { connect, type Session } from "sametick";
 
 const urls = [process.argv[2]];
 const ann = await connect({ urls, game: "range", name: "Ann", version: "1" });
-const bob = await connect({ urls, room: ann.room.code, name: "Bob" });
-const refusal = await connect({ urls, room: "NOSUCH" }).catch((error) => error.code);
+const bob = await connect({ urls, room: ann.room.code, name: "Eve", auth: async () => "name:Bob" });
+const refusals: string[] = [];
+for (const asked of [{ room: "NOSUCH" }, { auth: "forged" }, { game: "course", options: { speed: -1 } }]) {
+  await connect({ urls, ...asked }).catch((error) => refusals.push(`${error.code}: ${error.message}`));
+}
+
+const racing = (speed: number) => connect({ urls, game: "course", options: { speed }, filter: { speed } });
+const racers = [await racing(2), await racing(3), await racing(2)];
+const rooms = racers.map((racer) => racers.findIndex(({ room }) => room.id === racer.room.id));
+await Promise.all(racers.map((racer) => racer.leave()));
 
 async function until(done: () => unknown): Promise<void> {
   while (!done()) {
@@ -24,4 +32,4 @@ ann.input.moveX = 1;
 await until(() => annOn(bob)?.x === 20 && annOn(ann)?.x === 20);
 const names = bob.players.map((player) => player.name);
 await Promise.all([ann.leave(), bob.leave()]);
-console.log(JSON.stringify({ names, refusal, shouts, endings: [ann.error?.code, bob.error?.code] }));
+console.log(JSON.stringify({ names, refusals, rooms, shouts, endings: [ann.error?.code, bob.error?.code] }));

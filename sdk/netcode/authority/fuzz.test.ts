@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { Link } from "../../link/link.ts";
 import { parsePacket } from "../../link/packet.ts";
-import { every, fire, wander } from "../../testing/bots.ts";
+import { counting, every, fire, wander } from "../../testing/bots.ts";
 import { Match } from "../../testing/match.ts";
 import { Page } from "../../testing/page.ts";
 import { below, mutate, seeded } from "../../testing/random.ts";
@@ -14,9 +14,10 @@ import { Telemetry } from "./telemetry.ts";
 
 const TICK = 1000 / 30;
 const ROUNDS = 1500;
+const MESSAGE_KINDS = 11;
 
 async function capture(): Promise<Uint8Array[]> {
-  const match = new Match({ lossless: true });
+  const match = new Match({ lossless: true, game: "course" });
   const page = new Page(match);
   const packets: Uint8Array[] = [];
   const joining = page.join();
@@ -27,6 +28,10 @@ async function capture(): Promise<Uint8Array[]> {
   wander(seat);
   every(seat, 10, () => fire(seat));
   seat.session.send("churn");
+  seat.session.send("share", 20);
+  seat.session.send("charge", { id: "cell", x: 0.5, count: 3 });
+  seat.session.send("volley", 1, { projectiles: [{ kind: "bolt" }] });
+  seat.session.send("freeze", true);
   seat.session.send("put", { id: "sign", data: "x".repeat(1000) });
   await match.settle((await match.join()).session.leave());
   await match.settle(seat.session.leave());
@@ -69,7 +74,7 @@ test("a link takes mangled packets without throwing, and delivers no message pas
 
 test("a mangled message is taken, or ends the session with the code protocol", async () => {
   const messages = messagesOf(await capture());
-  expect(new Set(messages.map((message) => message[0]))).toEqual(new Set([1, 2, 3, 4, 5, 6, 7, 8]));
+  expect(new Set(messages.map((message) => message[0]))).toEqual(new Set(counting(1, MESSAGE_KINDS)));
   const random = seeded(5);
   let refused = 0;
   for (let round = 0; round < ROUNDS; round++) {
