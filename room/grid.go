@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/sametick/sametick/internal/warm"
 )
 
 const (
@@ -34,6 +36,7 @@ type grid struct {
 	cells    map[cellKey]*cell
 	found    []*cell
 	unused   []cell
+	ahead    warm.Set
 }
 
 type cellKey struct{ x, y int32 }
@@ -43,13 +46,14 @@ type cell struct {
 	spots []spot
 }
 
-// spot has what a search needs of an entity, so that it reads memory in a row.
+// spot has what a search needs of an entity, so that it reads little memory, and in a row.
 type spot struct {
 	x, y, z float32
-	slot    int32
-	entity  *Entity
-	scope   scope
+	// slot is the entity's, with its bits flipped unless it is visible to [Everyone].
+	slot int32
 }
+
+func (t *table) entityAt(s *spot) *Entity { return t.bySlot[max(s.slot, ^s.slot)] }
 
 func (s *spot) position() Vec3 { return Vec3{float64(s.x), float64(s.y), float64(s.z)} }
 
@@ -89,7 +93,10 @@ func (t *table) file(e *Entity) {
 		return
 	}
 	p := t.position(e)
-	now := spot{float32(p.X), float32(p.Y), float32(p.Z), int32(e.slot), e, e.VisibleTo.scope}
+	now := spot{float32(p.X), float32(p.Y), float32(p.Z), int32(e.slot)}
+	if e.VisibleTo.scope != toEveryone {
+		now.slot = ^now.slot
+	}
 	if e.cell != nil && e.cell.spots[e.spot] == now {
 		return
 	}
@@ -123,7 +130,7 @@ func (t *table) unfile(e *Entity) {
 	}
 	last := len(c.spots) - 1
 	c.spots[e.spot] = c.spots[last]
-	c.spots[e.spot].entity.spot = e.spot
+	t.entityAt(&c.spots[e.spot]).spot = e.spot
 	if c.spots, e.cell = c.spots[:last], nil; last == 0 && len(t.grid.cells) > keptCells+t.count {
 		delete(t.grid.cells, c.key)
 	}
@@ -190,6 +197,30 @@ func (t *table) cellsAround(b box) []*cell {
 	return g.found
 }
 
+// cellsWithin returns the cells that meet a sphere, and has asked for their memory.
+func (t *table) cellsWithin(centre Vec3, radius float64) []*cell {
+	g, b := &t.grid, around(centre, centre, radius)
+	cells, reach := t.cellsAround(b), b.high.X-centre.X
+	gap := func(at float64, index int32) float64 {
+		if index == maxCellIndex || index == -maxCellIndex { // these hold all that lies beyond
+			return 0
+		}
+		low := float64(float64(index) * g.side)
+		return max(0, low-at, at-low-g.side)
+	}
+	g.ahead.Reset()
+	g.ahead.Reserve(cap(cells))
+	cells = slices.DeleteFunc(cells, func(c *cell) bool {
+		if to := (Vec3{gap(centre.X, c.key.x), gap(centre.Y, c.key.y), 0}); to.Dot(to) > reach*reach {
+			return true
+		}
+		warm.AddSlice(&g.ahead, c.spots)
+		return false
+	})
+	g.ahead.Fetch()
+	return cells
+}
+
 // search visits each entity of some kinds, or of any, that may lie in a box, in
 // no fixed order. Without a box it visits them all.
 func (t *table) search(kinds []string, b *box, visit func(*Entity)) {
@@ -214,8 +245,8 @@ func (t *table) search(kinds []string, b *box, visit func(*Entity)) {
 	case b != nil && candidates > fewEntities:
 		for _, c := range t.cellsAround(*b) {
 			for i := range c.spots {
-				if s := &c.spots[i]; b.holds(s.position()) && (every || slices.Contains(kinds, s.entity.good.Kind)) {
-					visit(s.entity)
+				if s := &c.spots[i]; b.holds(s.position()) && (every || slices.Contains(kinds, t.entityAt(s).good.Kind)) {
+					visit(t.entityAt(s))
 				}
 			}
 		}

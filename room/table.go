@@ -80,7 +80,7 @@ type table struct {
 	touched []*Entity
 	changed []*Entity
 	spare   []*Entity // removed in earlier ticks; each keeps its slot
-	slots   int
+	bySlot  []*Entity
 	unused  []Entity // the rest of the last batch
 }
 
@@ -142,11 +142,10 @@ func (t *table) add(id string, shot Shot, fields Fields) *Entity {
 		e.past.Clear()
 	} else {
 		if len(t.unused) == 0 {
-			t.unused = make([]Entity, batch)
+			t.unused, t.bySlot = make([]Entity, batch), slices.Grow(t.bySlot, batch)
 		}
 		e, t.unused = &t.unused[0], t.unused[1:]
-		e.slot = t.slots
-		t.slots++
+		e.slot, t.bySlot = len(t.bySlot), append(t.bySlot, e)
 	}
 	t.count++
 	t.serial++

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -110,19 +111,42 @@ func (r *Room) Visible(slots []int32, p *Player) []int32 {
 	if centre == nil {
 		return slots
 	}
-	at, radius := t.position(centre), r.config.ViewRadius
-	for _, c := range t.cellsAround(around(at, at, radius)) {
-		for i := range c.spots {
-			s := &c.spots[i]
-			if gap := s.position().Sub(at); gap.Dot(gap) > radius*radius || s.entity == body {
+	at, first := t.position(centre), len(slots)
+	for _, c := range t.cellsWithin(at, r.config.ViewRadius) {
+		slots = appendWithin(slots, c.spots, at, r.config.ViewRadius)
+	}
+	own, kept := int32(-1), slots[:first]
+	if body != nil {
+		own = int32(body.slot)
+	}
+	for _, slot := range slots[first:] {
+		if slot < 0 {
+			if slot = ^slot; !t.bySlot[slot].VisibleTo.restricted() || !t.bySlot[slot].VisibleTo.admits(p) {
 				continue
 			}
-			if s.scope == toEveryone || s.scope != toEveryoneAnywhere && s.entity.VisibleTo.admits(p) {
-				slots = append(slots, s.slot)
-			}
+		}
+		if slot != own {
+			kept = append(kept, slot)
 		}
 	}
-	return slots
+	return kept
+}
+
+// appendWithin appends the slot, as it is stored, of each spot in a sphere. About
+// half are, so it writes them all and has no branch to mispredict.
+func appendWithin(slots []int32, spots []spot, centre Vec3, radius float64) []int32 {
+	x, y, z := float32(centre.X), float32(centre.Y), float32(centre.Z)
+	n, square := len(slots), float32(radius)*float32(radius)
+	slots = slices.Grow(slots, len(spots))[:n+len(spots)]
+	for i := range spots {
+		s, inside := &spots[i], 0
+		if dx, dy, dz := s.x-x, s.y-y, s.z-z; float32(dx*dx)+float32(dy*dy)+float32(dz*dz) <= square {
+			inside = 1
+		}
+		slots[n] = s.slot
+		n += inside
+	}
+	return slots[:n]
 }
 
 // body is the entity that a player's input moves, or nil.

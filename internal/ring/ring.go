@@ -69,6 +69,13 @@ func (q *Queue[T]) WarmEnd(s *warm.Set) {
 	}
 }
 
+// WarmNewest adds the newest few items.
+func (q *Queue[T]) WarmNewest(s *warm.Set, few int) {
+	for i := max(0, q.length-few); i < q.length; i++ {
+		warm.Add(s, q.At(i))
+	}
+}
+
 // Warm adds the oldest few items, and the place of as many more.
 func (q *Queue[T]) Warm(s *warm.Set, few int) {
 	end := q.head + min(min(q.length, few)+few, len(q.items))

@@ -56,6 +56,9 @@ func AddSlice[T any](s *Set, items []T) {
 	s.add(unsafe.Pointer(p), uintptr(len(items))*unsafe.Sizeof(*p))
 }
 
+// AddText adds a string's bytes.
+func AddText(s *Set, text string) { s.add(unsafe.Pointer(unsafe.StringData(text)), uintptr(len(text))) }
+
 // AddBetween adds a struct's fields from one up to, but not including, another.
 func AddBetween[A, B any](s *Set, first *A, after *B) {
 	s.add(unsafe.Pointer(first), uintptr(unsafe.Pointer(after))-uintptr(unsafe.Pointer(first)))

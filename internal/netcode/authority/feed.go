@@ -216,6 +216,7 @@ func (f *feed) fate(number int, delivered bool) {
 
 func (f *feed) settle(p *sentState, delivered bool) {
 	p.settled = true
+	f.warm(p)
 	if delivered {
 		f.knownKinds |= p.kinds
 		f.ackedTick, f.shotsAckedTo = max(f.ackedTick, p.tick), max(f.shotsAckedTo, p.applied)

@@ -43,7 +43,8 @@ func NewHost(config room.Config, header room.Header, start int) *Host {
 		Fields: h.world.specs, Axes: config.Inputs,
 	}
 	h.packer = packer{handles: make([]int, 0, usualHandles), records: make([]record, 0, usualHandles)}
-	h.sight = sight{visible: make([]int32, 0, usualHandles), offered: make([]*replica, 0, usualHandles), entering: make([]*replica, 0, usualHandles)}
+	h.sight = sight{visible: make([]int32, 0, usualHandles), offered: make([]*replica, 0, usualHandles), entering: make([]*replica, 0, usualHandles), leaving: make([]*replica, 0, usualHandles)}
+	h.world.ahead.Reserve(2 * usualHandles)
 	h.recent = make([]*replica, 0, usualHandles)
 	h.adopt(config)
 	return h

@@ -108,6 +108,7 @@ func (k *packer) sendState(now time.Duration, p *Peer) {
 func (k *packer) gather(l *link.Link, h *header) {
 	f := k.feed
 	k.handles, k.records, k.long = f.dirty.appendTo(k.handles[:0]), k.records[:0], k.long[:0]
+	k.warm()
 	for _, handle := range k.handles {
 		t := &f.tracks[handle]
 		if !t.held && f.parting > maxParting && handle != ownHandle {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/internal/warm"
 	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
 )
@@ -62,6 +63,7 @@ type world struct {
 	created      int
 	keptVersions int
 	scratch      wire.Writer
+	ahead        warm.Set // scratch too
 
 	usualWatchers int
 }

@@ -3,6 +3,7 @@ package authority
 import (
 	"slices"
 
+	"github.com/sametick/sametick/internal/warm"
 	"github.com/sametick/sametick/room"
 )
 
@@ -13,10 +14,11 @@ type sight struct {
 	visible        []int32
 	offered        []*replica // new in this tick, or in a new generation
 	entering       []*replica
-	// marks are by slot. Each look has two numbers of its own: one for what the
-	// client has, and the next for what it has and keeps.
-	marks []int
-	look  int
+	leaving        []*replica
+	// marks are by slot. Each look has two numbers of its own: one for what is
+	// visible, and the next for what the client has already.
+	marks []uint16
+	look  uint16
 }
 
 func (s *sight) begin(r *room.Room) {
@@ -41,32 +43,46 @@ func showInOrder(f *feed, replicas []*replica) {
 
 // update shows a feed what has come into view, and hides what has left it.
 func (s *sight) update(r *room.Room, player *room.Player, f *feed) {
+	ahead := &f.world.ahead
+	ahead.Reset()
+	warm.AddSlice(ahead, f.slots)
+	ahead.Fetch()
+	s.visible = r.Visible(s.visible[:0], player)
+	s.compare(f)
+	s.warm(f)
+	showInOrder(f, s.entering)
+	for _, r := range s.leaving {
+		f.hide(r)
+	}
+}
+
+// compare finds the entering and the leaving.
+func (s *sight) compare(f *feed) {
 	replicas := f.world.replicas
 	if len(s.marks) < len(replicas) {
-		s.marks = append(s.marks, make([]int, len(replicas)-len(s.marks))...)
+		s.marks = append(s.marks, make([]uint16, len(replicas)-len(s.marks))...)
 	}
-	s.look += 2
-	has, keeps, leaving := s.look, s.look+1, 0
-	for _, slot := range f.slots {
-		if slot >= 0 {
-			s.marks[slot] = has
-			leaving++
-		}
+	if s.look += 2; s.look == 0 {
+		clear(s.marks)
+		s.look = 2
 	}
-	s.visible, s.entering = r.Visible(s.visible[:0], player), s.entering[:0]
+	marks, isNew, isKept := s.marks, s.look, s.look+1
 	for _, slot := range s.visible {
-		if s.marks[slot] == has {
-			leaving--
-		} else {
-			s.entering = append(s.entering, replicas[slot])
-		}
-		s.marks[slot] = keeps
+		marks[slot] = isNew
 	}
-	showInOrder(f, s.entering)
-	for handle := 0; leaving > 0; handle++ {
-		if slot := f.slots[handle]; slot >= 0 && s.marks[slot] == has {
-			f.hide(replicas[slot])
-			leaving--
+	s.entering, s.leaving = s.entering[:0], s.leaving[:0]
+	for _, slot := range f.slots {
+		switch {
+		case slot < 0:
+		case marks[slot] == isNew:
+			marks[slot] = isKept
+		default:
+			s.leaving = append(s.leaving, replicas[slot])
+		}
+	}
+	for _, slot := range s.visible {
+		if marks[slot] == isNew {
+			s.entering = append(s.entering, replicas[slot])
 		}
 	}
 }

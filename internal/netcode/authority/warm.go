@@ -2,8 +2,12 @@ package authority
 
 import "github.com/sametick/sametick/internal/warm"
 
-// usualRecords is about how many a packet holds.
-const usualRecords = 16
+const (
+	// usualRecords is about how many a packet holds.
+	usualRecords = 16
+	// usualBaselineAge is in ticks, on a quick network.
+	usualBaselineAge = 3
+)
 
 // Warm adds what taking this peer's packet, and sending it one, will read.
 func (p *Peer) Warm(s *warm.Set) {
@@ -13,7 +17,9 @@ func (p *Peer) Warm(s *warm.Set) {
 	warm.AddSlice(s, p.turn.Inputs)
 	if f := p.feed; f != nil {
 		warm.Add(s, f)
-		warm.AddSlice(s, f.tracks[:min(len(f.tracks), usualHandles)])
+		if !f.big() {
+			warm.AddSlice(s, f.tracks)
+		}
 		warm.AddSlice(s, f.dirty)
 		warm.AddSlice(s, f.free)
 		f.packets.Warm(s, 1)
@@ -37,4 +43,73 @@ func (h *Host) Warm(s *warm.Set) {
 		warm.AddSlice(s, r.watchers)
 		warm.AddSlice(s, r.encodings)
 	}
+}
+
+// A big room outgrows the caches, so what follows asks for memory just before each
+// peer needs it: first what the pointers at hand lead to, and then what lies behind that.
+
+func (f *feed) big() bool { return len(f.tracks) > usualHandles }
+
+// warm asks for the tracks that a packet's fate concerns.
+func (f *feed) warm(p *sentState) {
+	if !f.big() {
+		return
+	}
+	s := &f.world.ahead
+	s.Reset()
+	for i := p.from; i < p.to; i++ {
+		warm.Add(s, &f.tracks[f.entries.At(i-f.firstEntry).handle])
+	}
+	s.Fetch()
+}
+
+// warm asks for the replicas that enter and leave a feed.
+func (s *sight) warm(f *feed) {
+	ahead := &f.world.ahead
+	ahead.Reset()
+	for _, list := range [...][]*replica{s.entering, s.leaving} {
+		for _, r := range list {
+			warm.Add(ahead, r)
+		}
+	}
+	warm.AddSlice(ahead, f.free)
+	warm.AddSlice(ahead, f.dirty)
+	ahead.Fetch()
+	ahead.Reset()
+	for _, list := range [...][]*replica{s.entering, s.leaving} {
+		for _, r := range list {
+			warm.AddSlice(ahead, r.watchers[:min(len(r.watchers)+1, cap(r.watchers))])
+		}
+	}
+	ahead.Fetch()
+}
+
+// warm asks for what the records of the packer's handles are made from.
+func (k *packer) warm() {
+	s, tracks := &k.feed.world.ahead, k.feed.tracks
+	if !k.feed.big() {
+		return
+	}
+	s.Reset()
+	for _, handle := range k.handles {
+		warm.Add(s, &tracks[handle])
+	}
+	s.Fetch()
+	s.Reset()
+	for _, handle := range k.handles {
+		warm.Add(s, tracks[handle].replica)
+	}
+	s.Fetch()
+	s.Reset()
+	for _, handle := range k.handles {
+		r := tracks[handle].replica
+		if r == nil {
+			continue
+		}
+		if warm.AddSlice(s, r.encodings[:max(1, len(r.encodings))]); r.encodedAt != k.feed.world.tick {
+			r.versions.WarmNewest(s, usualBaselineAge)
+			warm.AddText(s, r.id)
+		}
+	}
+	s.Fetch()
 }
