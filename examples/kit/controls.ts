@@ -21,7 +21,8 @@ export class Controls {
     addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (CLAIMED.test(event.code)) event.preventDefault();
-      this.#press(event.code);
+      if (event.repeat) this.#down.add(event.code);
+      else this.#press(event.code);
     });
     addEventListener("keyup", (event) => {
       // macOS reports no release of a key that went up while Command was down.
@@ -45,6 +46,11 @@ export class Controls {
   /** Whether any of these is down, or was since the last frame. */
   held(...controls: Control[]): boolean {
     return controls.some((control) => this.#down.has(control) || this.#tapped.has(control));
+  }
+
+  /** Whether it went down since the last frame. */
+  pressed(control: Control): boolean {
+    return this.#tapped.has(control);
   }
 
   /** WASD and the arrows, from -1 to 1 on each axis. */

@@ -1,7 +1,7 @@
+import { TURN } from "./shapes.ts";
 import type { Point, Stage } from "./stage.ts";
 import { FONT, NIGHT, WHITE } from "./theme.ts";
 
-const TURN = 2 * Math.PI;
 /** A hidden page hears events but draws no frames, so nothing would age. */
 const MOST_EFFECTS = 200;
 const SHAKE_HALF_LIFE_MS = 60;
@@ -52,11 +52,11 @@ export class Effects {
   }
 
   /** A bright line that thins away. */
-  beam({ x, y }: Point, yaw: number, length: number, colour: string): void {
+  beam({ x, y }: Point, yaw: number, length: number, colour: string, thickness = 1): void {
     this.#add(380, (pen, age) => {
       const from = this.#stage.toPixels({ x, y });
       const to = this.#stage.toPixels({ x: x + Math.cos(yaw) * length, y: y + Math.sin(yaw) * length });
-      const width = this.#stage.scale * (1 - age);
+      const width = this.#stage.scale * thickness * (1 - age);
       pen.beginPath();
       pen.moveTo(from.x, from.y);
       pen.lineTo(to.x, to.y);

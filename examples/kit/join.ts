@@ -1,4 +1,4 @@
-import { connect, type Session } from "sametick";
+import { type ConnectOptions, connect, type GameTypes, type Session } from "sametick";
 import { element } from "./dom.ts";
 import type { Hud } from "./hud.ts";
 
@@ -6,7 +6,10 @@ import type { Hud } from "./hud.ts";
  * Takes a seat, as the address's `?name=` and `?room=` say, and keeps a banner on the HUD whenever
  * the session is not connected. After a refusal, which the banner explains, it returns undefined.
  */
-export async function join(hud: Hud): Promise<Session | undefined> {
+export async function join<Game extends GameTypes>(
+  hud: Hud,
+  options: ConnectOptions<Game> = {},
+): Promise<Session<Game> | undefined> {
   const query = new URLSearchParams(location.search);
   const banner = element("div", "");
   banner.role = "status";
@@ -18,9 +21,13 @@ export async function join(hud: Hud): Promise<Session | undefined> {
   };
 
   show("connecting", "Connecting…");
-  let session: Session;
+  let session: Session<Game>;
   try {
-    session = await connect({ name: query.get("name") || undefined, room: query.get("room") || undefined });
+    session = await connect<Game>({
+      ...options,
+      name: query.get("name") || undefined,
+      room: query.get("room") || undefined,
+    });
   } catch (error) {
     show("closed", "Could not join", ...farewell(error, query));
     return undefined;

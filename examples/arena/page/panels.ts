@@ -2,11 +2,8 @@ import type { Session } from "sametick";
 import { Gauge } from "../../kit/gauge.ts";
 import type { Hud } from "../../kit/hud.ts";
 import { Scoreboard } from "../../kit/scoreboard.ts";
-import { OWN_COLOUR } from "../../kit/theme.ts";
 import { healthColour, lookOf } from "./looks.ts";
 import { FULL_HP, type Hit } from "./rules.ts";
-
-const CHARGING = "#7180a6";
 
 /** The arena's part of the HUD: scores, kills, health and cooldowns. */
 export class Panels {
@@ -23,9 +20,9 @@ export class Panels {
     this.#hud = hud;
     this.#session = session;
     this.#scoreboard = new Scoreboard(hud, ["Kills", "Deaths"]);
-    this.#health = new Gauge(hud);
-    this.#bolt = new Gauge(hud);
-    this.#rifle = new Gauge(hud);
+    this.#health = new Gauge(hud.gauges);
+    this.#bolt = new Gauge(hud.gauges);
+    this.#rifle = new Gauge(hud.gauges);
     session.on<Hit>("hit", (hit) => {
       if (hit.hp === 0) this.#reportKill(hit);
     });
@@ -34,8 +31,8 @@ export class Panels {
   show(boltCharge: number, rifleCharge: number): void {
     const hp = Math.round(this.#session.me()?.hp ?? 0);
     this.#health.show(`Health ${hp}`, hp / FULL_HP, healthColour(hp));
-    this.#bolt.show("Bolt", boltCharge, boltCharge < 1 ? CHARGING : OWN_COLOUR);
-    this.#rifle.show("Rifle", rifleCharge, rifleCharge < 1 ? CHARGING : OWN_COLOUR);
+    this.#bolt.showCharge("Bolt", boltCharge);
+    this.#rifle.showCharge("Rifle", rifleCharge);
 
     // A body's flags count its kills, and its epoch its lives.
     const bodies = this.#session.entities().filter((entity) => entity.kind === "player");

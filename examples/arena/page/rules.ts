@@ -1,4 +1,5 @@
 // What the page must know of arena.go, to predict its shots and read its events.
+import { rayLength } from "../../kit/ray.ts";
 import type { Point } from "../../kit/stage.ts";
 
 export const FIRE = 1;
@@ -28,13 +29,5 @@ export interface Beam extends Point {
 
 /** How far a rifle's shot goes before it meets one of the bodies. */
 export function beamLength(from: Point, yaw: number, bodies: Point[]): number {
-  let length = RIFLE_RANGE;
-  for (const body of bodies) {
-    const along = (body.x - from.x) * Math.cos(yaw) + (body.y - from.y) * Math.sin(yaw);
-    const aside = (body.y - from.y) * Math.cos(yaw) - (body.x - from.x) * Math.sin(yaw);
-    if (Math.abs(aside) > RADIUS) continue;
-    const halfChord = Math.sqrt(RADIUS ** 2 - aside ** 2);
-    if (along + halfChord >= 0) length = Math.min(length, Math.max(0, along - halfChord));
-  }
-  return length;
+  return rayLength(from, yaw, RIFLE_RANGE, bodies, () => RADIUS);
 }

@@ -1,10 +1,11 @@
 import type { Entity, Session } from "sametick";
 import { Effects } from "../../kit/effects.ts";
+import { drawBolt } from "../../kit/shapes.ts";
 import type { Point, Stage } from "../../kit/stage.ts";
 import { DANGER, NIGHT, WHITE } from "../../kit/theme.ts";
 import { lookOf } from "./looks.ts";
 import { type Beam, beamLength, FULL_HP, type Hit } from "./rules.ts";
-import { drawBody, drawBolt, drawFloor, drawLabel, MUZZLE } from "./shapes.ts";
+import { drawBody, drawFloor, drawLabel, MUZZLE } from "./shapes.ts";
 
 const FLASH_MS = 160;
 const CAMERA_HALF_LIFE_MS = 60;
@@ -56,7 +57,7 @@ export class Scene {
     stage.inWorld();
     drawFloor(stage.pen);
     for (const entity of this.#session.entities()) {
-      if (entity.kind === "bolt") drawBolt(stage.pen, entity, lookOf(this.#session, entity.src));
+      if (entity.kind === "bolt") drawBolt(stage.pen, entity, lookOf(this.#session, entity.src).colour);
     }
     for (const body of bodies) {
       const sinceHit = now - (this.#traces.get(body.id)?.hitAt ?? 0);

@@ -1,22 +1,20 @@
 import type { Entity } from "sametick";
+import { circle, type Pen } from "../../kit/shapes.ts";
 import type { Point, Stage } from "../../kit/stage.ts";
 import { FONT, NIGHT, WHITE } from "../../kit/theme.ts";
 import { healthColour, type Look } from "./looks.ts";
 import { EDGE, FULL_HP, RADIUS } from "./rules.ts";
 
-type Pen = CanvasRenderingContext2D;
-
 /** How far the gun reaches from a body's centre. */
 export const MUZZLE = 1.05;
 
-const TURN = 2 * Math.PI;
 const TILE = 4;
 const AWAY_ALPHA = 0.4;
 /** How far inside the window's edge the arrow toward a body out of sight is, in CSS pixels. */
 const ARROW_INSET = 14;
 const WIDEST_NAME = 150;
 
-/** In world units, as are the bolt and the body. */
+/** In world units, as is the body. */
 export function drawFloor(pen: Pen): void {
   // A body's centre stops at the edge, so the wall stands a radius further out.
   const wall = EDGE + RADIUS;
@@ -38,26 +36,6 @@ export function drawFloor(pen: Pen): void {
     pen.lineWidth = width;
     pen.strokeRect(-wall, -wall, 2 * wall, 2 * wall);
   }
-}
-
-export function drawBolt(pen: Pen, bolt: Entity, look: Look): void {
-  pen.save();
-  pen.translate(bolt.x, bolt.y);
-  pen.rotate(Math.atan2(bolt.vy, bolt.vx));
-  pen.fillStyle = look.colour;
-  for (const [radius, tail, alpha] of [
-    [0.3, 1.7, 0.25],
-    [0.18, 1, 1],
-  ] as const) {
-    pen.globalAlpha = alpha;
-    pen.beginPath();
-    pen.arc(0, 0, radius, -TURN / 4, TURN / 4);
-    pen.lineTo(-tail, 0);
-    pen.fill();
-  }
-  pen.fillStyle = WHITE;
-  circle(pen, 0, 0, 0.1).fill();
-  pen.restore();
 }
 
 /** `flash` is 1 at a hit, and at most 0 once that is over. */
@@ -130,10 +108,4 @@ function drawArrow({ pen, width, height }: Stage, toward: Point): void {
   pen.lineTo(-3, 0);
   pen.lineTo(-7, -7);
   pen.fill();
-}
-
-function circle(pen: Pen, x: number, y: number, radius: number): Pen {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, TURN);
-  return pen;
 }
