@@ -6,14 +6,16 @@ import (
 
 	"github.com/sametick/sametick/cli"
 	"github.com/sametick/sametick/examples/arena"
+	"github.com/sametick/sametick/examples/moba"
 )
 
-//go:embed arena/page kit
+//go:embed arena/page moba/page kit
 var files embed.FS
 
 // Games returns the examples. The first is the one that `dev` plays by default.
 func Games() []cli.Game {
 	return []cli.Game{
 		{Name: "arena", New: arena.New, Bot: arena.NewBot, Files: files, Page: "arena/page/index.html"},
+		{Name: "moba", New: moba.New, Bot: moba.NewBot, Files: files, Page: "moba/page/index.html"},
 	}
 }

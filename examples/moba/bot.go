@@ -2,6 +2,7 @@ package moba
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/room"
@@ -21,6 +22,7 @@ const (
 	returnAbove = 0.9
 	standOff    = 6   // from the foremost foe
 	weave       = 3.5 // to either side of the lane's middle
+	elbowRoom   = 2   // that it leaves a friend
 	towerMargin = 1.5 // that it keeps outside a tower's range
 	heroAppeal  = 3   // a hero counts as this much nearer
 )
@@ -80,7 +82,7 @@ func shop(s *client.Session) {
 func (b *bot) walk(s *client.Session, me *client.Entity, random func() float64) {
 	team, health := teamOf(&me.Fields), me.HP/me.Float(maxHPField)
 	b.fleeing = health < fleeBelow || b.fleeing && health < returnAbove
-	if b.row == 0 || random() < weaveChance {
+	if b.row == 0 || random() < weaveChance || crowded(s, me, b.row) {
 		b.row = spread(random, weave)
 	}
 	goal := room.Vec3{X: float64(forward(team) * frontLine(s, team)), Y: b.row}
@@ -94,6 +96,14 @@ func (b *bot) walk(s *client.Session, me *client.Entity, random func() float64) 
 	if math.Abs(to.X) > farSight {
 		s.Input.Buttons = Dash
 	}
+}
+
+// crowded says that a friend nearby is already in a row.
+func crowded(s *client.Session, me *client.Entity, row float64) bool {
+	spot := room.Vec3{X: float64(me.X), Y: row}
+	return slices.ContainsFunc(s.Entities(), func(e client.Entity) bool {
+		return e.Kind == heroKind && e.ID != me.ID && e.Flags == me.Flags && e.Position().Sub(spot).Length() < elbowRoom
+	})
 }
 
 // frontLine is how far forward a team's hero may stand: short of the foremost
