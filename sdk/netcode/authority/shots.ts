@@ -31,6 +31,8 @@ interface OwnShot extends Shot {
   age: number;
   /** It has been drawn once. */
   begun: boolean;
+  /** A command's shot that is drawn no more. The verdict is reliable, so it waits for that to be counted. */
+  lapsed: boolean;
   /** The tick as of which the server is known to have launched it, or 0. */
   judgedAt: number;
   server: Remote | undefined;
@@ -75,6 +77,7 @@ export class Shots {
       values: this.#mirror.schema.valuesOf(Object.fromEntries(LAUNCH_NUMBERS.map((name) => [name, launch[name]]))),
       age: 0,
       begun: false,
+      lapsed: false,
       judgedAt: 0,
       server: undefined,
       t0: 0,
@@ -85,11 +88,12 @@ export class Shots {
     return id;
   }
 
-  /** Takes the server's count of what a command launched. */
+  /** Takes the server's count of what a command launched. An earlier command that has had none was dropped. */
   judgeCommand(tick: number, number: number, launches: number): void {
-    this.#shots = this.#shots.filter(
-      (shot) => !shot.command || shot.number !== number || shot.judgedAt > 0 || this.#judge(shot, tick, launches),
-    );
+    this.#shots = this.#shots.filter((shot) => {
+      if (!shot.command || shot.judgedAt > 0 || shot.number > number) return true;
+      return this.#judge(shot, tick, shot.number === number ? launches : 0);
+    });
   }
 
   /** Takes that count for the inputs that a state says were applied. */
@@ -117,6 +121,7 @@ export class Shots {
     this.#shots = this.#shots.filter((shot) => {
       if (shot.begun) shot.age += elapsed;
       shot.begun = true;
+      if (shot.lapsed) return shot.judgedAt === 0;
       const server = this.#mirror.byId.get(shot.id);
       if (shot.server) {
         shot.lead = slide(shot.lead, 0, LEAD_RATE * elapsed);
@@ -127,8 +132,9 @@ export class Shots {
       if (server) {
         this.#takeOver(shot, server);
       } else if (shot.age > Math.max(SHOT_PATIENCE, 2 * roundTrip)) {
-        if (shot.judgedAt === 0) this.#telemetry.projectilesRejected++;
-        return false;
+        shot.lapsed = shot.command && shot.judgedAt === 0;
+        if (shot.judgedAt === 0 && !shot.lapsed) this.#telemetry.projectilesRejected++;
+        return shot.lapsed;
       }
       return true;
     });
@@ -143,8 +149,9 @@ export class Shots {
 
   /** Appends the predictions that the server's projectiles have not taken over. */
   drawPredicted(drawn: Entity[]): void {
-    for (const { id, parts, values, age, server } of this.#shots) {
-      if (!server) drawn.push(this.#mirror.schema.entityOf(id, parts, fly(values, parts.g, age / SECOND, ORIGIN)));
+    for (const { id, parts, values, age, server, lapsed } of this.#shots) {
+      if (server || lapsed) continue;
+      drawn.push(this.#mirror.schema.entityOf(id, parts, fly(values, parts.g, age / SECOND, ORIGIN)));
     }
   }
 
