@@ -23,6 +23,7 @@ func games() []server.Game {
 	return []server.Game{
 		{Name: "range", New: func() room.Game { return newRange() }},
 		{Name: "course", New: func() room.Game { return newCourse() }},
+		{Name: "moba", New: func() room.Game { return &sparring{} }},
 	}
 }
 
