@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/sim/collide"
 	"github.com/sametick/sametick/sim/preset"
 )
 
@@ -21,6 +22,9 @@ type Config struct {
 	MaxSpectators int
 	// Preset moves each player's body, and lets their client predict it.
 	Preset Preset
+	// World is the solids that bodies move through and shots stop at. Nil is an empty one.
+	// Build it once, and not for each room.
+	World *collide.World
 	// Fields are up to 32 more numbers for each entity.
 	Fields []Field
 	// Inputs names up to 8 more axes for each input, held to ±1 like the stick.
@@ -100,6 +104,7 @@ func (c Config) resolve() (Config, preset.Preset, error) {
 	}
 	movement, err := preset.New(c.Preset.Name, c.Preset.Params)
 	if err == nil {
+		movement = movement.In(c.World)
 		c.Preset.Params = movement.Params()
 	}
 	return c, movement, err

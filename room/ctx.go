@@ -6,6 +6,7 @@ import (
 
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/value"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 // Ctx is a hook's access to its room. A game only reads its fields.
@@ -24,6 +25,9 @@ type Ctx struct {
 	Room struct{ ID, Code string }
 	// Players are those seated, in seat order.
 	Players []*Player
+
+	// World is the config's, and can be asked even if that is nil.
+	World *collide.World
 
 	Entities    Entities
 	Projectiles Projectiles

@@ -5,6 +5,7 @@ import (
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/internal/wire"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 // Rewind shows a hook what its player saw. In OnInput for an input that holds a
@@ -23,11 +24,14 @@ type Pose struct {
 }
 
 // Hitscan returns the targets that a ray meets within reach, where the player
-// saw them, nearest first. It never returns the player's own body.
+// saw them, nearest first. It stops at the world, and never returns the player's own body.
 func (rw Rewind) Hitscan(origin, direction Vec3, reach float64, targets Targets) []Hit {
 	r := rw.room
 	if !origin.finite() || !direction.finite() || !(direction.Length() > 0) || !(reach >= 0) {
 		refusef("hitscan: it needs a finite origin, a direction and a reach of 0 or more, not %v, %v and %v", origin, direction, reach)
+	}
+	if wall, blocked := r.config.World.Raycast(collide.Vec3(origin), collide.Vec3(direction), reach); blocked {
+		reach = wall.Dist
 	}
 	return r.cast("hitscan", origin, direction, reach, targets, r.body(r.acting.player), r.acting.view)
 }

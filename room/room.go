@@ -8,6 +8,7 @@ import (
 
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/internal/warm"
+	"github.com/sametick/sametick/sim/preset"
 )
 
 // Room is one match of a game. The server steps it; so can a test or a tool.
@@ -39,6 +40,7 @@ type Room struct {
 	acting    acting
 	launches  int
 	hits      []Hit
+	posed     preset.Body // scratch, which would otherwise escape through the preset's interface
 	mail      mailbag
 	warm      warm.Set
 	outcome   Outcome
