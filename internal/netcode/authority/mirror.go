@@ -32,11 +32,13 @@ type slot struct {
 
 // remote is an entity as the client has been told of it.
 type remote struct {
-	id      string
-	born    int
-	exact   bool
-	samples ring.Queue[sample] // in the order of their ticks
-	parts                      // as of the newest
+	id    string
+	born  int
+	exact bool
+	// shadowed says that a newer entity has had its id, which spares each frame a look-up.
+	shadowed bool
+	samples  ring.Queue[sample] // in the order of their ticks
+	parts                       // as of the newest
 }
 
 type sample struct {
@@ -102,15 +104,25 @@ func (m *mirror) apply(s *state) bool {
 		case u.op == opFull && (at.entity == nil || at.entity.born != u.born):
 			m.vacate(at, u.born-1)
 			at.entity = &remote{id: u.id, born: u.born, exact: u.exact}
-			if older := m.byID[u.id]; older == nil || older.born <= u.born {
-				m.byID[u.id] = at.entity
-			}
+			m.name(at.entity)
 			fallthrough
 		default:
 			m.add(at.entity, u, s.tick)
 		}
 	}
 	return true
+}
+
+// name gives an entity its id, unless a newer one has that.
+func (m *mirror) name(e *remote) {
+	if other := m.byID[e.id]; other != nil {
+		if other.born > e.born {
+			e.shadowed = true
+			return
+		}
+		other.shadowed = true
+	}
+	m.byID[e.id] = e
 }
 
 // resolve turns a delta's differences into values.
@@ -142,7 +154,7 @@ func (m *mirror) resolve(u *update, e *remote, tick int) bool {
 }
 
 func (m *mirror) vacate(at *slot, floor int) {
-	if at.entity != nil && m.byID[at.entity.id] == at.entity {
+	if at.entity != nil && !at.entity.shadowed {
 		delete(m.byID, at.entity.id)
 	}
 	*at = slot{floor: floor}

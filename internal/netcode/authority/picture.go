@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sametick/sametick/room"
@@ -38,8 +39,8 @@ func (c *Client) paint(elapsed time.Duration) {
 		slots = slots[:ownHandle+1]
 	}
 	for handle, at := range slots {
-		if e := at.entity; e != nil && c.mirror.byID[e.id] == e {
-			c.drawn = append(c.drawn, room.EntityState{ID: e.id, T0: e.t0, G: e.g, Src: e.src})
+		if e := at.entity; e != nil && !e.shadowed {
+			c.drawn = slices.Grow(c.drawn, 1)[:len(c.drawn)+1] // drawEntity writes all of it
 			c.drawEntity(e, &c.drawn[len(c.drawn)-1], elapsed)
 			if handle == ownHandle {
 				c.me = len(c.drawn) - 1
@@ -55,6 +56,7 @@ func (c *Client) paint(elapsed time.Duration) {
 }
 
 func (c *Client) drawEntity(e *remote, out *room.EntityState, elapsed time.Duration) {
+	out.ID, out.T0, out.G, out.Src = e.id, e.t0, e.g, e.src
 	e.newest(&out.Fields, c.mirror.schema)
 	switch {
 	case e.t0 > 0:

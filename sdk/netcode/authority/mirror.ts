@@ -21,6 +21,8 @@ export interface Remote {
   id: string;
   born: number;
   exact: boolean;
+  /** A newer entity has had its id. This spares each frame a look-up. */
+  shadowed: boolean;
   /** In the order of their ticks, and never empty. */
   samples: Sample[];
   /** As of the newest. */
@@ -98,15 +100,19 @@ export class Mirror {
   }
 
   #vacate(slot: Slot, floor: number): void {
-    if (slot.entity && this.byId.get(slot.entity.id) === slot.entity) this.byId.delete(slot.entity.id);
+    if (slot.entity && !slot.entity.shadowed) this.byId.delete(slot.entity.id);
     slot.entity = undefined;
     slot.floor = floor;
   }
 
   #create(slot: Slot, { id, born, exact }: Update): void {
     this.#vacate(slot, born - 1);
-    slot.entity = { id, born, exact, samples: [], parts: { ...NO_PARTS } };
-    if ((this.byId.get(id)?.born ?? born) <= born) this.byId.set(id, slot.entity);
+    const other = this.byId.get(id);
+    const shadowed = other !== undefined && other.born > born;
+    slot.entity = { id, born, exact, shadowed, samples: [], parts: { ...NO_PARTS } };
+    if (shadowed) return;
+    if (other) other.shadowed = true;
+    this.byId.set(id, slot.entity);
   }
 
   #add(e: Remote, u: Update, tick: number): void {

@@ -154,7 +154,7 @@ export class Play {
     this.me = undefined;
     const body = mirror.body();
     for (const { entity: e } of mirror.slots) {
-      if (!e || mirror.byId.get(e.id) !== e) continue;
+      if (!e || e.shadowed) continue;
       const entity = this.schema.entityOf(e.id, e.parts, this.#drawEntity(e, elapsed));
       this.drawn.push(entity);
       if (e === body) this.me = entity;
