@@ -151,6 +151,7 @@ func TestAProgramsOwnHooksSignPlayersInAndTakeReports(t *testing.T) {
 }
 
 func TestAGamesOwnBotsBringOptionsAndPredictItsStep(t *testing.T) {
+	t.Parallel()
 	c, url := serve(t, racing(), "dev", "--bots", "1", "--options", `{"laps": 7}`)
 	c.until("the bot's join", func() bool { return strings.Contains(c.log.String(), "Bot 1 races 7 laps") })
 	corrections := func(options cli.Options) float64 {

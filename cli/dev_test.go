@@ -38,6 +38,7 @@ func TestDevShowsABrokenPagesErrorAndThenItsFix(t *testing.T) {
 }
 
 func TestBotsLeaveSeatsForPeopleAndComeBackAfterTheirRoomEnds(t *testing.T) {
+	t.Parallel()
 	const botsButton = 64
 	game := echoGame()
 	game.Bot = func() client.Bot { return func(s *client.Session, _ func() float64) { s.Input.Buttons = botsButton } }
@@ -61,6 +62,7 @@ func TestBotsLeaveSeatsForPeopleAndComeBackAfterTheirRoomEnds(t *testing.T) {
 }
 
 func TestTheNetworkChangesByTheKeysGivenAndPlayersFeelIt(t *testing.T) {
+	t.Parallel()
 	c, url := serve(t, cli.Options{}, "dev", "--bots", "0", "--jitter", "1.5", "--bandwidth", "900000")
 	player := connect(t, client.Options{URLs: []string{url}})
 	const want = `{"latency":200,"jitter":1.5,"loss":0,"duplicate":3,"reorder":0,"bandwidth":900000}`
@@ -74,6 +76,7 @@ func TestTheNetworkChangesByTheKeysGivenAndPlayersFeelIt(t *testing.T) {
 }
 
 func TestARefusedNetworkChangeChangesNothing(t *testing.T) {
+	t.Parallel()
 	_, url := serve(t, cli.Options{}, "dev", "--bots", "0")
 	control, port := url+"/dev/network", url[strings.LastIndex(url, ":"):]
 	_, before := request(t, http.MethodGet, control, "", "Host", "localhost"+port)

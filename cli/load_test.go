@@ -9,6 +9,7 @@ import (
 )
 
 func TestLoadPlaysOnEachTransportAndStopsByItself(t *testing.T) {
+	t.Parallel()
 	cert, key := certificate(t)
 	for name, c := range map[string]struct{ serve, load []string }{
 		"UDP":       {nil, nil},
@@ -31,6 +32,7 @@ func TestLoadPlaysOnEachTransportAndStopsByItself(t *testing.T) {
 }
 
 func TestLoadCountsThePlayersThatAServerCutOff(t *testing.T) {
+	t.Parallel()
 	server, url := serve(t, cli.Options{}, "serve")
 	load := start(t, cli.Options{}, "load", url, "--players", "4", "--duration", "1h")
 	load.until("the joins", func() bool { return strings.Contains(load.out.String(), "All 4 players have joined") })

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"io"
 	"net/http"
 	"os"
@@ -23,7 +24,10 @@ import (
 // patience bounds a wait for something that should come at once.
 const patience = 30 * time.Second
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // the parallel ones mostly wait
+	goleak.VerifyTestMain(m)
+}
 
 // echo is a game for three that tells all that reaches it, and obeys some commands.
 type echo struct{}

@@ -105,6 +105,7 @@ func (*stuck) Config() room.Config { return room.Config{} }
 func (s *stuck) OnCommand(*room.Ctx, *room.Player, string, room.Data) { s.Wait() }
 
 func TestAHungStepIsLogged(t *testing.T) {
+	t.Parallel()
 	release := make(chan struct{})
 	defer close(release)
 	game := cli.Game{Name: "stuck", New: func() room.Game { return &stuck{func() { <-release }} }}
