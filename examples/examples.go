@@ -16,6 +16,6 @@ var files embed.FS
 func Games() []cli.Game {
 	return []cli.Game{
 		{Name: "arena", New: arena.New, Bot: arena.NewBot, Files: files, Page: "arena/page/index.html"},
-		{Name: "moba", New: moba.New, Bot: moba.NewBot, Files: files, Page: "moba/page/index.html"},
+		{Name: "moba", New: moba.New, Bot: moba.NewBot, Predict: moba.Prediction(), Files: files, Page: "moba/page/index.html"},
 	}
 }

@@ -134,7 +134,7 @@ func (b *bot) fight(s *client.Session, me *client.Entity, now int, random func()
 	if casting {
 		// A bolt is not rewound: it meets the target where they will be, not where they are drawn.
 		lag := s.Telemetry().ViewDelay + s.Telemetry().RoundTrip
-		to = to.Add(target.Velocity().Scale(lag.Seconds() + to.Length()/boltSpeed))
+		to = to.Add(target.Velocity().Scale(lag.Seconds() + float64(to.Length()/boltSpeed)))
 	}
 	yaw := math.Atan2(to.Y, to.X)
 	if target.Kind == heroKind { // a bot that missed minions as often could never push the lane

@@ -56,7 +56,8 @@ func (g *Game) marchMinions(ctx *room.Ctx) {
 // spawnWaves draws lots for the team that goes first in each row, and so strikes first.
 func (g *Game) spawnWaves(ctx *room.Ctx) {
 	for _, y := range waveRows {
-		first := teams()[int(ctx.Between(0, float64(len(teams()))))]
+		lots := teams()
+		first := lots[int(ctx.Between(0, float64(len(lots))))]
 		for _, team := range [...]int{first, enemyOf(first)} {
 			g.minions++
 			spawnUnit(ctx, fmt.Sprint(minionKind, g.minions), minionKind, team, onSide(team, wavePost, y), minionHP)

@@ -71,6 +71,9 @@ export class Scene {
     const [stage, session] = [this.#stage, this.#session];
     const me = session.me();
     const units = session.entities().filter((entity) => entity.kind !== "bolt");
+    // The fallen lie under the rest, and the own hero stands over them.
+    const layer = (unit: Unit): number => (unit.hp === 0 ? 0 : unit === me ? 2 : 1);
+    units.sort((a, b) => layer(a) - layer(b));
     const living = units.filter((unit) => unit.hp > 0);
     this.#units = new Map(units.map((unit) => [unit.id, { ...unit }]));
     for (const [id, at] of this.#hitAt) if (now - at > FLASH_MS) this.#hitAt.delete(id);
@@ -84,7 +87,7 @@ export class Scene {
       living.filter((unit) => unit.flags === me?.flags),
     );
     if (me && me.hp > 0) drawSights(stage.pen, me, target && this.#units.get(target.id));
-    for (const unit of [...units.filter(({ hp }) => hp === 0), ...living]) {
+    for (const unit of units) {
       const sinceHit = now - (this.#hitAt.get(unit.id) ?? Number.NEGATIVE_INFINITY);
       drawUnit(stage.pen, unit, Math.min(1, 1 - sinceHit / FLASH_MS), now);
     }

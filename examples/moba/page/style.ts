@@ -15,7 +15,8 @@ export const STYLE = `
 .shop button:disabled { border-color: #ffffff1c; background: none; color: #93a0c0; cursor: default; }
 .shop small { display: block; color: #93a0c0; font-size: 10px; font-weight: 400; }
 
-.round { top: 36%; left: 50%; }
+.toast { top: 12%; }
+.round { top: 28%; }
 .round h2 { font-size: 34px; line-height: 1.2; }
 .round button:disabled { background: #93a0c0; color: ${NIGHT}; cursor: default; }
 
