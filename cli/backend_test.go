@@ -14,6 +14,7 @@ import (
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 // race has options, shared and private data, a step with an axis and a field of its own, and a result.
@@ -51,7 +52,7 @@ func (g *race) OnJoin(ctx *room.Ctx, p *room.Player) {
 	ctx.Log(p.Name, "races", g.Shared.Laps, "laps")
 }
 
-func boost(body *room.Fields, in room.Input, _ float64) {
+func boost(body *room.Fields, in room.Input, _ float64, _ *collide.World) {
 	if in.Axis("boost") > 0 {
 		body.X++
 		body.SetInt("boosts", body.Int("boosts")+1)
@@ -59,7 +60,7 @@ func boost(body *room.Fields, in room.Input, _ float64) {
 }
 
 func (*race) OnInput(ctx *room.Ctx, p *room.Player, in room.Input) {
-	boost(&ctx.Entities.BodyOf(p).Fields, in, ctx.DT)
+	boost(&ctx.Entities.BodyOf(p).Fields, in, ctx.DT, ctx.World)
 }
 
 func (g *race) OnMessage(ctx *room.Ctx, name string, data room.Data) {

@@ -15,6 +15,7 @@ import (
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/session"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
 	"github.com/sametick/sametick/sim/preset"
 )
 
@@ -49,6 +50,8 @@ type Options struct {
 	Spectate bool
 	// Auth is a token for the server's Authenticate.
 	Auth string
+	// World is the room's, if the program has it. Otherwise the server sends it.
+	World *collide.World
 	// Predict is the game's own movement, if it has any.
 	Predict Prediction
 	// Name is what other players see.
@@ -66,7 +69,7 @@ type Options struct {
 type Prediction struct {
 	// Step is the function that the game's OnInput calls, and follows the preset as
 	// it does there. It must be pure. It runs during Frame.
-	Step func(body *room.Fields, input room.Input, dt float64)
+	Step func(body *room.Fields, input room.Input, dt float64, world *collide.World)
 	// Fields names those that Step writes, such as "x" or one of the config's own.
 	// The default is all but hp, flags and epoch.
 	Fields []string
@@ -153,7 +156,7 @@ func Connect(ctx context.Context, options Options) (*Session, error) {
 	}
 	s := &Session{}
 	if driver := session.DriverOf(ctx); driver != nil {
-		s.core, s.clock = driver.Start(request)
+		s.core, s.clock = driver.Start(request, options.World)
 	} else if err := s.dial(ctx, options, request); err != nil {
 		return nil, err
 	}

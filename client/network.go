@@ -44,21 +44,25 @@ func (s *Session) dial(ctx context.Context, options Options, request seats.Reque
 	}
 	began := time.Now()
 	s.clock = func() time.Duration { return time.Since(began) }
-	s.core = session.New(0, request, 0)
+	s.core = session.New(0, request, options.World, 0)
 	n := &network{s: s, joiner: joiner, ready: make(chan struct{}), wake: make(chan struct{}, 1)}
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	s.network = n
 	n.running.Go(n.watch)
 
-	timeout := time.NewTimer(readyTimeout)
+	timeout := time.NewTicker(readyTimeout)
 	defer timeout.Stop()
-	select {
-	case <-n.ready:
-		return nil
-	case <-n.ctx.Done():
-	case <-timeout.C:
-	case <-ctx.Done():
-		err = fmt.Errorf("connect: %w", ctx.Err())
+	for waiting := true; waiting; {
+		select {
+		case <-n.ready:
+			return nil
+		case <-n.ctx.Done():
+			waiting = false
+		case <-timeout.C: // a large world may take longer
+			n.with(func(core *session.Session, _ time.Duration) { waiting = core.AwaitsWorld() })
+		case <-ctx.Done():
+			waiting, err = false, fmt.Errorf("connect: %w", ctx.Err())
+		}
 	}
 	n.with(func(core *session.Session, now time.Duration) {
 		core.Leave(now)

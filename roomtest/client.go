@@ -13,6 +13,7 @@ import (
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/session"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 const (
@@ -92,9 +93,9 @@ func (m *Match) Connect(options client.Options) (*Client, error) {
 // driver is a Client as what runs its session.
 type driver Client
 
-func (d *driver) Start(request seats.Request) (*session.Session, func() time.Duration) {
+func (d *driver) Start(request seats.Request, world *collide.World) (*session.Session, func() time.Duration) {
 	m := d.match
-	d.core = session.New(m.now, request, m.options.Age)
+	d.core = session.New(m.now, request, world, m.options.Age)
 	m.RunUntil(joinLimit, func() bool { return d.core.Ready() || d.core.Status == session.Closed })
 	return d.core, m.Now
 }
@@ -120,7 +121,7 @@ func (c *Client) Reload() *Client {
 	m := c.match
 	m.t.Helper()
 	c.core.Close(string(room.Left), "the page was reloaded")
-	next, err := m.Connect(client.Options{Resume: c.ResumeToken(), Predict: c.options.Predict, Transport: c.options.Transport})
+	next, err := m.Connect(client.Options{Resume: c.ResumeToken(), World: c.options.World, Predict: c.options.Predict, Transport: c.options.Transport})
 	if err != nil {
 		m.t.Fatalf("roomtest: the seat was not resumed after a reload: %v", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/roomtest"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 const (
@@ -24,7 +25,7 @@ func withDash(config room.Config) room.Config {
 }
 
 // dash throws a body along a second stick, and counts its cooldown down in a field.
-func dash(body *room.Fields, in room.Input, dt float64) {
+func dash(body *room.Fields, in room.Input, dt float64, _ *collide.World) {
 	rest := max(0, body.Int("rest")-1)
 	if rest == 0 && in.Held(dashButton) {
 		rest = dashCooldown
@@ -38,7 +39,7 @@ func dash(body *room.Fields, in room.Input, dt float64) {
 }
 
 // blink walks without a preset, and jumps on a cooldown that it counts in inputs.
-func blink(body *room.Fields, in room.Input, dt float64) {
+func blink(body *room.Fields, in room.Input, dt float64, _ *collide.World) {
 	body.X += float32(float64(in.MoveX) * speed * dt)
 	body.Y += float32(float64(in.MoveY) * speed * dt)
 	if in.Held(dashButton) && in.Count >= body.Int("rest") {
@@ -48,8 +49,10 @@ func blink(body *room.Fields, in room.Input, dt float64) {
 	}
 }
 
-func running(step func(*room.Fields, room.Input, float64)) func(*room.Ctx, *room.Player, room.Input) {
-	return func(ctx *room.Ctx, p *room.Player, in room.Input) { step(&ctx.Entities.BodyOf(p).Fields, in, ctx.DT) }
+func running(step func(*room.Fields, room.Input, float64, *collide.World)) func(*room.Ctx, *room.Player, room.Input) {
+	return func(ctx *room.Ctx, p *room.Player, in room.Input) {
+		step(&ctx.Entities.BodyOf(p).Fields, in, ctx.DT, ctx.World)
+	}
 }
 
 var runDash = running(dash)
@@ -113,7 +116,7 @@ func TestAStepOfTheGamesOwnIsNeverCorrected(t *testing.T) {
 }
 
 func TestAStepThatNeverRestsIsNotCorrectedAsAFarPlayerJoins(t *testing.T) {
-	fall := func(body *room.Fields, _ room.Input, dt float64) { body.Z -= float32(dt) }
+	fall := func(body *room.Fields, _ room.Input, dt float64, _ *collide.World) { body.Z -= float32(dt) }
 	for _, trip := range []time.Duration{250 * ms, 600 * ms} {
 		p, c := dasher(t, room.Config{}, roomtest.Options{Network: steady(trip), Predict: client.Prediction{Step: fall}})
 		if got := c.Telemetry(); got.Corrections != 0 || c.Me().Z > -1 {

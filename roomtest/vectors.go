@@ -13,6 +13,7 @@ import (
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 // updateVariable, when set, has Vectors write its file again.
@@ -28,7 +29,7 @@ const updateVariable = "SAMETICK_UPDATE_VECTORS"
 //
 // It writes the file at path if that is missing, or if SAMETICK_UPDATE_VECTORS is
 // set. Otherwise it fails the test unless the file is up to date.
-func Vectors(t T, path string, config room.Config, step func(body *room.Fields, input room.Input, dt float64), bodies ...room.Fields) {
+func Vectors(t T, path string, config room.Config, step func(body *room.Fields, input room.Input, dt float64, world *collide.World), bodies ...room.Fields) {
 	t.Helper()
 	text, err := vectorsOf(config, step, bodies)
 	if err == nil {
@@ -89,10 +90,13 @@ func vectorsOf(config room.Config, step stepFunc, bodies []room.Fields) ([]byte,
 		}
 	}
 	head := map[string]any{"tickHz": config.TickHz, "preset": config.Preset.Name, "params": config.Preset.Params, "fields": schema.Fields, "axes": schema.Axes}
+	if config.World != nil {
+		head["world"] = config.World
+	}
 	return append(withList(head, "runs", runs), '\n'), nil
 }
 
-type stepFunc = func(body *room.Fields, input room.Input, dt float64)
+type stepFunc = func(body *room.Fields, input room.Input, dt float64, world *collide.World)
 
 // stepper is a game of one body and a step.
 type stepper struct {
@@ -109,7 +113,7 @@ func (g *stepper) OnJoin(ctx *room.Ctx, p *room.Player) {
 }
 
 func (g *stepper) OnInput(ctx *room.Ctx, p *room.Player, input room.Input) {
-	g.step(&ctx.Entities.Get(p.ID).Fields, input, ctx.DT)
+	g.step(&ctx.Entities.Get(p.ID).Fields, input, ctx.DT, ctx.World)
 }
 
 // record plays a run. Each of its lines has what changed of the input, and then of the body.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/roomtest"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 // vectorVerdict keeps what Vectors fails a test with.
@@ -22,7 +23,7 @@ type vectorVerdict struct {
 
 func (v *vectorVerdict) Fatalf(format string, args ...any) { v.failure = fmt.Sprintf(format, args...) }
 
-func climbVectors(t *testing.T, path string, step func(*room.Fields, room.Input, float64), bodies ...room.Fields) (failure string) {
+func climbVectors(t *testing.T, path string, step func(*room.Fields, room.Input, float64, *collide.World), bodies ...room.Fields) (failure string) {
 	t.Helper()
 	v := &vectorVerdict{T: t}
 	config := room.Config{TickHz: 16, Preset: room.Preset{Name: "topdown"}, Fields: []room.Field{{Name: "rungs", Type: room.I32}}, Inputs: []string{"grip"}}
@@ -30,7 +31,7 @@ func climbVectors(t *testing.T, path string, step func(*room.Fields, room.Input,
 	return v.failure
 }
 
-func climbRung(body *room.Fields, _ room.Input, dt float64) {
+func climbRung(body *room.Fields, _ room.Input, dt float64, _ *collide.World) {
 	body.Z += float32(dt)
 	body.SetInt("rungs", body.Int("rungs")-1)
 }
@@ -57,8 +58,8 @@ func TestVectorsAreWrittenOnceAndThenHoldTheStepToTheBit(t *testing.T) {
 	if failure := climbVectors(t, path, climbRung); failure != "" {
 		t.Errorf("the same step, with other line ends in the file: %s", failure)
 	}
-	planted := func(body *room.Fields, in room.Input, dt float64) {
-		if climbRung(body, in, dt); in.Count == 100 {
+	planted := func(body *room.Fields, in room.Input, dt float64, _ *collide.World) {
+		if climbRung(body, in, dt, nil); in.Count == 100 {
 			body.Z = math.Nextafter32(body.Z, 0)
 		}
 	}
@@ -103,7 +104,7 @@ func TestVectorsHaveEachChangeAsBits(t *testing.T) {
 func TestVectorsWorkEveryControlAfterThePreset(t *testing.T) {
 	var last, pressed, held, released uint32
 	grips := map[float32]bool{}
-	climbVectors(t, filepath.Join(t.TempDir(), "climb.json"), func(body *room.Fields, in room.Input, _ float64) {
+	climbVectors(t, filepath.Join(t.TempDir(), "climb.json"), func(body *room.Fields, in room.Input, _ float64, _ *collide.World) {
 		if body.Yaw != in.Yaw {
 			t.Fatal("the step ran before topdown had turned the body")
 		}
@@ -123,7 +124,7 @@ func TestVectorsWorkEveryControlAfterThePreset(t *testing.T) {
 
 func TestAStepThatFaultsWritesNoVectors(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "climb.json")
-	failure := climbVectors(t, path, func(body *room.Fields, in room.Input, _ float64) {
+	failure := climbVectors(t, path, func(body *room.Fields, in room.Input, _ float64, _ *collide.World) {
 		if in.Held(2) {
 			body.Z = float32(math.NaN())
 		}

@@ -14,4 +14,5 @@ export type { Launch } from "./netcode/authority/shots.ts";
 export type { Telemetry } from "./netcode/authority/telemetry.ts";
 export { SessionError } from "./seats/protocol.ts";
 export type { Status, StatusChange } from "./session/session.ts";
+export { type World, WorldError, type WorldSpec } from "./sim/collide.ts";
 export type { Input } from "./sim/input.ts";

@@ -81,7 +81,7 @@ func (g *Game) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
 
 // OnInput moves their hero, as their client already has.
 func (*Game) OnInput(ctx *room.Ctx, p *room.Player, in room.Input) {
-	Move(&ctx.Entities.BodyOf(p).Fields, in, ctx.DT)
+	Move(&ctx.Entities.BodyOf(p).Fields, in, ctx.DT, ctx.World)
 }
 
 // OnCommand does what a player asks, or tells them alone why not.

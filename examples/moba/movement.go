@@ -3,6 +3,7 @@ package moba
 import (
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 // Dash is the one button.
@@ -35,7 +36,7 @@ func Prediction() client.Prediction {
 
 // Move is a hero's step, on the server and in prediction. All that it remembers is
 // on the body, so a client can replay it. page/step.ts is its twin, to the bit.
-func Move(body *room.Fields, in room.Input, dt float64) {
+func Move(body *room.Fields, in room.Input, dt float64, _ *collide.World) {
 	body.Yaw = in.Yaw
 	ready := countDown(body, dashWaitField) == 0
 	if countDown(body, dashField) == 0 {

@@ -19,6 +19,7 @@ import (
 	"github.com/sametick/sametick/internal/workload"
 	"github.com/sametick/sametick/internal/workload/pellets"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 const (
@@ -106,7 +107,9 @@ type bot struct {
 	clock    func() time.Duration
 }
 
-func (b *bot) Start(seats.Request) (*session.Session, func() time.Duration) { return b.core, b.clock }
+func (b *bot) Start(seats.Request, *collide.World) (*session.Session, func() time.Duration) {
+	return b.core, b.clock
+}
 
 func newBout(t testing.TB, roundTrip time.Duration, lossy bool) *bout {
 	return newBoutOf(t, func() room.Game { return arena.New() }, players, roundTrip, lossy)
@@ -116,7 +119,7 @@ func newBoutOf(t testing.TB, newGame func() room.Game, players int, roundTrip ti
 	b := &bout{newGame: newGame, host: newHost(t, newGame()), lossy: lossy, random: rand.New(rand.NewPCG(1, 0))}
 	for range players {
 		newPipe := func() *pipe { return &pipe{path: netsim.NewPath(0), now: &b.now, latency: roundTrip / 2} }
-		p := &bot{core: session.New(0, seats.Request{}, 0), play: workload.NewBot(), up: newPipe(), down: newPipe(), clock: func() time.Duration { return b.now }}
+		p := &bot{core: session.New(0, seats.Request{}, nil, 0), play: workload.NewBot(), up: newPipe(), down: newPipe(), clock: func() time.Duration { return b.now }}
 		b.host.seat(p.down, lossy)
 		p.core.Opened(0, seats.Grant{}, p.up, lossy)
 		b.bots = append(b.bots, p)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 const (
@@ -79,7 +80,7 @@ func (*course) OnAdmit(_ *room.Ctx, p *room.Player) (refusal string) {
 }
 
 // stride is the step. Its twin is in sdk/testing/course.ts.
-func stride(body *room.Fields, in room.Input, dt float64) {
+func stride(body *room.Fields, in room.Input, dt float64, _ *collide.World) {
 	stamina := min(1, float64(body.Float("stamina"))+float64(staminaRate*dt))
 	if at := body.Int("dashAt"); in.Held(dash) && (at == 0 || in.Count >= at+dashCooldown) {
 		body.SetInt("dashAt", in.Count)
@@ -100,7 +101,7 @@ func (g *course) OnInput(ctx *room.Ctx, p *room.Player, in room.Input) {
 		body = ctx.Entities.Get(p.ID)
 	}
 	if body != nil {
-		stride(&body.Fields, in, ctx.DT)
+		stride(&body.Fields, in, ctx.DT, ctx.World)
 		g.shootingRange.OnInput(ctx, p, in)
 	}
 }

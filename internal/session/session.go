@@ -10,6 +10,7 @@ import (
 	"github.com/sametick/sametick/internal/netcode/authority"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
 )
 
 // Status is how a session stands.
@@ -54,7 +55,7 @@ type Conn interface {
 // Driver runs a session over something other than the real network.
 type Driver interface {
 	// Start returns once the session is ready or closed, with the clock that it runs on.
-	Start(request seats.Request) (*Session, func() time.Duration)
+	Start(request seats.Request, world *collide.World) (*Session, func() time.Duration)
 }
 
 type driverKey struct{}
@@ -91,11 +92,15 @@ type Session struct {
 	waitingBytes int
 }
 
-// New returns a session that wants its first connection. Start is that of its match.
-func New(now time.Duration, request seats.Request, start int) *Session {
+// New returns a session that wants its first connection. Without a world, it
+// gets the server's. Start is that of its match.
+func New(now time.Duration, request seats.Request, world *collide.World, start int) *Session {
 	request.Protocol = authority.Protocol
 	s := &Session{Status: Connected, request: request, attemptAt: now}
 	s.Client = authority.NewClient(now, (*listener)(s), start)
+	if world != nil {
+		s.SetWorld(world)
+	}
 	return s
 }
 
@@ -242,8 +247,12 @@ func (s *Session) announce(eventType string, news any) {
 	s.waitingBytes += len(data) + eventOverhead
 }
 
-// TakeEvents appends the events that have arrived since the last call.
+// TakeEvents appends the events that have arrived since the last call. They wait
+// for a new round's world, so that whoever hears of the restart can draw it.
 func (s *Session) TakeEvents(events []authority.Event) []authority.Event {
+	if s.AwaitsWorld() && s.Status != Closed {
+		return events
+	}
 	events = append(events, s.events...)
 	clear(s.events)
 	s.events, s.waitingBytes = s.events[:0], 0

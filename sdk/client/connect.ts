@@ -1,6 +1,7 @@
 import type { GameTypes } from "../field/game.ts";
 import type { Play } from "../netcode/authority/play.ts";
 import { CODE_UNREACHABLE, type Request, type SessionError } from "../seats/protocol.ts";
+import { createWorld } from "../sim/collide.ts";
 import { Network } from "./network.ts";
 import { type ConnectOptions, checkOptions, joinAddresses, tokenOf } from "./options.ts";
 import { setPrediction } from "./predict.ts";
@@ -9,7 +10,7 @@ import { Session } from "./session.ts";
 
 /**
  * Asks a server for a seat, and resolves once the room's first state has come. A refusal rejects with a
- * `SessionError`, and a bad option with a `TypeError`.
+ * `SessionError`, a bad world with a `WorldError`, and any other bad option with a `TypeError`.
  */
 export function connect<Game extends GameTypes = GameTypes>(
   options: ConnectOptions<Game> = {},
@@ -21,13 +22,17 @@ export function connect<Game extends GameTypes = GameTypes>(
 /** `start` is where the link's counters begin, as on the host: 0, except to test their wrap. */
 export async function connectAt(options: ConnectOptions, start: number): Promise<Session> {
   checkOptions(options);
-  const { urls, auth, predict, ...rest } = options;
+  const { urls, auth, predict, world: spec, ...rest } = options;
+  const world = spec ? createWorld(spec) : undefined;
   const addresses = joinAddresses(urls);
   if (typeof WebSocket === "undefined") {
     throw new TypeError("connect: there is no WebSocket here; run Node 20 with --experimental-websocket");
   }
   const request = { ...rest, auth: await tokenOf(auth) };
-  const { network, play } = await takeSeat(addresses, request, start);
+  const { network, play } = await takeSeat(addresses, request, async (tried, asked) => {
+    const network = new Network(tried, asked, world, start);
+    return { network, play: await network.start() };
+  });
   try {
     setPrediction(play, predict);
   } catch (error) {
@@ -45,12 +50,14 @@ interface Seated {
   play: Play;
 }
 
+type Opener = (addresses: readonly string[], request: Request) => Promise<Seated>;
+
 /** Resumes the seat that the page held before it was loaded, or else asks for a new one. */
-async function takeSeat(addresses: string[], request: Request, start: number): Promise<Seated> {
+async function takeSeat(addresses: string[], request: Request, open: Opener): Promise<Seated> {
   const recalled = recall(addresses, request);
   if (recalled) {
     try {
-      return await open([recalled.address], { version: request.version, resume: recalled.token }, start);
+      return await open([recalled.address], { version: request.version, resume: recalled.token });
     } catch (error) {
       // A seat that is gone calls for a fresh join. One that was only out of reach may still be there.
       if ((error as SessionError).code === CODE_UNREACHABLE) {
@@ -60,10 +67,5 @@ async function takeSeat(addresses: string[], request: Request, start: number): P
       }
     }
   }
-  return open(addresses, request, start);
-}
-
-async function open(addresses: readonly string[], request: Request, start: number): Promise<Seated> {
-  const network = new Network(addresses, request, start);
-  return { network, play: await network.start() };
+  return open(addresses, request);
 }

@@ -1,6 +1,7 @@
 import type { Play } from "../netcode/authority/play.ts";
 import { CODE_UNAVAILABLE, CODE_UNREACHABLE, type Grant, type Request, SessionError } from "../seats/protocol.ts";
 import { Core } from "../session/session.ts";
+import type { World } from "../sim/collide.ts";
 import { join } from "./join.ts";
 import { dial } from "./websocket.ts";
 
@@ -22,8 +23,9 @@ export class Network {
   #attempt: AbortController | undefined;
   #readyBy = Infinity;
 
-  constructor(addresses: readonly string[], request: Request, start: number) {
+  constructor(addresses: readonly string[], request: Request, world: World | undefined, start: number) {
     this.core = new Core(performance.now(), request, start);
+    if (world) this.core.client.copy.set(world);
     this.addresses = addresses;
   }
 
@@ -44,6 +46,8 @@ export class Network {
   #watch(): void {
     const { core } = this;
     const now = performance.now();
+    // A large world may take longer.
+    if (core.client.copy.arriving) this.#readyBy = now + READY_TIMEOUT;
     if (now >= this.#readyBy && !core.client.ready()) {
       core.leave(now);
       core.close(CODE_UNREACHABLE, "the server sent no state in time");

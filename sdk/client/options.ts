@@ -1,4 +1,5 @@
 import type { GameTypes } from "../field/game.ts";
+import type { WorldSpec } from "../sim/collide.ts";
 import { hint } from "../sim/suggest.ts";
 import { MESSAGE_DEPTH } from "../value/value.ts";
 import type { Predict } from "./predict.ts";
@@ -28,6 +29,8 @@ export interface ConnectOptions<Game extends GameTypes = GameTypes> {
   auth?: string | (() => Token | Promise<Token>);
   /** Watches a room that is already open, outside its seats. */
   spectate?: boolean;
+  /** The room's solids, if the page has them. Otherwise the server sends them. */
+  world?: WorldSpec;
   /** The game's own movement, which follows the room's preset. With `false`, the own body is drawn like any other. */
   predict?: Predict<Game> | false;
 }
@@ -51,6 +54,7 @@ const OPTIONS: Record<keyof ConnectOptions, Rule> = {
   filter: ["an object of JSON data", (value) => isRecord(value) && isJson(value, MESSAGE_DEPTH)],
   auth: ["a token, or a function that gives one", (value) => isText(value) || typeof value === "function"],
   spectate: ["true or false", (value) => typeof value === "boolean"],
+  world: ["an object with boxes and ramps", isRecord],
   predict: ["false, or an object with a step", (value) => value === false || (isRecord(value) && !!value.step)],
 };
 

@@ -15,21 +15,26 @@ export interface Predict<Game extends GameTypes = GameTypes> {
 export interface PredictionStatus {
   active: boolean;
   /** "disabled" is `predict: false`, and "no_preset" a room without a preset in a session without a step. */
-  reason: "spectator" | "disabled" | "no_preset" | "no_body" | undefined;
+  reason: "spectator" | "disabled" | "no_preset" | "world_loading" | "world_mismatch" | "no_body" | undefined;
+  /** The hash of the session's world. */
+  world: number;
+  /** And of the room's. */
+  roomWorld: number;
 }
 
 /** Throws a `TypeError` that names a field that the room lacks. */
-export function setPrediction({ own }: Play, predict: Predict | false | undefined): void {
-  own.off = predict === false;
-  if (predict) own.movement.choose(guarded(predict.step), predict.fields ?? []);
+export function setPrediction(play: Play, predict: Predict | false | undefined): void {
+  play.own.off = predict === false;
+  if (predict) play.own.movement.choose(guarded(predict.step), predict.fields ?? []);
+  play.enterWorld();
 }
 
 /** As in a room, a step that throws keeps what it wrote until then, and runs again for the next input. */
 function guarded(step: Step): Step {
   let reported = false;
-  return (body, input, dt) => {
+  return (...args) => {
     try {
-      step(body, input, dt);
+      step(...args);
     } catch (error) {
       if (!reported) console.error("sametick: predict.step threw; this is reported once", error);
       reported = true;
@@ -37,9 +42,30 @@ function guarded(step: Step): Step {
   };
 }
 
-export function statusOf({ own, welcome }: Play): PredictionStatus {
-  if (own.active()) return { active: true, reason: undefined };
-  if (welcome.spectator) return { active: false, reason: "spectator" };
-  if (own.off) return { active: false, reason: "disabled" };
-  return { active: false, reason: own.movement.exists() ? "no_body" : "no_preset" };
+export function statusOf(play: Play): PredictionStatus {
+  const { world, roomHash } = play.copy;
+  return { active: play.own.active(), reason: reasonOf(play), world: world.hash, roomWorld: roomHash };
+}
+
+function reasonOf({ own, welcome, copy }: Play): PredictionStatus["reason"] {
+  if (own.active()) return undefined;
+  if (welcome.spectator) return "spectator";
+  if (own.off) return "disabled";
+  if (own.otherWorld) return copy.arriving ? "world_loading" : "world_mismatch";
+  return own.movement.exists() ? "no_body" : "no_preset";
+}
+
+/** Returns what to call in each frame, so that the console says once why the wrong world is not predicted in. */
+export function mismatchWatcher(play: Play): () => void {
+  let told = false;
+  return () => {
+    const mismatch = reasonOf(play) === "world_mismatch";
+    if (mismatch && !told) {
+      const { world, roomHash } = play.copy;
+      console.warn(
+        `sametick: prediction is off, since the page's world (${world.hash}) is not the room's (${roomHash}). Give both the same, or the page none.`,
+      );
+    }
+    told = mismatch;
+  };
 }

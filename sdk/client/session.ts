@@ -7,11 +7,12 @@ import type { Launch } from "../netcode/authority/shots.ts";
 import type { Telemetry } from "../netcode/authority/telemetry.ts";
 import type { Request, SessionError } from "../seats/protocol.ts";
 import type { Core, Status, StatusChange } from "../session/session.ts";
+import { createWorld, type World, type WorldSpec } from "../sim/collide.ts";
 import { Documents } from "./documents.ts";
 import { Dispatcher, type Listener, type ListenOptions } from "./events.ts";
 import { FrameClock } from "./frameclock.ts";
 import type { Network } from "./network.ts";
-import { type PredictionStatus, statusOf } from "./predict.ts";
+import { mismatchWatcher, type PredictionStatus, statusOf } from "./predict.ts";
 import { keep, type Room } from "./reload.ts";
 
 /** With no frame for this long, listeners run as events arrive. */
@@ -46,6 +47,7 @@ export class Session<Game extends GameTypes = GameTypes> {
   readonly #documents: Documents;
   readonly #events = new Dispatcher();
   readonly #clock = new FrameClock();
+  readonly #watchWorld: () => void;
   readonly #forget: () => void;
   readonly #closed: Promise<void>;
   #framedAt = performance.now();
@@ -61,6 +63,7 @@ export class Session<Game extends GameTypes = GameTypes> {
     this.#documents = new Documents(core);
     this.#core = core;
     this.#play = play;
+    this.#watchWorld = mismatchWatcher(play);
     this.#forget = keep(network.addresses[0] ?? "", asked, core.request, this.room);
     play.replay();
     core.client.draw(play, this.#framedAt, 0);
@@ -88,6 +91,7 @@ export class Session<Game extends GameTypes = GameTypes> {
     const core = this.#core;
     const at = performance.now();
     this.#framedAt = at;
+    this.#watchWorld();
     const sent = core.playing() ? core.client.frame(this.#play, at, this.#clock.read(now, at), this.input) : 0;
     this.#dispatch(core.playing() ? this.viewTick : Infinity);
     return sent;
@@ -123,6 +127,16 @@ export class Session<Game extends GameTypes = GameTypes> {
     } catch (error) {
       throw new RangeError(`command "${String(name).slice(0, MAX_QUOTED)}" was refused: ${(error as Error).message}`);
     }
+  }
+
+  /**
+   * Gives the session a world, in place of the server's from now on, and returns its hash. The own body is predicted
+   * only while that equals the room's. It throws a `WorldError` that names the first bad value.
+   */
+  setWorld(world: WorldSpec): number {
+    this.#play.copy.set(createWorld(world));
+    this.#play.enterWorld();
+    return this.world.hash;
   }
 
   /** Calls a listener with each event of a type, and returns its own undoing. */
@@ -166,6 +180,11 @@ export class Session<Game extends GameTypes = GameTypes> {
   /** The tick at which the last frame drew other bodies. */
   get viewTick(): number {
     return this.#play.timeline.viewTick;
+  }
+
+  /** The one that the session was given, or else the room's. When `$restart` is heard, it is the new round's. */
+  get world(): World {
+    return this.#play.copy.world;
   }
 
   get prediction(): PredictionStatus {

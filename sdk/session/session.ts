@@ -158,6 +158,8 @@ export class Core {
 
   /** Returns the events that have arrived since the last call. */
   takeEvents(): Event[] {
+    // They wait for a new round's world, so that whoever hears of the restart can draw it.
+    if (this.client.copy.arriving && !this.ending) return [];
     const events = this.#events;
     this.#events = [];
     return events;

@@ -2,6 +2,7 @@ import { type Entity, NO_PARTS } from "../field/entity.ts";
 import { at, type Values } from "../field/field.ts";
 import { Schema, type Spec } from "../field/schema.ts";
 import { Movement, type Step, type StepInput } from "../netcode/authority/movement.ts";
+import { createWorld, type World, type WorldSpec } from "../sim/collide.ts";
 import { createPreset } from "../sim/preset.ts";
 import { floatOf } from "../wire/bytes.ts";
 
@@ -15,6 +16,7 @@ interface Vectors {
   params: Record<string, number> | null;
   fields: Spec[] | null;
   axes: string[] | null;
+  world?: WorldSpec;
   runs: Run[];
 }
 
@@ -36,9 +38,9 @@ interface Run {
  */
 export function checkStep<Body = Entity, Input = StepInput>(
   vectors: unknown,
-  step: (body: Body, input: Input, dt: number) => void,
+  step: (body: Body, input: Input, dt: number, world: World) => void,
 ): void {
-  const { tickHz, preset, params, fields, axes, runs } = (vectors ?? {}) as Vectors;
+  const { tickHz, preset, params, fields, axes, world, runs } = (vectors ?? {}) as Vectors;
   if (!Array.isArray(runs) || runs.length === 0 || !runs.every((run) => run?.steps?.length > 0)) {
     throw new TypeError("checkStep: the vectors must be the parsed JSON of a file that roomtest.Vectors wrote");
   }
@@ -46,6 +48,7 @@ export function checkStep<Body = Entity, Input = StepInput>(
   const schema = new Schema(fields ?? [], axes ?? []);
   const movement = new Movement(schema, tickHz);
   if (preset) movement.preset = createPreset(preset, params ?? {});
+  movement.enter(createWorld(world));
   movement.choose(step as Step);
   for (const run of runs) checkRun(run, schema, movement);
 }

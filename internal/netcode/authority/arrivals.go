@@ -113,6 +113,8 @@ func (c *Client) read(message []byte) error {
 		}
 	case messageRules:
 		return c.readRules(body)
+	case messageWorld:
+		return c.readWorld(body)
 	case messageReady:
 		c.ready = true
 		c.listener.Players(c.players)
@@ -171,9 +173,12 @@ func (c *Client) readWelcome(body []byte) error {
 }
 
 func (c *Client) readRules(body []byte) (err error) {
-	c.rules, c.own.movement, c.own.stale = rules{}, nil, true
+	c.rules, c.own.movement = rules{}, nil
 	if err = json.Unmarshal(body, &c.rules); err == nil && c.rules.Preset != "" {
 		c.own.movement, err = preset.New(c.rules.Preset, c.rules.Params)
+	}
+	if err == nil {
+		c.followWorld()
 	}
 	return err
 }

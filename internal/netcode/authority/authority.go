@@ -37,12 +37,14 @@ const (
 	messageShared
 	messagePrivate
 	messageVerdict
+	messageWorld
 )
 
 // The first byte of a reliable message from a client.
 const (
 	messageCommand = iota + 1
 	messageLeave
+	messageAskWorld
 )
 
 // Limits on a player's commands.
@@ -91,6 +93,7 @@ type rules struct {
 	// Rewinds says whether commands carry views, and Rewound which buttons' inputs do.
 	Rewinds bool   `json:"rewinds"`
 	Rewound uint32 `json:"rewound"`
+	World   uint32 `json:"world"` // its hash
 }
 
 // stance is what a client needs, besides its body, to predict an input as the room will run it.

@@ -70,6 +70,7 @@ type Client struct {
 
 	welcome  welcome
 	rules    rules
+	copy     worldCopy
 	ready    bool
 	players  []Player
 	mirror   mirror
@@ -120,8 +121,8 @@ func (c *Client) Detach() { c.conn = nil }
 // Silence is how long the server has not been heard.
 func (c *Client) Silence(now time.Duration) time.Duration { return c.link.Silence(now) }
 
-// Ready says whether the rules, the players, the shared and private data and a state have come.
-func (c *Client) Ready() bool { return c.timeline.newest() > 0 && c.ready }
+// Ready says whether the rules, the world, the players, the shared and private data and a state have come.
+func (c *Client) Ready() bool { return c.timeline.newest() > 0 && c.ready && !c.copy.arriving }
 
 // Seat names the player and the room, once Ready.
 func (c *Client) Seat() (player, roomID, code string, tickHz int) {
@@ -224,5 +225,21 @@ func (c *Client) viewAfter(seq int) room.View {
 	return view
 }
 
-// Predicts says whether the own body is predicted.
-func (c *Client) Predicts() bool { return c.own.possible() }
+// Unpredicted says why the own body is not predicted, and is empty if it is.
+func (c *Client) Unpredicted() (reason string) {
+	switch p := &c.own; {
+	case c.welcome.Spectator:
+		return "spectator"
+	case p.off:
+		return "disabled"
+	case p.movement == nil && p.step == nil:
+		return "no_preset"
+	case !p.possible() && c.copy.arriving:
+		return "world_loading"
+	case !p.possible():
+		return "world_mismatch"
+	case p.body == nil:
+		return "no_body"
+	}
+	return ""
+}

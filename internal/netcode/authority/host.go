@@ -25,6 +25,7 @@ type Host struct {
 
 	world     world
 	sight     sight
+	source    worldSource
 	documents documents
 	unsent    bool       // a tick has been published, and not flushed
 	recent    []*replica // those that the last tick changed
@@ -53,7 +54,8 @@ func NewHost(config room.Config, header room.Header, start int) *Host {
 // adopt takes what may differ from round to round.
 func (h *Host) adopt(config room.Config) {
 	h.maxRewind = time.Duration(config.LagComp.MaxMs) * time.Millisecond
-	h.rules = rules{config.Preset.Name, config.Preset.Params, config.LagComp.MaxMs > 0, config.LagComp.Buttons}
+	h.rules = rules{config.Preset.Name, config.Preset.Params, config.LagComp.MaxMs > 0, config.LagComp.Buttons, config.World.Hash()}
+	h.adoptWorld(config.World)
 }
 
 func (h *Host) ticks(d time.Duration) float64 { return float64(d) / float64(h.period) }
@@ -112,6 +114,9 @@ func (h *Host) Flush(now time.Duration) {
 			continue
 		}
 		if h.unsent && p.feed != nil && !p.Away {
+			if p.sending.asked {
+				h.sendWorld(p)
+			}
 			h.packer.sendState(now, p)
 		}
 		for p.link.Due(now) {

@@ -34,9 +34,10 @@ type Peer struct {
 	player *room.Player // only Publish may read it; nil for a spectator
 	counts Diagnostics
 
-	conn Sender // nil while there is none
-	link *link.Link
-	feed *feed // nil until the tick after a new link
+	conn    Sender // nil while there is none
+	link    *link.Link
+	feed    *feed // nil until the tick after a new link
+	sending worldSending
 
 	inputs       inputQueue
 	commands     ring.Queue[queuedCommand]
@@ -106,7 +107,7 @@ func (p *Peer) newLink(now time.Duration, lossy bool) {
 func (p *Peer) dropFeed() {
 	if p.feed != nil {
 		p.feed.close()
-		p.feed = nil
+		p.feed, p.sending = nil, worldSending{}
 	}
 }
 
@@ -222,6 +223,8 @@ func (l *peerLink) Message(message []byte) {
 	case p.leaving || p.leave.Reason != "" || p.stage == ended:
 	case len(message) == 1 && message[0] == messageLeave:
 		p.leaving = true
+	case len(message) == 5 && message[0] == messageAskWorld:
+		p.askWorld(message[1:])
 	case p.commands.Len() >= maxWaitingCommands || p.commandBytes > maxWaitingBytes:
 		p.counts.CommandsShed++
 		p.refuse("commands came far faster than 60 and 8 KiB a second")

@@ -10,6 +10,7 @@ import (
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
 	"github.com/sametick/sametick/sim/preset"
 )
 
@@ -23,14 +24,16 @@ const (
 )
 
 // Step is a game's own movement, as its OnInput runs it.
-type Step = func(body *room.Fields, input room.Input, dt float64)
+type Step = func(body *room.Fields, input room.Input, dt float64, world *collide.World)
 
 // prediction is the client's own body: the server's, with the inputs that the
 // server has not applied replayed over it. The game's step only ever runs in a frame.
 type prediction struct {
-	off      bool
-	movement preset.Preset // nil if the room has none
-	step     Step          // nil if the game has none
+	off        bool
+	movement   preset.Preset // nil if the room has none
+	step       Step          // nil if the game has none
+	world      *collide.World
+	otherWorld bool // that is not the room's
 	// What the step writes: fields of the table, and added ones.
 	stepMask, customMask uint32
 	dt                   float64
@@ -81,7 +84,12 @@ func (p *prediction) choose(step Step, fields []string, schema *field.Schema) er
 	return nil
 }
 
-func (p *prediction) possible() bool { return !p.off && (p.movement != nil || p.step != nil) }
+func (p *prediction) possible() bool {
+	if p.otherWorld { // which a step is handed, and may read
+		return !p.off && p.step == nil && p.movement != nil && !p.movement.UsesWorld()
+	}
+	return !p.off && (p.movement != nil || p.step != nil)
+}
 
 func (p *prediction) active() bool { return p.body != nil && p.possible() }
 
@@ -114,7 +122,7 @@ func (p *prediction) simulate(seq int, words *inputWords) {
 		return
 	}
 	before := *body
-	p.step(body, input, p.dt)
+	p.step(body, input, p.dt, p.world)
 	after := *body
 	*body = before
 	// The room undoes a write that is not finite, and so does this.

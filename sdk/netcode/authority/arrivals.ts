@@ -20,6 +20,7 @@ import {
   MESSAGE_STATE,
   MESSAGE_VERDICT,
   MESSAGE_WELCOME,
+  MESSAGE_WORLD,
   NO_RULES,
   type Player,
   type Welcome,
@@ -27,6 +28,7 @@ import {
 import { readRecords } from "./decode.ts";
 import { Play } from "./play.ts";
 import type { Telemetry } from "./telemetry.ts";
+import type { WorldCopy } from "./worlds.ts";
 
 const MAX_TICK_HZ = 128;
 /** The longest shared or private data, in bytes. */
@@ -52,11 +54,13 @@ export class Arrivals implements Handler {
   readonly documents = { shared: NO_BYTES, private: NO_BYTES };
   readonly #listener: Listener;
   readonly #telemetry: Telemetry;
+  readonly #copy: WorldCopy;
   readonly #welcomed: (welcome: Welcome) => void;
 
-  constructor(listener: Listener, telemetry: Telemetry, welcomed: (welcome: Welcome) => void) {
+  constructor(listener: Listener, telemetry: Telemetry, copy: WorldCopy, welcomed: (welcome: Welcome) => void) {
     this.#listener = listener;
     this.#telemetry = telemetry;
+    this.#copy = copy;
     this.#welcomed = welcomed;
   }
 
@@ -102,6 +106,9 @@ export class Arrivals implements Handler {
       if (!r.done() || !play.mirror.apply(records)) fail("a bad state");
     } else if (kind === MESSAGE_RULES) {
       play.adopt(readJson(body, { ...NO_RULES }));
+    } else if (kind === MESSAGE_WORLD) {
+      this.#copy.read(body);
+      if (!this.#copy.arriving) play.enterWorld();
     } else if (kind === MESSAGE_READY) {
       this.ready = true;
       this.#listener.players(this.players);
@@ -136,7 +143,7 @@ export class Arrivals implements Handler {
     const { tickHz, seq, commands } = welcome;
     const counts = [tickHz, seq, commands].every((n) => Number.isSafeInteger(n) && n >= 0);
     if (!counts || tickHz < 1 || tickHz > MAX_TICK_HZ) fail("a bad welcome");
-    this.play = new Play(welcome, this.#telemetry);
+    this.play = new Play(welcome, this.#telemetry, this.#copy);
     this.#welcomed(welcome);
   }
 

@@ -19,10 +19,12 @@ export const MESSAGE_READY = 8;
 export const MESSAGE_SHARED = 9;
 export const MESSAGE_PRIVATE = 10;
 export const MESSAGE_VERDICT = 11;
+export const MESSAGE_WORLD = 12;
 
 // The first byte of a reliable message from a client.
 export const MESSAGE_COMMAND = 1;
 export const MESSAGE_LEAVE = 2;
+export const MESSAGE_ASK_WORLD = 3;
 
 /** The most inputs that a client has waiting, so that eight bits say which was applied last. */
 export const MAX_UNAPPLIED = 120;
@@ -63,9 +65,11 @@ export interface Rules {
   rewinds: boolean;
   /** The buttons whose inputs do. */
   rewound: number;
+  /** Its hash. */
+  world: number;
 }
 
-export const NO_RULES: Readonly<Rules> = { preset: "", params: {}, rewinds: false, rewound: 0 };
+export const NO_RULES: Readonly<Rules> = { preset: "", params: {}, rewinds: false, rewound: 0, world: 0 };
 
 /** What a client needs, besides its body, to predict an input as the room will run it. */
 export interface Stance {

@@ -12,6 +12,7 @@ import { LONGEST_FRAME } from "./pace.ts";
 import type { Play } from "./play.ts";
 import { checkLaunch, type Launch } from "./shots.ts";
 import { Telemetry } from "./telemetry.ts";
+import { WorldCopy } from "./worlds.ts";
 
 /** The longest reliable message from a host, in bytes: a tick's events in one. */
 const MAX_MESSAGE = 131_072;
@@ -24,6 +25,7 @@ const FIRST_PERIOD = SECOND / 30;
 /** A player's end. */
 export class Client {
   readonly telemetry = new Telemetry();
+  readonly copy = new WorldCopy((message) => this.#link.queue(message));
   readonly #listener: Listener;
   readonly #arrivals: Arrivals;
   readonly #link: Link;
@@ -34,7 +36,7 @@ export class Client {
   /** `start` is that of its host. */
   constructor(now: number, listener: Listener, start: number) {
     this.#listener = listener;
-    this.#arrivals = new Arrivals(listener, this.telemetry, ({ tickHz, lossy }) => {
+    this.#arrivals = new Arrivals(listener, this.telemetry, this.copy, ({ tickHz, lossy }) => {
       this.#link.period = SECOND / tickHz;
       this.#link.lossyPipe ||= lossy;
     });
@@ -59,10 +61,10 @@ export class Client {
     return this.#link.silence(now);
   }
 
-  /** Returns the play, once the rules, the players, the shared and private data and a state have come. */
+  /** Returns the play, once the rules, the world, the players, the shared and private data and a state have come. */
   ready(): Play | undefined {
     const { play, ready } = this.#arrivals;
-    return play && play.timeline.newest() > 0 && ready ? play : undefined;
+    return play && play.timeline.newest() > 0 && ready && !this.copy.arriving ? play : undefined;
   }
 
   players(): readonly Player[] {

@@ -11,6 +11,7 @@ import { Arrivals } from "./arrivals.ts";
 import type { Ending } from "./authority.ts";
 import { Client } from "./client.ts";
 import { Telemetry } from "./telemetry.ts";
+import { WorldCopy } from "./worlds.ts";
 
 const TICK = 1000 / 30;
 const ROUNDS = 1500;
@@ -79,7 +80,7 @@ test("a mangled message is taken, or ends the session with the code protocol", a
   let refused = 0;
   for (let round = 0; round < ROUNDS; round++) {
     const endings: Ending[] = [];
-    const arrivals = new Arrivals(listening(endings), new Telemetry(), () => {});
+    const arrivals = new Arrivals(listening(endings), new Telemetry(), new WorldCopy(() => {}), () => {});
     const index = below(random, messages.length);
     for (const message of messages.slice(0, index)) arrivals.message(message);
     const mangled = mutate(random, messages[index]);
@@ -99,7 +100,7 @@ test("a mangled state is refused whole, or leaves a picture that can be drawn", 
   const random = seeded(6);
   let taken = 0;
   for (let round = 0; round < ROUNDS; round++) {
-    const arrivals = new Arrivals(listening([]), new Telemetry(), () => {});
+    const arrivals = new Arrivals(listening([]), new Telemetry(), new WorldCopy(() => {}), () => {});
     arrivals.message(welcome);
     const play = arrivals.play as NonNullable<Arrivals["play"]>;
     for (let i = 0; i < 20; i++) play.makeInputs(2 * TICK, { moveX: 1 });

@@ -2,6 +2,7 @@ import type { Entity, Parts } from "../../field/entity.ts";
 import { at, BITS, MAX_MAGNITUDE, MOVED, round, TABLE, type Values } from "../../field/field.ts";
 import type { Added, GameTypes } from "../../field/game.ts";
 import { named, type Schema } from "../../field/schema.ts";
+import { createWorld, type World } from "../../sim/collide.ts";
 import type { Input, Preset } from "../../sim/preset.ts";
 import { hint } from "../../sim/suggest.ts";
 
@@ -17,12 +18,18 @@ export type StepInput<Game extends GameTypes = GameTypes> = Controls<Game> & {
 };
 
 /** A game's own movement, as its `onInput` runs it. It moves the body in place, and must be pure. `dt` is in seconds. */
-export type Step<Game extends GameTypes = GameTypes> = (body: Entity<Game>, input: StepInput<Game>, dt: number) => void;
+export type Step<Game extends GameTypes = GameTypes> = (
+  body: Entity<Game>,
+  input: StepInput<Game>,
+  dt: number,
+  world: World,
+) => void;
 
 /** What one input does to a body in a room: the preset, and then the game's own step. */
 export class Movement {
   preset: Preset | undefined;
   #step: Step | undefined;
+  #world = createWorld();
   /** By the schema's order, whether the step writes a field. */
   #written: readonly boolean[] = [];
   readonly #schema: Schema;
@@ -45,6 +52,16 @@ export class Movement {
     this.#written = fields.map(({ name }) => (chosen.length > 0 ? chosen : names).includes(name));
   }
 
+  enter(world: World): void {
+    this.#world = world;
+    this.preset = this.preset?.in(world);
+  }
+
+  /** A step is handed the world, and may read it. */
+  usesWorld(): boolean {
+    return this.#step !== undefined || this.preset?.usesWorld === true;
+  }
+
   exists(): boolean {
     return this.preset !== undefined || this.#step !== undefined;
   }
@@ -62,7 +79,7 @@ export class Movement {
     const moved = this.preset ? schema.valuesOf(body) : before;
     const step = this.#step;
     if (!step) return moved;
-    step(body, input, this.dt);
+    step(body, input, this.dt, this.#world);
     return schema.fields.map(({ name, unit }, i) => {
       const value = named(body)[name];
       if (!this.writes(i) || typeof value !== "number" || !Number.isFinite(value)) return at(moved, i);

@@ -13,6 +13,7 @@ import { Prediction } from "./prediction.ts";
 import { checkLaunch, type Launch, Shots } from "./shots.ts";
 import type { Telemetry } from "./telemetry.ts";
 import { Timeline } from "./timeline.ts";
+import type { WorldCopy } from "./worlds.ts";
 
 /** A server that has applied no input for this long is out of reach, and more would only be shed. */
 const MAX_WAITING_SECONDS = 2;
@@ -26,6 +27,7 @@ export class Play {
   readonly own: Prediction;
   readonly courier: Courier;
   readonly shots: Shots;
+  readonly copy: WorldCopy;
   rules = NO_RULES;
   /** How many have been sent, over all of the seat's links. */
   commands: number;
@@ -47,9 +49,10 @@ export class Play {
   #drawnSeq = 0;
 
   /** Throws if the welcome names fields or axes that no room would take. */
-  constructor(welcome: Welcome, telemetry: Telemetry) {
+  constructor(welcome: Welcome, telemetry: Telemetry, copy: WorldCopy) {
     const { player, fields, axes, tickHz, seq } = welcome;
     this.welcome = welcome;
+    this.copy = copy;
     this.commands = welcome.commands;
     this.schema = new Schema(fields, axes);
     this.mirror = new Mirror(welcome, this.schema);
@@ -64,8 +67,17 @@ export class Play {
   /** Takes a round's rules. Throws if they name a preset that this client lacks. */
   adopt(rules: Rules): void {
     this.own.movement.preset = rules.preset ? createPreset(rules.preset, rules.params) : undefined;
-    this.own.stale = true;
     this.rules = rules;
+    this.copy.follow(rules.world);
+    this.enterWorld();
+  }
+
+  /** Moves the prediction into the client's world, which has changed. */
+  enterWorld(): void {
+    const { world, roomHash } = this.copy;
+    this.own.movement.enter(world);
+    this.own.otherWorld = world.hash !== roomHash && this.own.movement.usesWorld();
+    this.own.stale = true;
   }
 
   /** Brings the own body up to date with what has arrived. Each frame starts with it. */

@@ -21,6 +21,8 @@ export class Prediction {
   readonly movement: Movement;
   readonly pending: { input: Input; after: Values }[] = [];
   off = false;
+  /** The movement needs the room's world, and has another. */
+  otherWorld = false;
   /** The last input made. */
   sent: number;
   applied: number;
@@ -53,7 +55,7 @@ export class Prediction {
   }
 
   active(): boolean {
-    return !this.off && this.body !== undefined && this.movement.exists();
+    return !this.off && !this.otherWorld && this.body !== undefined && this.movement.exists();
   }
 
   /** Makes the next input, and predicts it. */
@@ -102,7 +104,9 @@ export class Prediction {
    */
   replay(): { corrected: boolean; snapped: boolean } | undefined {
     const [stale, wrong, jumped] = [this.stale, this.#wrong, this.#jumped];
-    this.stale = this.#wrong = this.#jumped = false;
+    this.stale = this.#wrong = false;
+    // While nothing is predicted, the current body falls behind, and is nothing to blend from.
+    this.#jumped = !this.active();
     if (!stale || !this.active()) return undefined;
     const was = this.#current;
     this.#current = this.#settled;
