@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type Input, stepTopdown } from "../sdk/sim/index.ts";
-import { Checksum, Stream } from "./testing/stream.ts";
+import { Checksum, drawInput, Stream } from "./testing/stream.ts";
 import { fieldsFromBits, fromBits, readVectors } from "./testing/vectors.ts";
 
 type ParamsBits = Record<"speed" | "arena", string>;
@@ -13,23 +13,6 @@ interface Vector {
   input: Record<keyof Input, string | number>;
   dt: string;
   after: BodyBits;
-}
-
-/** Leaves the axes as doubles, which the SDK must round as Go's conversion does. */
-function drawInput(stream: Stream): Input {
-  const axis = (limit: number): number => {
-    const kind = stream.word() % 8;
-    if (kind === 0) return stream.anyF32();
-    return kind <= 2 ? (stream.word() % 3) - 1 : stream.within(limit);
-  };
-  return {
-    moveX: axis(1.25),
-    moveY: axis(1.25),
-    moveZ: axis(1.25),
-    yaw: axis(20),
-    pitch: axis(2),
-    buttons: stream.word(),
-  };
 }
 
 test("topdown gives the vectors", () => {

@@ -1,3 +1,5 @@
+import type { Input } from "../../sdk/sim/index.ts";
+
 const scratch = new DataView(new ArrayBuffer(8));
 
 /** The random source of README.md. */
@@ -58,4 +60,21 @@ export class Checksum {
   toString(): string {
     return (this.#state >>> 0).toString(16).padStart(8, "0");
   }
+}
+
+/** Leaves the axes as doubles, which the SDK must round as Go's conversion does. */
+export function drawInput(stream: Stream): Input {
+  const axis = (limit: number): number => {
+    const kind = stream.word() % 8;
+    if (kind === 0) return stream.anyF32();
+    return kind <= 2 ? (stream.word() % 3) - 1 : stream.within(limit);
+  };
+  return {
+    moveX: axis(1.25),
+    moveY: axis(1.25),
+    moveZ: axis(1.25),
+    yaw: axis(20),
+    pitch: axis(2),
+    buttons: stream.word(),
+  };
 }

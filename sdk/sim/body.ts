@@ -19,9 +19,12 @@ export interface Body {
   spin: number;
   /** 0 to 1. */
   fuel: number;
-  /** The preset's own state bits. */
+  /** Bits: 1 on the ground, 2 ducking, 4 jump held. */
   mstate: number;
 }
 
 /** The longest step, in seconds. A longer one is cut to this. */
 export const PRESET_MAX_DT_S = 0.1;
+
+/** The most that a body's `cap` can multiply its speed. */
+export const MAX_CAP = 4;

@@ -12,6 +12,12 @@ export {
   type WorldSpec,
 } from "./collide.ts";
 export * as detmath from "./detmath.ts";
+export {
+  FIRSTPERSON_DEFAULTS,
+  type FirstpersonParams,
+  resolveFirstpersonParams,
+  stepFirstperson,
+} from "./firstperson.ts";
 export type { Input } from "./input.ts";
 export {
   resolveTopdownParams,
@@ -20,3 +26,5 @@ export {
   type TopdownBody,
   type TopdownParams,
 } from "./topdown.ts";
+export { pcos, psin } from "./trig.ts";
+export { resolveVehicleParams, stepVehicle, VEHICLE_DEFAULTS, type VehicleParams } from "./vehicle.ts";

@@ -13,8 +13,8 @@ export interface Input {
 
 /** π as a float32. */
 const HALF_TURN = 3.1415927410125732;
-const MAX_FLOAT32 = 3.4028234663852886e38;
-const BUTTON_MASK = 0xffffff;
+export const MAX_FLOAT32 = 3.4028234663852886e38;
+export const BUTTON_MASK = 0xffffff;
 
 /**
  * Returns the input as a game sees it, in float32: the stick held to ±1, yaw wrapped to ±π, pitch held to ±π/2,
@@ -25,7 +25,7 @@ export function cleanInput(input: Partial<Input>): Input {
     moveX: hold(input.moveX, 1),
     moveY: hold(input.moveY, 1),
     moveZ: hold(input.moveZ, 1),
-    yaw: wrapAngle(hold(input.yaw, MAX_FLOAT32)),
+    yaw: wrapAngle(input.yaw),
     pitch: hold(input.pitch, HALF_TURN / 2),
     buttons: typeof input.buttons === "number" ? input.buttons & BUTTON_MASK : 0,
   };
@@ -37,7 +37,9 @@ export function hold(value: unknown, limit: number): number {
   return Math.max(-limit, Math.min(limit, Math.fround(value))) || 0;
 }
 
-function wrapAngle(angle: number): number {
+/** Rounds to a float32 within ±π. */
+export function wrapAngle(value: unknown): number {
+  const angle = hold(value, MAX_FLOAT32);
   if (Math.abs(angle) <= HALF_TURN) return angle;
   return hold(angle - 2 * Math.PI * Math.floor((angle + Math.PI) / (2 * Math.PI)), HALF_TURN);
 }

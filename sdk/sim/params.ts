@@ -1,36 +1,42 @@
 import { hint } from "./suggest.ts";
 
-/** The values that one parameter may take. */
-export interface Span {
-  low: number;
-  high: number;
-  /** `low` itself is out of range. */
-  aboveLow?: boolean;
-}
+/** Says that a parameter must be above 0, and not merely 0 or more. */
+export const ABOVE_ZERO = -1;
+
+/**
+ * A parameter's default and its most. Its least is 0, unless a third member is `ABOVE_ZERO`, or is the least of a
+ * parameter that must be a whole number.
+ */
+export type Row = readonly [fallback: number, high: number, low?: number];
+
+export type Table<Params> = Readonly<Record<keyof Params, Row>>;
 
 /** Fills in a preset's defaults. Throws a `RangeError` that names the parameter that is unknown or out of range. */
 export function resolveParams<Name extends string>(
   preset: string,
-  defaults: Readonly<Record<Name, number>>,
-  spans: Readonly<Record<Name, Span>>,
+  table: Readonly<Record<Name, Row>>,
   given: Readonly<Partial<Record<Name, number>>>,
 ): Record<Name, number> {
-  const resolved: Record<Name, number> = { ...defaults };
-  const names = Object.keys(spans) as Name[];
-  for (const name of names) {
-    const value: unknown = given[name] === undefined ? defaults[name] : given[name];
-    const { low, high, aboveLow } = spans[name];
-    if (typeof value !== "number" || !((aboveLow ? value > low : value >= low) && value <= high)) {
+  const names = Object.keys(table) as Name[];
+  const entries = names.map((name) => {
+    const [fallback, high, low] = table[name];
+    const value: unknown = given[name] === undefined ? fallback : given[name];
+    const whole = low !== undefined && low !== ABOVE_ZERO;
+    if (
+      typeof value !== "number" ||
+      !((low === ABOVE_ZERO ? value > 0 : value >= (low ?? 0)) && value <= high) ||
+      (whole && value % 1)
+    ) {
       const shown = typeof value === "string" ? `"${value}"` : String(value);
-      const span = aboveLow ? `above ${low} and at most ${high}` : `from ${low} to ${high}`;
-      throw new RangeError(`preset ${preset}: parameter "${name}" is ${shown}; it must be ${span}`);
+      const span = whole ? `a whole number from ${low} to` : low ? "above 0 and at most" : "from 0 to";
+      throw new RangeError(`preset ${preset}: parameter "${name}" is ${shown}; it must be ${span} ${high}`);
     }
-    resolved[name] = value;
-  }
+    return [name, value];
+  });
   for (const name of Object.keys(given).sort()) {
-    if (!Object.hasOwn(spans, name)) {
+    if (!Object.hasOwn(table, name)) {
       throw new RangeError(`preset ${preset}: unknown parameter "${name}"; ${hint(name, names)}`);
     }
   }
-  return resolved;
+  return Object.fromEntries(entries);
 }

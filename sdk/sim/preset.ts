@@ -2,9 +2,12 @@
 
 import type { Body } from "./body.ts";
 import type { Hull, World } from "./collide.ts";
+import { heightAt, resolveFirstpersonParams, stepFirstperson } from "./firstperson.ts";
+import { share } from "./hulled.ts";
 import type { Input } from "./input.ts";
 import { hint } from "./suggest.ts";
 import { resolveTopdownParams, stepTopdown } from "./topdown.ts";
+import { resolveVehicleParams, stepVehicle } from "./vehicle.ts";
 
 export type { Body } from "./body.ts";
 export { cleanInput, type Input } from "./input.ts";
@@ -25,14 +28,35 @@ export interface Preset {
 
 /** Returns the named preset. Throws a `RangeError` that says which name or parameter is wrong. */
 export function createPreset(name: string, params: Readonly<Record<string, number>> = {}): Preset {
-  if (name !== "topdown") throw new RangeError(`unknown preset "${name}"; ${hint(name, ["topdown"])}`);
-  const resolved = resolveTopdownParams(params);
-  const preset: Preset = {
-    step: (body, input, dt) => stepTopdown(body, input, resolved, dt),
-    topSpeed: resolved.speed,
-    usesWorld: false,
-    in: () => preset,
-    hull: () => undefined,
+  if (name === "topdown") {
+    const resolved = resolveTopdownParams(params);
+    return settle(stepTopdown, resolved, resolved.speed);
+  }
+  if (name === "firstperson") {
+    const resolved = resolveFirstpersonParams(params);
+    const hull = (body: Body): Hull => ({ radius: resolved.radius, height: heightAt(resolved, share(body.duck, 1)) });
+    return settle(stepFirstperson, resolved, resolved.maxSpeed, hull);
+  }
+  if (name === "vehicle") {
+    const resolved = resolveVehicleParams(params);
+    const { radius, height, maxSpeed, boostMaxSpeed } = resolved;
+    return settle(stepVehicle, resolved, Math.max(maxSpeed, boostMaxSpeed), () => ({ radius, height }));
+  }
+  throw new RangeError(`unknown preset "${name}"; ${hint(name, ["topdown", "firstperson", "vehicle"])}`);
+}
+
+function settle<Params>(
+  step: (body: Body, input: Input, params: Params, dt: number, world?: World) => void,
+  params: Params,
+  topSpeed: number,
+  hull?: (body: Body) => Hull,
+  world?: World,
+): Preset {
+  return {
+    step: (body, input, dt) => step(body, input, params, dt, world),
+    topSpeed,
+    usesWorld: !!hull,
+    in: (other) => settle(step, params, topSpeed, hull, other),
+    hull: (body) => hull?.(body),
   };
-  return preset;
 }

@@ -1,6 +1,6 @@
-import { type Body, PRESET_MAX_DT_S } from "./body.ts";
+import { type Body, MAX_CAP, PRESET_MAX_DT_S } from "./body.ts";
 import { cleanInput, hold, type Input } from "./input.ts";
-import { resolveParams } from "./params.ts";
+import { ABOVE_ZERO, resolveParams, type Table } from "./params.ts";
 
 export interface TopdownParams {
   /** Units a second, from 0 to 1000. */
@@ -12,16 +12,15 @@ export interface TopdownParams {
 /** What `topdown` needs of a body. It also writes `vx`, `vy` and `yaw`. A body without `cap` has cap 1. */
 export type TopdownBody = Pick<Body, "x" | "y"> & Partial<Body>;
 
-export const TOPDOWN_DEFAULTS: Readonly<TopdownParams> = /* @__PURE__ */ Object.freeze({ speed: 6, arena: 20 });
+const TABLE: Table<TopdownParams> = { speed: [6, 1000], arena: [20, 1e6, ABOVE_ZERO] };
 
-const SPANS = { speed: { low: 0, high: 1000 }, arena: { low: 0, high: 1e6, aboveLow: true } };
-
-/** The most that a body's `cap` can multiply its speed. */
-const MAX_CAP = 4;
+export const TOPDOWN_DEFAULTS: Readonly<TopdownParams> = /* @__PURE__ */ Object.freeze(
+  /* @__PURE__ */ resolveTopdownParams(),
+);
 
 /** Fills in the defaults. Throws a `RangeError` that names the parameter that is unknown or out of range. */
 export function resolveTopdownParams(params: Readonly<Partial<TopdownParams>> = {}): TopdownParams {
-  return resolveParams("topdown", TOPDOWN_DEFAULTS, SPANS, params);
+  return resolveParams("topdown", TABLE, params);
 }
 
 /** Moves the body, in place, by one input that lasts `dt` seconds: on the x/y plane, at the speed of the stick. */

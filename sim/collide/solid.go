@@ -79,3 +79,13 @@ func (s *solid) nearestFace(hull Hull, feet Vec3) (nearest int, largest float64)
 	}
 	return nearest, largest
 }
+
+// holds says whether a hull is inside the solid. One that touches it is not.
+func (s *solid) holds(hull Hull, feet Vec3) bool {
+	for face := s.faces - 1; face >= 0; face-- {
+		if s.gap(face, hull, feet) >= 0 {
+			return false
+		}
+	}
+	return true
+}

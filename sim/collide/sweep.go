@@ -69,6 +69,11 @@ func (s *sweep) meet(candidate *solid) {
 	if entered < 0 || enter >= leave {
 		return
 	}
+	// A hull that is clear of the top as it reaches a side will come down on the top.
+	if top := candidate.faces - 1; entered < faceBottom &&
+		candidate.gap(top, s.hull, s.feet.plus(s.move, max(0, enter))) > 0 {
+		entered = top
+	}
 	// Of two solids met at once, a face wins over an edge: at a seam, the edge is not really there.
 	if s.solid == nil || enter < s.enter ||
 		enter == s.enter && (earlier < s.earlier || earlier == s.earlier && candidate.index < s.solid.index) {

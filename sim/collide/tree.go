@@ -18,6 +18,19 @@ func (b *bounds) overlaps(o *bounds) bool {
 		b.min.Z <= o.max.Z && b.max.Z >= o.min.Z
 }
 
+func (b *bounds) covers(o *bounds) bool {
+	return b.min.X <= o.min.X && b.max.X >= o.max.X && b.min.Y <= o.min.Y && b.max.Y >= o.max.Y &&
+		b.min.Z <= o.min.Z && b.max.Z >= o.max.Z
+}
+
+// swept returns the bounds of all that b passes through in a move.
+func (b bounds) swept(move Vec3) bounds {
+	return bounds{
+		Vec3{b.min.X + min(0, move.X), b.min.Y + min(0, move.Y), b.min.Z + min(0, move.Z)},
+		Vec3{b.max.X + max(0, move.X), b.max.Y + max(0, move.Y), b.max.Z + max(0, move.Z)},
+	}
+}
+
 // node is part of a bounding-volume tree that is stored depth first, so a
 // search needs no stack: it goes on to the next node, or skips to the end of this one.
 type node struct {

@@ -23,3 +23,20 @@ func heading(origin, dir Vec3, reach float64) (Vec3, bool) {
 	dir = dir.over(math.Sqrt(dir.dot(dir)))
 	return dir, origin.finite() && dir.finite() && dir != Vec3{} && reach >= 0
 }
+
+func (a Vec3) cross(b Vec3) Vec3 {
+	return Vec3{float64(a.Y*b.Z) - float64(a.Z*b.Y), float64(a.Z*b.X) - float64(a.X*b.Z), float64(a.X*b.Y) - float64(a.Y*b.X)}
+}
+
+// level is the square of the length as seen from above.
+func (a Vec3) level() float64 { return float64(a.X*a.X) + float64(a.Y*a.Y) }
+
+func (a Vec3) largest() float64 { return max(math.Abs(a.X), math.Abs(a.Y), math.Abs(a.Z)) }
+
+func (a Vec3) held(limit float64) Vec3 {
+	return Vec3{max(-limit, min(limit, a.X)), max(-limit, min(limit, a.Y)), max(-limit, min(limit, a.Z))}
+}
+
+func (a Vec3) rounded() Vec3 {
+	return Vec3{float64(float32(a.X)), float64(float32(a.Y)), float64(float32(a.Z))}
+}

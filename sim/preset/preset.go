@@ -6,7 +6,9 @@ package preset
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/sim/collide"
@@ -24,7 +26,7 @@ type Body struct {
 	Cap        float32 // multiplies the top speed, from 0 to 4
 	Spin       float32 // radians a second
 	Fuel       float32 // 0 to 1
-	MState     uint32  // the preset's own state bits
+	MState     uint32  // OnGround, Ducking and JumpHeld
 }
 
 // Params are a preset's parameters by name. Those left out take their defaults.
@@ -50,14 +52,23 @@ type Preset interface {
 
 // New returns the named preset, or says which name or parameter is wrong.
 func New(name string, params Params) (Preset, error) {
-	if name != "topdown" {
-		return nil, fmt.Errorf("unknown preset %q; %s", name, suggest.Hint(name, []string{"topdown"}))
+	var table []param
+	var build func(Params) Preset
+	switch name {
+	case "topdown":
+		table, build = topdownParams(), newTopdown
+	case "firstperson":
+		table, build = firstpersonParams(), newFirstperson
+	case "vehicle":
+		table, build = vehicleParams(), newVehicle
+	default:
+		return nil, fmt.Errorf("unknown preset %q; %s", name, suggest.Hint(name, []string{"topdown", "firstperson", "vehicle"}))
 	}
-	resolved, err := resolve(topdownParams(), params)
+	resolved, err := resolve(table, params)
 	if err != nil {
 		return nil, fmt.Errorf("preset %s: %w", name, err)
 	}
-	return topdown{speed: resolved["speed"], arena: resolved["arena"]}, nil
+	return build(resolved), nil
 }
 
 // param is one row of a preset's parameter table.
@@ -66,6 +77,7 @@ type param struct {
 	fallback  float64
 	low, high float64
 	aboveLow  bool // low itself is out of range
+	whole     bool
 }
 
 func resolve(table []param, given Params) (Params, error) {
@@ -76,7 +88,7 @@ func resolve(table []param, given Params) (Params, error) {
 		if !ok {
 			value = p.fallback
 		}
-		if inRange := value >= p.low && value <= p.high; !inRange || p.aboveLow && value == p.low {
+		if !p.allows(value) {
 			return nil, fmt.Errorf("parameter %q is %v; it must be %s", p.name, value, p.span())
 		}
 		names[i], resolved[p.name] = p.name, value
@@ -89,9 +101,16 @@ func resolve(table []param, given Params) (Params, error) {
 	return resolved, nil
 }
 
+func (p param) allows(value float64) bool {
+	return (value > p.low || value == p.low && !p.aboveLow) && value <= p.high && (!p.whole || value == math.Floor(value))
+}
+
 func (p param) span() string {
+	form := "from %s to %s"
 	if p.aboveLow {
-		return fmt.Sprintf("above %.0f and at most %.0f", p.low, p.high)
+		form = "above %s and at most %s"
+	} else if p.whole {
+		form = "a whole number from %s to %s"
 	}
-	return fmt.Sprintf("from %.0f to %.0f", p.low, p.high)
+	return fmt.Sprintf(form, strconv.FormatFloat(p.low, 'f', -1, 64), strconv.FormatFloat(p.high, 'f', -1, 64))
 }

@@ -22,6 +22,8 @@ type topdown struct {
 	arena float64 // half the square's side
 }
 
+func newTopdown(p Params) Preset { return topdown{speed: p["speed"], arena: p["arena"]} }
+
 func (t topdown) Params() Params    { return Params{"speed": t.speed, "arena": t.arena} }
 func (t topdown) TopSpeed() float64 { return t.speed }
 func (t topdown) UsesWorld() bool   { return false }
@@ -37,7 +39,7 @@ func (t topdown) Step(body *Body, input Input, dt float64) {
 	}
 	dt = min(dt, MaxDT)
 	x, y := float64(input.MoveX), float64(input.MoveY)
-	speed := t.speed * max(0, float64(hold(body.Cap, maxCap)))
+	speed := t.speed * share(body.Cap, maxCap)
 	if square := float64(x*x) + float64(y*y); square > 1 {
 		speed /= math.Sqrt(square)
 	}

@@ -51,14 +51,14 @@ export function contact(solid: Solid, centre: Vec3, radius: number): Contact {
 
 /** Takes a point outside the solid. */
 function closest(solid: Solid, p: Vec3): Vec3 {
-  const point = clamp(solid, p, solid.min.z);
+  const point = keepIn(solid, p, solid.min.z);
   if (solid.faces > SLOPE && gapTo(solid, SLOPE, POINT, point) > 0) {
-    return clamp(solid, plus(p, solid.slope, -gapTo(solid, SLOPE, POINT, p)), Math.min(solid.lo, solid.hi));
+    return keepIn(solid, plus(p, solid.slope, -gapTo(solid, SLOPE, POINT, p)), Math.min(solid.lo, solid.hi));
   }
   return point;
 }
 
-function clamp({ min, max }: Solid, p: Vec3, lowest: number): Vec3 {
+function keepIn({ min, max }: Solid, p: Vec3, lowest: number): Vec3 {
   return vec(
     Math.max(min.x, Math.min(max.x, p.x)),
     Math.max(min.y, Math.min(max.y, p.y)),

@@ -1,10 +1,10 @@
-import { gapTo, type Hull, normalOf, type Solid } from "./solid.ts";
-import { dot, type Vec3 } from "./vec.ts";
+import { BOTTOM, gapTo, type Hull, normalOf, type Solid } from "./solid.ts";
+import { dot, plus, type Vec3 } from "./vec.ts";
 
 /** The share of the skin by which a hull may be in a face and still count as in front of it. */
 export const SLOP_SHARE = 0.0009765625;
 /** The share of the skin by which a move may close on a face and count as along it. */
-const PARALLEL_SHARE = 9.5367431640625e-7;
+export const PARALLEL_SHARE = 9.5367431640625e-7;
 
 /** The first solid that a hull has met so far. */
 export interface Meeting {
@@ -51,6 +51,9 @@ export function meet(
     }
   }
   if (entered < 0 || enter >= leave) return;
+  // A hull that is clear of the top as it reaches a side will come down on the top.
+  const top = solid.faces - 1;
+  if (entered < BOTTOM && gapTo(solid, top, hull, plus(feet, move, Math.max(0, enter))) > 0) entered = top;
   // Of two solids met at once, a face wins over an edge: at a seam, the edge is not really there.
   if (!first.solid || (enter - first.enter || earlier - first.earlier || solid.index - first.solid.index) < 0) {
     first.solid = solid;

@@ -45,3 +45,16 @@ export function heading(origin: Vec3, dir: Vec3, reach: number): Vec3 | undefine
   const way = unit(dir);
   return finite(origin) && finite(way) && dot(way, way) > 0 && reach >= 0 ? way : undefined;
 }
+
+/** The square of the length as seen from above. */
+export function level(a: Vec3): number {
+  return a.x * a.x + a.y * a.y;
+}
+
+export function largest(a: Vec3): number {
+  return Math.max(Math.abs(a.x), Math.abs(a.y), Math.abs(a.z));
+}
+
+export function clamp(value: number, limit: number): number {
+  return Math.max(-limit, Math.min(limit, value));
+}

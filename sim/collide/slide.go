@@ -1,0 +1,126 @@
+package collide
+
+const (
+	// maxBumps is how many faces one sub-step slides along. The rest of its time is lost.
+	maxBumps = 8
+	// closingSpeed, in units a second, is more than rounding leaves of a velocity that was turned along a face.
+	closingSpeed = 1e-6
+)
+
+// Move runs one sub-step of dt seconds. In the air, half of gravity comes before
+// the move and half after, which follows a parabola exactly. Each axis of Velocity is held within ±limit.
+func (m *Mover) Move(dt, gravity, limit float64) {
+	fall := float64(gravity * dt / 2)
+	if !m.Grounded {
+		m.Velocity.Z -= fall
+	}
+	if m.Velocity = m.Velocity.held(limit); m.Grounded {
+		m.walk(dt)
+	} else {
+		m.fly(dt)
+	}
+	if !m.Grounded {
+		m.Velocity.Z -= fall
+		m.Velocity = m.Velocity.held(limit)
+		m.findGround()
+	}
+}
+
+// moment is a hull part of the way through a sub-step.
+type moment struct {
+	position, velocity Vec3
+	left               float64 // seconds
+}
+
+// walk moves along the ground. From a wall it tries again, a step higher, and keeps that if it gets further.
+func (m *Mover) walk(dt float64) {
+	lowest := m.Position.Z - max(m.Footing.StepHeight, m.Footing.GroundTrace)
+	if wall, blocked := m.stride(dt); blocked && m.Footing.StepHeight > m.skin {
+		position, velocity := m.Position, m.Velocity
+		m.Position, m.Velocity = wall.position, wall.velocity
+		m.travel(Vec3{Z: m.Footing.StepHeight - m.skin}) // the feet are a skin up already
+		m.stride(wall.left)
+		gain := m.Position.minus(wall.position).level() - position.minus(wall.position).level()
+		if m.Grounded = gain > m.skin*m.skin*parallelShare && m.land(m.Position.Z-lowest); m.Grounded {
+			return
+		}
+		m.Position, m.Velocity = position, velocity
+	}
+	m.Grounded = m.land(m.Position.Z - lowest)
+}
+
+// stride moves at the level velocity, up ramps and along walls. It returns the moment of the first wall.
+func (m *Mover) stride(dt float64) (wall moment, blocked bool) {
+	ground, roofed := Vec3{Z: 1}, false
+	for bump := 0; bump < maxBumps && m.Velocity.level() > 0; bump++ {
+		move := Vec3{}.plus(m.Velocity, dt)
+		move.Z = max(0, -ground.dot(move)/ground.Z)
+		normal, share, stopped := m.travel(move)
+		if !stopped {
+			break
+		}
+		dt -= float64(dt * share)
+		switch {
+		case normal.Z < 0:
+			ground, roofed = Vec3{Z: 1}, true
+		case m.standable(normal.Z) && !roofed:
+			ground = normal
+		default:
+			if !blocked {
+				wall, blocked = moment{m.Position, m.Velocity, dt}, true
+			}
+			// Seen from above, every face lies along x or y.
+			if normal.X != 0 {
+				m.Velocity.X = 0
+			} else {
+				m.Velocity.Y = 0
+			}
+		}
+	}
+	return wall, blocked
+}
+
+// fly slides through the air until it meets ground, and walks from there.
+func (m *Mover) fly(dt float64) {
+	var last, before Vec3
+	for range maxBumps {
+		normal, share, stopped := m.travel(Vec3{}.plus(m.Velocity, dt))
+		if !stopped {
+			return
+		}
+		dt -= float64(dt * share)
+		if m.standable(normal.Z) {
+			m.Velocity.Z = 0
+			m.walk(dt)
+			return
+		}
+		m.Velocity = deflect(m.Velocity, normal, last, before)
+		last, before = normal, last
+	}
+}
+
+// deflect turns a velocity along a face, and along the two that were met before
+// it. A steep slope never adds to the speed upward, or air control could climb it.
+func deflect(velocity, normal, last, before Vec3) Vec3 {
+	rise := max(0, velocity.Z)
+	out := velocity.plus(normal, -velocity.dot(normal))
+	if normal.Z > 0 && out.Z > rise {
+		out = Vec3{velocity.X, velocity.Y, rise}
+		out = out.plus(Vec3{normal.X, normal.Y, 0}, -out.dot(normal)/normal.level())
+	}
+	if out.dot(last) >= -closingSpeed {
+		last, before = before, last
+	}
+	if out.dot(last) >= -closingSpeed {
+		return out
+	}
+	crease := normal.cross(last)
+	out = Vec3{}.plus(crease, crease.dot(velocity)/crease.dot(crease))
+	if out.dot(before) < -closingSpeed {
+		return Vec3{}
+	}
+	if out.Z > rise {
+		return Vec3{}.plus(out, rise/out.Z)
+	}
+	return out
+}
