@@ -165,3 +165,12 @@ func TestAGamesOwnBotsBringOptionsAndPredictItsStep(t *testing.T) {
 	c.until("a load without corrections", func() bool { return corrections(racing()) == 0 })
 	c.until("corrections without the step", func() bool { return corrections(blind) > 0 })
 }
+
+func TestABotThatPanicsIsLoggedAndDevServesOn(t *testing.T) {
+	options := racing()
+	options.Games[0].Bot = func() client.Bot { return func(*client.Session, func() float64) { panic("no route") } }
+	c, url := serve(t, options, "dev", "--bots", "1")
+	c.until("the log", func() bool { return strings.Contains(c.log.String(), "Bot panicked") })
+	wantParts(t, c.log.String(), "no route", "backend_test.go")
+	connect(t, client.Options{URLs: []string{url}})
+}

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"time"
 
 	"github.com/sametick/sametick/client"
@@ -43,8 +45,13 @@ func (h *host) keepBot(ctx context.Context, name string, roomOptions any) {
 }
 
 // play returns why the session closed, or nil if the context ended first.
-func play(ctx context.Context, session *client.Session, bot client.Bot) error {
+func play(ctx context.Context, session *client.Session, bot client.Bot) (err error) {
 	defer session.Leave()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the game's Bot panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	frames := time.NewTicker(framePeriod(session))
 	defer frames.Stop()
 	for session.Status() != client.Closed {

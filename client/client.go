@@ -9,7 +9,9 @@ package client
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net/http"
+	"runtime/debug"
 	"time"
 
 	"github.com/sametick/sametick/internal/seats"
@@ -68,13 +70,31 @@ type Options struct {
 // Prediction says how the own body is predicted. Its zero value uses the room's preset alone.
 type Prediction struct {
 	// Step is the function that the game's OnInput calls, and follows the preset as
-	// it does there. It must be pure. It runs during Frame.
+	// it does there. It must be pure. It runs during Frame. A panic keeps what it
+	// wrote until then, as in a room, and the first goes to slog's default logger.
 	Step func(body *room.Fields, input room.Input, dt float64, world *collide.World)
 	// Fields names those that Step writes, such as "x" or one of the config's own.
 	// The default is all but hp, flags and epoch.
 	Fields []string
 	// Off predicts nothing: the own body is drawn like any other.
 	Off bool
+}
+
+// guarded is Step, but for its panics, which would leave a session halfway through an input.
+func (p Prediction) guarded() func(*room.Fields, room.Input, float64, *collide.World) {
+	if p.Step == nil {
+		return nil
+	}
+	reported := false
+	return func(body *room.Fields, input room.Input, dt float64, world *collide.World) {
+		defer func() {
+			if cause := recover(); cause != nil && !reported {
+				reported = true
+				slog.Error("Predict.Step panicked; this is reported once", "error", cause, "stack", string(debug.Stack()))
+			}
+		}()
+		p.Step(body, input, dt, world)
+	}
 }
 
 // Input is the player's controls.
@@ -174,7 +194,7 @@ func (s *Session) begin(predict Prediction) error {
 	if !s.core.Ready() {
 		return (*Error)(s.core.Ending)
 	}
-	if err := s.core.SetPrediction(predict.Step, predict.Fields, predict.Off); err != nil {
+	if err := s.core.SetPrediction(predict.guarded(), predict.Fields, predict.Off); err != nil {
 		return fmt.Errorf("connect: %w", err)
 	}
 	s.id, s.room.ID, s.room.Code, s.tickHz = s.core.Seat()
