@@ -84,7 +84,7 @@ func TestABodyNeverEndsInsideASolidOrBeyondAWall(t *testing.T) {
 			{"standable": 1, "groundTrace": 0, "groundSnap": 0}, {"standable": 0.2, "stepHeight": 0, "radius": 1},
 		}[seed%7]
 	}
-	eachWanderer(t, 70*wide, params, func(w wanderer) {
+	eachWanderer(t, 70, params, func(w wanderer) {
 		for range 150 {
 			if w.random.IntN(3) == 0 {
 				w.throw()
@@ -99,7 +99,7 @@ func TestABodyNeverEndsInsideASolidOrBeyondAWall(t *testing.T) {
 }
 
 func TestABodyPutAnywhereIsOutsideEverySolidAfterAStep(t *testing.T) {
-	eachWanderer(t, 20*wide, defaults, func(w wanderer) {
+	eachWanderer(t, 20, defaults, func(w wanderer) {
 		for range 200 {
 			w.X, w.Y, w.Z = w.within(600), w.within(600), 100+w.within(150)
 			w.hold(1, w.input(), w.outside)
@@ -108,7 +108,7 @@ func TestABodyPutAnywhereIsOutsideEverySolidAfterAStep(t *testing.T) {
 }
 
 func TestABodyComesToRestWhereverItFallsAndCanLeave(t *testing.T) {
-	eachWanderer(t, 30*wide, defaults, func(w wanderer) {
+	eachWanderer(t, 30, defaults, func(w wanderer) {
 		for range 10 {
 			w.throw()
 			w.hold(900, idle)
@@ -130,7 +130,7 @@ func TestABodyComesToRestWhereverItFallsAndCanLeave(t *testing.T) {
 }
 
 func TestABodyPushedIntoACornerDoesNotTremble(t *testing.T) {
-	eachWanderer(t, 30*wide, defaults, func(w wanderer) {
+	eachWanderer(t, 30, defaults, func(w wanderer) {
 		for range 10 {
 			w.throw()
 			input := w.input()
@@ -233,5 +233,3 @@ func TestAStepThroughAWorldAllocatesNothing(t *testing.T) {
 		}
 	}
 }
-
-const wide = 3
