@@ -62,10 +62,12 @@ func TestQueriesGiveTheClosedForms(t *testing.T) {
 		"a ray over a hull":   {of(hull.Raycast(v(20, 0, 0), v(0, 4, 11), east, 99)), miss},
 		"a hull out of reach": {of(hull.Raycast(v(20, 0, 0), v(0, 4, 9), east, 14)), miss},
 
-		"a hull across a seam":  {of(w.SweepHull(hull, v(-20, 0, 0), east, inf)), {65, westward}},
-		"a hull along a wall":   {of(w.SweepHull(hull, v(45, -40, 0), v(0, 1, 0), 99)), miss},
-		"a hull onto a ramp":    {of(w.SweepHull(hull, v(-30, 55, 40), down, 99)), {25, slope}},
-		"a hull onto its crest": {of(w.SweepHull(hull, v(-30, 78, 40), down, 99)), {10, v(0, 0, 1)}},
+		"a hull across a seam":          {of(w.SweepHull(hull, v(-20, 0, 0), east, inf)), {65, westward}},
+		"a hull rounded into the floor": {of(w.SweepHull(hull, v(20, 0, -1e-6), down, 99)), {0, v(0, 0, 1)}},
+		"a hull rising out of it":       {of(w.SweepHull(hull, v(20, 0, -1e-6), v(0, 0, 1), 99)), miss},
+		"a hull along a wall":           {of(w.SweepHull(hull, v(45, -40, 0), v(0, 1, 0), 99)), miss},
+		"a hull onto a ramp":            {of(w.SweepHull(hull, v(-30, 55, 40), down, 99)), {25, slope}},
+		"a hull onto its crest":         {of(w.SweepHull(hull, v(-30, 78, 40), down, 99)), {10, v(0, 0, 1)}},
 
 		"a sphere rolling over a seam": {of(w.SweepSphere(v(-20, 5, 5), 5, east, inf)), {65, westward}},
 		"a sphere at an edge":          {of(w.SweepSphere(v(0, 5, 33), 5, east, 99)), {46, v(-0.8, 0, 0.6)}},

@@ -27,8 +27,8 @@ type sweep struct {
 	enter, earlier float64
 }
 
-// SweepHull finds the first solid that a hull meets within reach along dir. It
-// slides along what it only touches, and ignores a solid that it starts inside.
+// SweepHull finds the first solid that a hull meets within reach along dir. One
+// that it touches or overlaps is hit at 0, unless the hull is moving along or out of the nearest face.
 func (w *World) SweepHull(hull Hull, feet, dir Vec3, reach float64) (Hit, bool) {
 	dir, ok := heading(feet, dir, reach)
 	if !ok || !(hull.Radius >= 0 && hull.Height >= 0) {
@@ -36,8 +36,12 @@ func (w *World) SweepHull(hull Hull, feet, dir Vec3, reach float64) (Hit, bool) 
 	}
 	s := sweep{hull: hull, feet: feet, move: dir, reach: reach}
 	w.along(feet, dir, &reach, max(hull.Radius, hull.Height), func(candidate *solid) {
+		// Rounding can leave a hull just inside what last stopped it, which must stop it again.
+		if face, gap := candidate.nearestFace(hull, feet); gap < 0 && candidate.normal(face).dot(dir) < 0 {
+			s.offer(candidate, face, gap, gap)
+		}
 		if s.meet(candidate); s.solid != nil {
-			reach = s.enter
+			reach = max(0, s.enter)
 		}
 	})
 	if s.solid == nil {
@@ -74,9 +78,13 @@ func (s *sweep) meet(candidate *solid) {
 		candidate.gap(top, s.hull, s.feet.plus(s.move, max(0, enter))) > 0 {
 		entered = top
 	}
-	// Of two solids met at once, a face wins over an edge: at a seam, the edge is not really there.
+	s.offer(candidate, entered, enter, earlier)
+}
+
+// offer keeps the first solid. Of two met at once, a face wins over an edge: at a seam, the edge is not really there.
+func (s *sweep) offer(candidate *solid, face int, enter, earlier float64) {
 	if s.solid == nil || enter < s.enter ||
 		enter == s.enter && (earlier < s.earlier || earlier == s.earlier && candidate.index < s.solid.index) {
-		s.solid, s.face, s.enter, s.earlier = candidate, entered, enter, earlier
+		s.solid, s.face, s.enter, s.earlier = candidate, face, enter, earlier
 	}
 }

@@ -54,10 +54,14 @@ export function meet(
   // A hull that is clear of the top as it reaches a side will come down on the top.
   const top = solid.faces - 1;
   if (entered < BOTTOM && gapTo(solid, top, hull, plus(feet, move, Math.max(0, enter))) > 0) entered = top;
-  // Of two solids met at once, a face wins over an edge: at a seam, the edge is not really there.
+  offer(first, solid, entered, enter, earlier);
+}
+
+/** Keeps the first solid. Of two met at once, a face wins over an edge: at a seam, the edge is not really there. */
+export function offer(first: Meeting, solid: Solid, face: number, enter: number, earlier: number): void {
   if (!first.solid || (enter - first.enter || earlier - first.earlier || solid.index - first.solid.index) < 0) {
     first.solid = solid;
-    first.face = entered;
+    first.face = face;
     first.enter = enter;
     first.earlier = earlier;
   }

@@ -2,11 +2,11 @@
 
 import { checkWorld, type WorldSpec } from "./check.ts";
 import { type Hit, pierce } from "./ray.ts";
-import { createSolid, type Hull, normalOf, type Solid } from "./solid.ts";
+import { createSolid, gapTo, type Hull, nearestFace, normalOf, type Solid } from "./solid.ts";
 import { advance, type Contact, contact, GRAZING_RATE } from "./sphere.ts";
-import { type Meeting, meet } from "./sweep.ts";
+import { type Meeting, meet, offer } from "./sweep.ts";
 import { buildTree, nearPath, search, type Tree } from "./tree.ts";
-import { finite, heading, plus, type Vec3, ZERO } from "./vec.ts";
+import { dot, finite, heading, plus, type Vec3, ZERO } from "./vec.ts";
 
 /** Builds a world from a copy of `spec`, or throws a `WorldError` that names the first bad value. */
 export function createWorld(spec: WorldSpec = {}): World {
@@ -66,15 +66,21 @@ export class World {
     );
   }
 
-  /** The first solid that a hull meets. It slides along what it only touches, and ignores what it starts inside. */
+  /** The first solid that a hull meets. One that it touches is hit at 0, unless it is moving along or out of it. */
   sweepHull(hull: Hull, feet: Vec3, dir: Vec3, range: number): Hit | undefined {
     const way = heading(feet, dir, range);
     if (!way || !(hull.radius >= 0 && hull.height >= 0)) return undefined;
     const first: Meeting = { solid: undefined, face: 0, enter: range, earlier: 0 };
     search(
       this.tree,
-      (bounds) => nearPath(bounds, feet, way, first.enter, Math.max(hull.radius, hull.height)),
-      (solid) => meet(first, solid, hull, feet, way, range, 0),
+      (bounds) => nearPath(bounds, feet, way, Math.max(0, first.enter), Math.max(hull.radius, hull.height)),
+      (solid) => {
+        // Rounding can leave a hull just inside what last stopped it, which must stop it again.
+        const face = nearestFace(solid, hull, feet);
+        const gap = gapTo(solid, face, hull, feet);
+        if (gap < 0 && dot(normalOf(solid, face), way) < 0) offer(first, solid, face, gap, gap);
+        meet(first, solid, hull, feet, way, range, 0);
+      },
     );
     const { solid, face } = first;
     const dist = Math.max(0, first.enter);
