@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing/fstest"
 
@@ -17,6 +19,7 @@ import (
 const (
 	allocations = "engine-allocs/tick"
 	gzippedKB   = "gzippedKB"
+	laterKB     = "laterGzippedKB"
 )
 
 const kB = 1000
@@ -46,16 +49,26 @@ func largestMetric(output, unit string) (most float64, err error) {
 	return most, nil
 }
 
-// weighSDK bundles all that "sametick" exports, as `serve` would.
+// weighSDK bundles all that "sametick" exports, as `serve` would, and gzips each file.
 func weighSDK(context.Context, *rig, results) (figures, error) {
 	const entry = "all.ts"
-	script, err := page.Script(fstest.MapFS{entry: {Data: []byte(`export * from "sametick";`)}}, entry, true)
+	parts, err := page.Parts(fstest.MapFS{entry: {Data: []byte(`export * from "sametick";`)}}, entry)
 	if err != nil {
 		return nil, err
 	}
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	_, err = packer.Write(script)
-	err = errors.Join(err, packer.Close())
-	return figures{gzippedKB: float64(packed.Len()) / kB}, err
+	all, weights := bytes.Join(slices.Collect(maps.Values(parts)), nil), figures{}
+	for name, script := range parts {
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		_, err = packer.Write(script)
+		if err = errors.Join(err, packer.Close()); err != nil {
+			return nil, err
+		}
+		figure := gzippedKB
+		if bytes.Contains(all, []byte(`import("./`+name+`")`)) {
+			figure = laterKB
+		}
+		weights[figure] += float64(packed.Len()) / kB
+	}
+	return weights, nil
 }

@@ -1,11 +1,13 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { bundle } from "./testing/bundle.ts";
+import { bundleInParts } from "./testing/bundle.ts";
 
-test("the SDK is at most 25 kB, minified and gzipped", () => {
-  const code = bundle('export * from "sametick";', "esm");
-  const size = gzipSync(code).length;
-  console.info(`${code.length} bytes minified, ${size} gzipped`);
-  expect(code).toContain("sametick:session");
-  expect(size).toBeLessThanOrEqual(25_000);
+const weigh = (files: string[]) => files.reduce((sum, code) => sum + gzipSync(code).length, 0);
+
+test("the SDK is at most 25 kB, minified and gzipped, and fetches the presets that collide only when it needs them", () => {
+  const { first, later } = bundleInParts('export * from "sametick";');
+  console.info(`${weigh(first)} bytes gzipped at first, and ${weigh(later)} for firstperson or vehicle`);
+  expect(first.join()).toContain("sametick:session");
+  expect(later).toEqual([expect.stringContaining("jumpImpulse")]);
+  expect(weigh(first)).toBeLessThanOrEqual(25_000);
 });

@@ -27,12 +27,18 @@ const sdkName = "sametick"
 // Script bundles one module of files, and all that it imports, into one script.
 func Script(files fs.FS, entry string, minify bool) ([]byte, error) {
 	const name = "script"
-	built, err := bundle(files, []api.EntryPoint{{InputPath: entry, OutputPath: name}}, minify)
+	built, err := bundle(files, []api.EntryPoint{{InputPath: entry, OutputPath: name}}, minify, false)
 	return built[name+".js"], err
 }
 
+// Parts is the same, minified and split into files as a site's modules are.
+func Parts(files fs.FS, entry string) (map[string][]byte, error) {
+	return bundle(files, []api.EntryPoint{{InputPath: entry}}, true, true)
+}
+
 // bundle returns the built files by their paths. It reads and writes no disk of its own.
-func bundle(files fs.FS, entries []api.EntryPoint, minify bool) (map[string][]byte, error) {
+// With split, what is imported dynamically is a file of its own.
+func bundle(files fs.FS, entries []api.EntryPoint, minify, split bool) (map[string][]byte, error) {
 	// esbuild wants a folder to name its output in, though it writes none.
 	out, err := filepath.Abs(os.TempDir())
 	if err != nil {
@@ -40,7 +46,7 @@ func bundle(files fs.FS, entries []api.EntryPoint, minify bool) (map[string][]by
 	}
 	sources := trees{gameTree: files, sdkTree: sdk.Sources}
 	result := api.Build(api.BuildOptions{
-		EntryPointsAdvanced: entries, Outdir: out, Bundle: true,
+		EntryPointsAdvanced: entries, Outdir: out, Bundle: true, Splitting: split,
 		Format: api.FormatESModule, Target: api.ES2022, TsconfigRaw: "{}", LogLevel: api.LogLevelSilent,
 		MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
 		Plugins: []api.Plugin{{Name: sdkName, Setup: func(build api.PluginBuild) {

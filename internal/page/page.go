@@ -47,7 +47,7 @@ func Build(files fs.FS, name string, options Options) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	built, err := bundle(files, d.entries, options.Minify)
+	built, err := bundle(files, d.entries, options.Minify, true)
 	if err != nil {
 		return nil, err
 	}

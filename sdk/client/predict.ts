@@ -47,11 +47,12 @@ export function statusOf(play: Play): PredictionStatus {
   return { active: play.own.active(), reason: reasonOf(play), world: world.hash, roomWorld: roomHash };
 }
 
-function reasonOf({ own, welcome, copy }: Play): PredictionStatus["reason"] {
+function reasonOf(play: Play): PredictionStatus["reason"] {
+  const { own, welcome } = play;
   if (own.active()) return undefined;
   if (welcome.spectator) return "spectator";
   if (own.off) return "disabled";
-  if (own.otherWorld) return copy.arriving ? "world_loading" : "world_mismatch";
+  if (own.otherWorld) return play.loading() ? "world_loading" : "world_mismatch";
   return own.movement.exists() ? "no_body" : "no_preset";
 }
 

@@ -76,12 +76,13 @@ export class Arrivals implements Handler {
     try {
       this.#read(message[0], message.subarray(1));
     } catch (error) {
-      const problem = (error as Error).message;
-      this.#listener.ended({
-        code: CODE_PROTOCOL,
-        message: `the server sent what this client cannot read: ${problem}`,
-      });
+      this.#giveUp(error);
     }
+  }
+
+  #giveUp(error: unknown): void {
+    const message = `the server sent what this client cannot read: ${(error as Error).message}`;
+    this.#listener.ended({ code: CODE_PROTOCOL, message });
   }
 
   #read(kind: number | undefined, body: Uint8Array): void {
@@ -105,7 +106,7 @@ export class Arrivals implements Handler {
       const records = readRecords(r, r.long(), play.mirror);
       if (!r.done() || !play.mirror.apply(records)) fail("a bad state");
     } else if (kind === MESSAGE_RULES) {
-      play.adopt(readJson(body, { ...NO_RULES }));
+      play.adopt(readJson(body, { ...NO_RULES })).catch((error) => this.#giveUp(error));
     } else if (kind === MESSAGE_WORLD) {
       this.#copy.read(body);
       if (!this.#copy.arriving) play.enterWorld();

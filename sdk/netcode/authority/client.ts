@@ -64,7 +64,7 @@ export class Client {
   /** Returns the play, once the rules, the world, the players, the shared and private data and a state have come. */
   ready(): Play | undefined {
     const { play, ready } = this.#arrivals;
-    return play && play.timeline.newest() > 0 && ready && !this.copy.arriving ? play : undefined;
+    return play && play.timeline.newest() > 0 && ready && !play.loading() ? play : undefined;
   }
 
   players(): readonly Player[] {

@@ -3,7 +3,8 @@ import { at, BITS, MAX_MAGNITUDE, MOVED, round, TABLE, type Values } from "../..
 import type { Added, GameTypes } from "../../field/game.ts";
 import { named, type Schema } from "../../field/schema.ts";
 import { createWorld, type World } from "../../sim/collide.ts";
-import type { Input, Preset } from "../../sim/preset.ts";
+import type { Input } from "../../sim/input.ts";
+import type { Preset } from "../../sim/settled.ts";
 import { hint } from "../../sim/suggest.ts";
 
 /** The player's controls, with the axes that the game has added. */

@@ -1,7 +1,8 @@
 import type { Entity } from "../../field/entity.ts";
 import type { Values } from "../../field/field.ts";
 import { Schema } from "../../field/schema.ts";
-import { createPreset, type Input } from "../../sim/preset.ts";
+import type { Input } from "../../sim/input.ts";
+import { createTopdown } from "../../sim/settled.ts";
 import { following, Reader } from "../../wire/reader.ts";
 import { APPLIED_BITS, MAX_UNAPPLIED, NO_RULES, type Rules, type View, type Welcome } from "./authority.ts";
 import { Courier } from "./courier.ts";
@@ -37,6 +38,7 @@ export class Play {
 
   readonly #telemetry: Telemetry;
   readonly #pace: Pace;
+  #fetching = false;
   /** The newest tick whose word on the inputs was taken. */
   #ackTick = 0;
   /** And on the body. */
@@ -64,19 +66,33 @@ export class Play {
     this.#pace = new Pace(tickHz);
   }
 
-  /** Takes a round's rules. Throws if they name a preset that this client lacks. */
-  adopt(rules: Rules): void {
-    this.own.movement.preset = rules.preset ? createPreset(rules.preset, rules.params) : undefined;
+  /** Takes a round's rules. It rejects if they name a preset that this client lacks, or cannot fetch. */
+  async adopt(rules: Rules): Promise<void> {
+    const { preset, params } = rules;
     this.rules = rules;
     this.copy.follow(rules.world);
+    this.own.movement.preset = preset === "topdown" ? createTopdown(params) : undefined;
+    this.#fetching = preset !== "" && preset !== "topdown";
     this.enterWorld();
+    if (!this.#fetching) return;
+    // The presets that collide are an eighth of the SDK, so only a room that has one fetches them.
+    const { createPreset } = await import("../../sim/preset.ts");
+    if (this.rules !== rules) return;
+    this.own.movement.preset = createPreset(preset, params);
+    this.#fetching = false;
+    this.enterWorld();
+  }
+
+  /** Says that the round's world, or the code that moves in it, is on its way. */
+  loading(): boolean {
+    return this.#fetching || this.copy.arriving;
   }
 
   /** Moves the prediction into the client's world, which has changed. */
   enterWorld(): void {
     const { world, roomHash } = this.copy;
     this.own.movement.enter(world);
-    this.own.otherWorld = world.hash !== roomHash && this.own.movement.usesWorld();
+    this.own.otherWorld = this.#fetching || (world.hash !== roomHash && this.own.movement.usesWorld());
     this.own.stale = true;
   }
 

@@ -21,7 +21,7 @@ export class Prediction {
   readonly movement: Movement;
   readonly pending: { input: Input; after: Values }[] = [];
   off = false;
-  /** The movement needs the room's world, and has another. */
+  /** The movement needs the room's world and has another, or has itself not come yet. */
   otherWorld = false;
   /** The last input made. */
   sent: number;
