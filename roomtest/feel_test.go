@@ -28,6 +28,32 @@ func bolt(from room.Vec3, yaw float32) room.Launch {
 // aims are how far from a target's centre a rifle is pointed, in radii.
 var aims = [...]float64{0, 0.9, -0.9, 1.1, -1.1}
 
+// sport is how the marksmen move, and what they shoot at.
+type sport struct {
+	config  room.Config
+	targets room.Targets
+	eye     room.Vec3 // from the feet
+	start   room.Vec3
+	// move may add to the wandering.
+	move client.Bot
+	// point turns an input from an eye to so many radii beside a target's centre, if that can be shot at.
+	point func(in *client.Input, eye room.Vec3, target *client.Entity, radii float64) bool
+}
+
+func topdown(tickHz int) sport {
+	return sport{
+		config: room.Config{TickHz: tickHz, Preset: room.Preset{Name: "topdown"}}, targets: bodies(),
+		point: func(in *client.Input, eye room.Vec3, target *client.Entity, radii float64) bool {
+			to := target.Position().Sub(eye)
+			if to.Length() <= 3*radius {
+				return false
+			}
+			in.Yaw = float32(math.Atan2(to.Y, to.X) + math.Asin(radii*radius/to.Length()))
+			return true
+		},
+	}
+}
+
 type rifleShot struct {
 	target string
 	aim    float64
@@ -39,6 +65,7 @@ type marksman struct {
 	shots     map[int]rifleShot // by input
 	predicted int               // the last input with a bolt
 	holdFire  bool
+	sport     *sport
 }
 
 func (m *marksman) play(s *client.Session, random func() float64) {
@@ -61,9 +88,7 @@ func (m *marksman) play(s *client.Session, random func() float64) {
 		if target == nil {
 			return
 		}
-		if to := target.Position().Sub(me.Position()); to.Length() > 3*radius {
-			aim := aims[int(random()*float64(len(aims)))]
-			s.Input.Yaw = float32(math.Atan2(to.Y, to.X) + math.Asin(aim*radius/to.Length()))
+		if aim := aims[int(random()*float64(len(aims)))]; m.sport.point(&s.Input, me.Position().Add(m.sport.eye), target, aim) {
 			s.Input.Buttons, m.shots[next] = rifle, rifleShot{target.ID, aim}
 		}
 	}
@@ -81,6 +106,7 @@ func (t tally) percent() float64 { return 100 * float64(t.count) / float64(t.of)
 
 // shootingRange is the game's side of the marksmen.
 type shootingRange struct {
+	sport *sport
 	marksmen              map[string]*marksman
 	ready                 map[string]int
 	centre, edge, outside tally
@@ -96,7 +122,7 @@ func (r *shootingRange) onInput(ctx *room.Ctx, p *room.Player, in room.Input) {
 	}
 	shot, aimed := r.marksmen[p.ID].shots[in.Seq]
 	hit := false
-	for _, h := range ctx.Rewind.Hitscan(ctx.Rewind.Origin(), room.Aim(in.Yaw, 0), 100, bodies()) {
+	for _, h := range ctx.Rewind.Hitscan(ctx.Rewind.Origin().Add(r.sport.eye), room.Aim(in.Yaw, in.Pitch), 1e4, r.sport.targets) {
 		hit = hit || h.Entity.ID() == shot.target
 	}
 	switch {
@@ -123,22 +149,29 @@ func flyBolts(ctx *room.Ctx) {
 }
 
 // wantGoodFeel plays a shooting match, and holds it to the figures that make a game feel local.
-func wantGoodFeel(t *testing.T, tickHz, players int, length time.Duration, options roomtest.Options) {
-	config := room.Config{TickHz: tickHz, Preset: room.Preset{Name: "topdown"}, LagComp: room.LagComp{Buttons: rifle}}
+func wantGoodFeel(t *testing.T, sport sport, players int, length time.Duration, options roomtest.Options) {
+	config := sport.config
+	config.LagComp.Buttons = rifle
 	dashes := options.Predict.Step != nil
 	if dashes {
-		config = withDash(config)
+		config, sport.move = withDash(config), dashAbout
 	}
 	p := start(t, config, options)
-	r := &shootingRange{marksmen: map[string]*marksman{}, ready: map[string]int{}}
+	p.onJoin = func(ctx *room.Ctx, player *room.Player) { ctx.Entities.BodyOf(player).SetPosition(sport.start) }
+	r := &shootingRange{sport: &sport, marksmen: map[string]*marksman{}, ready: map[string]int{}}
 	var clients []*roomtest.Client
 	var heard []*[]int
 	for range players {
-		c, m := p.Join("marksman"), &marksman{shots: map[int]rifleShot{}}
+		c, m := p.Join("marksman"), &marksman{sport: &sport, shots: map[int]rifleShot{}}
 		clients, heard, r.marksmen[c.ID()] = append(clients, c), append(heard, hearCounts(c)), m
 	}
 	for _, c := range clients {
-		c.Bot = r.marksmen[c.ID()].play
+		m := r.marksmen[c.ID()]
+		c.Bot = func(s *client.Session, random func() float64) {
+			if m.play(s, random); sport.move != nil {
+				sport.move(s, random)
+			}
+		}
 	}
 	emitted, sent := p.countEvents(), 0
 	emit := p.step
@@ -151,13 +184,6 @@ func wantGoodFeel(t *testing.T, tickHz, players int, length time.Duration, optio
 		p.onInput = func(ctx *room.Ctx, player *room.Player, in room.Input) {
 			runDash(ctx, player, in)
 			r.onInput(ctx, player, in)
-		}
-		for _, c := range clients {
-			shoot := c.Bot
-			c.Bot = func(s *client.Session, random func() float64) {
-				shoot(s, random)
-				dashAbout(s, random)
-			}
 		}
 	}
 	p.countCommands(&sent, length, clients...)
@@ -201,7 +227,7 @@ func TestTopdownFeelsLocalOnABadNetwork(t *testing.T) {
 	for _, trip := range settings(50*ms, 150*ms, 250*ms) {
 		t.Run(trip.String(), func(t *testing.T) {
 			t.Parallel()
-			wantGoodFeel(t, 30, 10, marathon(5*time.Minute), roomtest.Options{Seed: 1, Network: rough(trip)})
+			wantGoodFeel(t, topdown(30), 10, marathon(5*time.Minute), roomtest.Options{Seed: 1, Network: rough(trip)})
 		})
 	}
 }
@@ -210,16 +236,16 @@ func TestTopdownWithAStepAfterItFeelsLocalOnABadNetwork(t *testing.T) {
 	for _, trip := range settings(50*ms, 150*ms, 250*ms) {
 		t.Run(trip.String(), func(t *testing.T) {
 			t.Parallel()
-			wantGoodFeel(t, 30, 10, marathon(5*time.Minute), roomtest.Options{Seed: 1, Network: rough(trip), Predict: client.Prediction{Step: dash}})
+			wantGoodFeel(t, topdown(30), 10, marathon(5*time.Minute), roomtest.Options{Seed: 1, Network: rough(trip), Predict: client.Prediction{Step: dash}})
 		})
 	}
 }
 
 func TestTheSlowestAndFastestRoomsFeelLocal(t *testing.T) {
 	t.Run("10 Hz", func(t *testing.T) {
-		wantGoodFeel(t, 10, 4, time.Minute, roomtest.Options{Seed: 1, Network: roomtest.Network{Latency: 25 * ms, Jitter: 20 * ms, Loss: 1}})
+		wantGoodFeel(t, topdown(10), 4, time.Minute, roomtest.Options{Seed: 1, Network: roomtest.Network{Latency: 25 * ms, Jitter: 20 * ms, Loss: 1}})
 	})
 	t.Run("128 Hz", func(t *testing.T) {
-		wantGoodFeel(t, 128, 4, marathon(20*second), roomtest.Options{Seed: 1, Network: rough(250 * ms), FrameHz: 240})
+		wantGoodFeel(t, topdown(128), 4, marathon(20*second), roomtest.Options{Seed: 1, Network: rough(250 * ms), FrameHz: 240})
 	})
 }

@@ -125,7 +125,7 @@ func TestAStepThatNeverRestsIsNotCorrectedAsAFarPlayerJoins(t *testing.T) {
 		// One who never sends an input falls all the same.
 		idle := p.Join("bob")
 		idle.Hidden = true
-		if p.Run(2 * second); p.stored(idle.ID()).Z > -0.9 {
+		if p.Run(4 * second); p.stored(idle.ID()).Z > -0.9 {
 			t.Errorf("the idle body is at %v", p.stored(idle.ID()).Z)
 		}
 	}

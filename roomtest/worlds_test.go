@@ -139,6 +139,9 @@ func TestTheLargestWorldArrivesAndCostsNoSeat(t *testing.T) {
 	began := p.Now()
 	c := p.joinCreeper(nil)
 	t.Logf("%d bytes took %v", len(world.Encode()), p.Now()-began)
+	if p.Run(second); p.Diagnostics(c.ID()).InputsNeutral > 0 {
+		t.Error("neutral inputs ran while the world was on its way")
+	}
 	if again := c.Reload(); again.World().Hash() != world.Hash() || again.ID() != c.ID() {
 		t.Errorf("after a reload, %s has the world %d", again.ID(), again.World().Hash())
 	}

@@ -4,7 +4,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sametick/sametick/internal/workload/maps"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/collide"
+	"github.com/sametick/sametick/sim/preset"
 )
 
 // The buttons.
@@ -16,7 +19,7 @@ const (
 const (
 	spawnEdge    = 15  // from the centre
 	radius       = 0.6 // of a body
-	rifleRange   = 100
+	rifleRange   = 10000
 	boltSpeed    = 20 // units a second
 	boltTicks    = 30
 	boltCooldown = 10 // inputs
@@ -31,9 +34,10 @@ type shootingRange struct {
 	BoltReady map[string]int // the input at which each player can next fire
 	Beats     int
 	Churning  bool
+	Eye float64 // 0 among spheres
 }
 
-// order is the data of every command but "echo".
+// order is the data of every command but "echo" and "restart".
 type order struct {
 	ID, Data string
 	X, Y, HP float32
@@ -49,9 +53,39 @@ func (*shootingRange) Config() room.Config {
 	}
 }
 
-func (*shootingRange) OnJoin(ctx *room.Ctx, p *room.Player) {
+// ground is the room's options, and the data of the command "restart".
+type ground struct {
+	// Preset, if set, moves the bodies by buttons from 4 up, and the rifle tests their hulls from so high an Eye.
+	Preset string
+	Eye    float64
+	// Seed and Boxes settle their world.
+	Seed, Boxes int
+}
+
+func (g *shootingRange) Setup(config *room.Config, options room.Data) (err error) {
+	var given ground
+	if len(options) > 0 {
+		given = decode[ground](options)
+	}
+	switch g.Eye = given.Eye; given.Preset {
+	case "":
+		return nil
+	case "vehicle":
+		config.Preset.Params = preset.Params{"jumpBit": 4, "boostBit": 8, "driftBit": 16}
+	default:
+		config.Preset.Params = preset.Params{"jumpBit": 4, "duckBit": 8, "walkBit": 16}
+	}
+	config.TickHz, config.Preset.Name = 60, given.Preset
+	config.World, err = collide.New(maps.Jumble(uint64(given.Seed), given.Boxes, 10))
+	return err
+}
+
+func (g *shootingRange) OnJoin(ctx *room.Ctx, p *room.Player) {
 	body := ctx.Entities.Spawn(p.ID, room.Fields{Kind: "player", Owner: p.ID, HP: 100})
 	body.SetPosition(room.Vec3{X: ctx.Between(-spawnEdge, spawnEdge), Y: ctx.Between(-spawnEdge, spawnEdge)})
+	if g.Eye > 0 {
+		body.Z = maps.JumbleSide - 80
+	}
 }
 
 func (*shootingRange) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
@@ -70,7 +104,11 @@ func (g *shootingRange) OnInput(ctx *room.Ctx, p *room.Player, in room.Input) {
 			Hits []string
 		}{Seq: in.Seq}
 		bodies := room.Targets{Kinds: []string{"player"}, Radius: radius}
-		for _, hit := range ctx.Rewind.Hitscan(ctx.Rewind.Origin(), room.Aim(in.Yaw, 0), rifleRange, bodies) {
+		if g.Eye > 0 {
+			bodies.Radius = 0
+		}
+		eye := ctx.Rewind.Origin().Add(room.Vec3{Z: g.Eye})
+		for _, hit := range ctx.Rewind.Hitscan(eye, room.Aim(in.Yaw, in.Pitch), rifleRange, bodies) {
 			shot.Hits = append(shot.Hits, hit.Entity.ID())
 		}
 		ctx.EmitTo("rifle", shot, p)
@@ -80,6 +118,10 @@ func (g *shootingRange) OnInput(ctx *room.Ctx, p *room.Player, in room.Input) {
 func (g *shootingRange) OnCommand(ctx *room.Ctx, p *room.Player, name string, data room.Data) {
 	if name == "echo" {
 		ctx.EmitTo("echo", decode[any](data), p)
+		return
+	}
+	if name == "restart" {
+		ctx.Restart(data)
 		return
 	}
 	switch o := decode[order](data); name {

@@ -59,6 +59,7 @@ export class Page {
     this.stored = stored;
     this.#timeOrigin = match.now - 1000 * match.random();
     const page = this;
+    const log = (...parts: unknown[]) => this.logged.push(parts);
     const globals = {
       module: { exports: {} },
       sessionStorage,
@@ -74,7 +75,7 @@ export class Page {
           page.onSocket(this);
         }
       },
-      console: { error: (...parts: unknown[]) => this.logged.push(parts) },
+      console: { error: log, warn: log },
       globalThis: { dispatchEvent: (event: CustomEvent) => this.dispatched.push(event) },
       Date: undefined, // the SDK must never read the wall clock
     };

@@ -31,12 +31,20 @@ type inputQueue struct {
 func (q *inputQueue) bank() int { return q.tickHz / 4 }
 
 // patience is the ticks of silence before neutral inputs run. A seat's first input
-// is a round trip away, and its client predicts from a state that has seen none.
+// is a few round trips away, and its client predicts from a state that has seen none.
 func (q *inputQueue) patience() int {
+	const firstSeconds = 3
 	if q.counts.InputsApplied == 0 {
-		return q.tickHz
+		return firstSeconds * q.tickHz
 	}
 	return q.bank()
+}
+
+// excuse starts the wait for the first input anew, for a client that cannot begin yet.
+func (q *inputQueue) excuse() {
+	if q.counts.InputsApplied == 0 && q.starved <= q.patience() {
+		q.starved = 0
+	}
 }
 
 // applied is the input up to which all have been run or shed.

@@ -56,6 +56,7 @@ func (h *Host) sendWorld(p *Peer) {
 		}
 		h.message = append(append(h.message[:0], messageWorld, last), rest[:size]...)
 		p.link.Queue(h.message)
+		p.inputs.excuse()
 		rest, p.sending.sent = rest[size:], p.sending.sent+size
 	}
 }
