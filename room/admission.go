@@ -16,6 +16,9 @@ func (r *Room) admit(p *Player) (refusal string) {
 	if !p.Spectator && len(r.players) >= seats {
 		return fmt.Sprintf("all %d seats are taken", seats)
 	}
+	if !p.Spectator && r.listing.Locked { // their seat was promised before the lock
+		return "the room is locked"
+	}
 	if r.hooks.OnAdmit == nil {
 		return ""
 	}
