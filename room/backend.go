@@ -58,7 +58,7 @@ func (ctx *Ctx) Report(name string, data any) {
 }
 
 func encodeWithin(call string, data any, limit int) Data {
-	encoded, err := (&value.Encoder{Limit: limit}).Append(nil, data)
+	encoded, err := (&value.Encoder{Public: true, Limit: limit}).Append(nil, data)
 	if err != nil {
 		refuseDataf("%s: %w", call, err)
 	}

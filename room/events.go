@@ -58,7 +58,7 @@ func (r *Room) pack(eventType string, data any, listeners []*Player) (event Even
 		refusef("emit: the type %.80q must be 1 to %d bytes long, and not start with $", eventType, field.MaxName)
 	}
 	mail := &r.mail
-	mail.encoder.Limit = maxEventBytes
+	mail.encoder.Public, mail.encoder.Limit = true, maxEventBytes
 	first := len(mail.data)
 	encoded, err := mail.encoder.Append(mail.data, data)
 	if value.TooLong(err) {

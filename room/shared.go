@@ -27,9 +27,15 @@ type sharing struct {
 }
 
 func sharingOf(game Game) (sharing, error) {
-	s, state := sharing{encoder: value.Encoder{Limit: maxDocument}}, reflect.ValueOf(game).Elem()
+	s, state := sharing{encoder: value.Encoder{Public: true, Limit: maxDocument}}, reflect.ValueOf(game).Elem()
 	for _, name := range []string{"Shared", "Private"} {
-		f, _ := state.Type().FieldByName(name)
+		f, has := state.Type().FieldByName(name)
+		if !has {
+			continue
+		}
+		if err := value.CheckPublic(f.Type); err != nil {
+			return s, fmt.Errorf("%T.%s: %w", game, name, err)
+		}
 		for depth := 1; depth < len(f.Index); depth++ {
 			// A restart or a restore replaces what a pointer leads to.
 			if state.Type().FieldByIndex(f.Index[:depth]).Type.Kind() == reflect.Pointer {

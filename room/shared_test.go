@@ -79,3 +79,43 @@ func TestOnAdmitChangesNothing(t *testing.T) {
 	differences, err := room.Diff(after(room.Frame{Joins: joins("b")}), after(room.Frame{}))
 	shows(t, []any{differences, err}, "[[] <nil>]")
 }
+
+type hand struct {
+	Cards int
+	deck  []int
+}
+
+type dealer struct {
+	stage
+	Shared struct{ Hands []*hand }
+}
+
+type banker struct {
+	stage
+	Private map[string]hand
+}
+
+func TestAnUnexportedFieldIsRefusedWhereverItWouldLeaveTheRoom(t *testing.T) {
+	_, err := room.New(&dealer{}, room.Header{})
+	failsWith(t, err, "dealer.Shared: field hands.deck is unexported, and yet would be sent")
+	_, err = room.New(&banker{}, room.Header{})
+	failsWith(t, err, "banker.Private: field deck is unexported")
+
+	s, dealt := open(t, room.Config{}, "a"), hand{1, []int{7}}
+	s.do(func(ctx *room.Ctx) {
+		for _, call := range []func(){
+			func() { ctx.Emit("dealt", dealt) }, func() { ctx.EmitTo("dealt", []any{&dealt}, ctx.Players...) },
+			func() { ctx.SetMetadata(dealt) }, func() { ctx.Report("dealt", dealt) },
+		} {
+			_ = s.refuses(ctx, "deck is unexported", call)
+		}
+		ctx.Emit("died", ctx.Entities.Get("a").State())
+	})
+}
+
+func TestALockRefusesThoseWhoAreAlreadyAtTheDoor(t *testing.T) {
+	s := open(t, room.Config{})
+	s.join = func(ctx *room.Ctx, _ *room.Player) { ctx.Lock(len(ctx.Players) == 2) }
+	out := s.play(room.Frame{Joins: append(joins("a", "b", "c"), room.Join{ID: "d", Spectator: true})})
+	shows(t, []any{len(out.Players), out.Leaves}, "[2 [{c refused the room is locked}]]")
+}

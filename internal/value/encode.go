@@ -15,6 +15,9 @@ type Encoder struct {
 	// State makes it hold values to what a restore brings back unchanged, and
 	// lets them nest as deep as StateDepth.
 	State bool
+	// Public refuses a struct's unexported fields, which whoever knows encoding/json
+	// would take to stay behind.
+	Public bool
 	// Limit is the most bytes a value may take, or 0 for no limit.
 	Limit int
 
@@ -188,6 +191,9 @@ func (e *Encoder) object(v reflect.Value, depth int) *pathError {
 	}
 	e.head(tagObject, uint64(len(members)))
 	for _, m := range members {
+		if e.Public && !m.exported {
+			return notPublic(m)
+		}
 		e.key(m.name)
 		if err := e.value(v.FieldByIndex(m.index), depth); err != nil {
 			return err.inField(m.name)
@@ -206,7 +212,7 @@ func (e *Encoder) mapping(v reflect.Value, depth int) *pathError {
 	for key, item := range v.Seq2() {
 		next := entry{key: key, item: item}
 		if !key.CanInt() && !key.CanUint() && key.Kind() != reflect.String {
-			speller := Encoder{State: e.State, keys: map[string]int{}, shapes: e.shapes}
+			speller := Encoder{State: e.State, Public: e.Public, keys: map[string]int{}, shapes: e.shapes}
 			if err := speller.value(key, depth); err != nil {
 				return err
 			}

@@ -9,8 +9,9 @@ import (
 
 // member is a struct field that is part of the data.
 type member struct {
-	name  string
-	index []int
+	name     string
+	index    []int
+	exported bool
 }
 
 // shapes remembers the members of each struct type met so far.
@@ -53,7 +54,7 @@ func collect(t reflect.Type, prefix []int, list []member) ([]member, *pathError)
 		if slices.ContainsFunc(list, func(m member) bool { return m.name == name }) {
 			return nil, problemf("has two fields called %q; rename one, or give it a json tag", name)
 		}
-		list = append(list, member{name, index})
+		list = append(list, member{name, index, f.IsExported()})
 	}
 	return list, nil
 }
@@ -73,29 +74,45 @@ func lowerFirstWord(name string) string {
 }
 
 // Check says which part of a type could never be plain data, if any.
-func Check(t reflect.Type) error { return check(t, shapes{}, map[reflect.Type]bool{}).err() }
+func Check(t reflect.Type) error {
+	return checker{shapes{}, map[reflect.Type]bool{}, false}.check(t).err()
+}
 
-func check(t reflect.Type, known shapes, seen map[reflect.Type]bool) *pathError {
-	if seen[t] {
+// CheckPublic is Check for an [Encoder] with Public set.
+func CheckPublic(t reflect.Type) error {
+	return checker{shapes{}, map[reflect.Type]bool{}, true}.check(t).err()
+}
+
+type checker struct {
+	known  shapes
+	seen   map[reflect.Type]bool
+	public bool
+}
+
+func (c checker) check(t reflect.Type) *pathError {
+	if c.seen[t] {
 		return nil
 	}
-	seen[t] = true
+	c.seen[t] = true
 	switch kind := t.Kind(); {
 	case isScalar(kind), kind == reflect.Interface && t.NumMethod() == 0:
 		return nil
 	case kind == reflect.Map && !isScalar(t.Key().Kind()) && !isCompositeKey(t.Key().Kind()):
 		return problemf("is a map keyed by %s; key it by strings, numbers or structs of them", t.Key())
 	case kind == reflect.Map:
-		if err := check(t.Key(), known, seen); err != nil {
+		if err := c.check(t.Key()); err != nil {
 			return err
 		}
-		return check(t.Elem(), known, seen)
+		return c.check(t.Elem())
 	case kind == reflect.Pointer, kind == reflect.Slice, kind == reflect.Array:
-		return check(t.Elem(), known, seen)
+		return c.check(t.Elem())
 	case kind == reflect.Struct:
-		members, err := known.members(t)
+		members, err := c.known.members(t)
 		for _, m := range members {
-			if err := check(t.FieldByIndex(m.index).Type, known, seen); err != nil {
+			if c.public && !m.exported {
+				return notPublic(m)
+			}
+			if err := c.check(t.FieldByIndex(m.index).Type); err != nil {
 				return err.inField(m.name)
 			}
 		}
@@ -106,6 +123,10 @@ func check(t reflect.Type, known shapes, seen map[reflect.Type]bool) *pathError 
 
 func notPlain(t reflect.Type) *pathError {
 	return problemf("is a %s, which is not plain data; use numbers, strings, booleans, and structs, slices and maps of them", t)
+}
+
+func notPublic(m member) *pathError {
+	return problemf("is unexported, and yet would be sent; export it, or keep it outside this data").inField(m.name)
 }
 
 func isScalar(k reflect.Kind) bool {
