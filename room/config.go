@@ -67,7 +67,7 @@ type LagComp struct {
 	MaxMs int
 }
 
-// clone returns a config that Setup can write to, without changing what Config gave.
+// clone returns a config that a hook can write to, without changing the original.
 func (c Config) clone() Config {
 	params := preset.Params{}
 	maps.Copy(params, c.Preset.Params)

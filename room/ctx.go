@@ -19,6 +19,8 @@ type Ctx struct {
 	// Options are those of the round. They come from the client that made the room
 	// and cannot be trusted, unless the server's Authenticate gave them.
 	Options Data
+	// Config is the round's, as Setup left it and with its defaults filled in.
+	Config Config
 	// DT is the length of a tick in seconds.
 	DT float64
 	// Room names the room.

@@ -127,6 +127,7 @@ func (r *Room) enter(next round) {
 	r.round = next
 	r.history, r.table.schema, r.table.tickHz = r.historyTicks(), r.schema, r.config.TickHz
 	r.ctx.DT, r.ctx.Options, r.ctx.World = 1/float64(r.config.TickHz), r.options, r.config.World
+	r.ctx.Config = r.config.clone()
 }
 
 // begin runs Init, and OnJoin for those who are already seated.

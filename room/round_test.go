@@ -162,3 +162,24 @@ func TestARestoreBringsBackAllThatLiesAroundTheTick(t *testing.T) {
 		}
 	}
 }
+
+func TestHooksReadTheRoundsConfigAndCannotChangeIt(t *testing.T) {
+	g := openTourney(t, 0, "a")
+	first := snapshot(t, g.room)
+	var seen []any
+	look := func(ctx *room.Ctx) {
+		seen = append(seen, ctx.Config.TickHz, ctx.Config.MaxPlayers, ctx.Config.Preset.Params["speed"])
+		ctx.Config.Preset.Params["arena"] = 1
+	}
+	g.init = look
+	g.do(func(ctx *room.Ctx) {
+		look(ctx)
+		ctx.Restart(heat{Seats: 3, Speed: 5})
+	})
+	shows(t, g.room.Config().Preset.Params["arena"], "1000")
+	if err := g.room.Restore(first); err != nil {
+		t.Fatal(err)
+	}
+	g.do(look)
+	shows(t, seen, "[10 16 10 10 3 15 10 16 10]")
+}
