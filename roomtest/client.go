@@ -1,6 +1,7 @@
 package roomtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/session"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/server"
 	"github.com/sametick/sametick/sim/collide"
 )
 
@@ -39,6 +41,7 @@ type Client struct {
 
 	match    *Match
 	options  client.Options
+	who      room.Join
 	random   func() float64
 	core     *session.Session
 	pipe     *pipe
@@ -80,7 +83,23 @@ func (m *Match) JoinBots(n int, newBot func() client.Bot) []*Client {
 // Connect is Join with a client's options, and returns a refusal. Of the
 // transports, WebSocket is a pipe that both ends take to be lossless.
 func (m *Match) Connect(options client.Options) (*Client, error) {
-	c := &Client{Network: m.options.Network, match: m, options: options, random: rand.New(rand.NewPCG(m.random.Uint64(), 0)).Float64}
+	return m.ConnectAs(server.Identity{}, options)
+}
+
+// ConnectAs is Connect for someone whom a server's Authenticate has given this
+// identity. The match has one room, so the identity has no Room or Options.
+func (m *Match) ConnectAs(identity server.Identity, options client.Options) (*Client, error) {
+	if identity.Room != "" || identity.Options != nil {
+		return nil, errors.New("roomtest: the room is already open; leave the identity's Room and Options out")
+	}
+	who := room.Join{UID: identity.UID, Guest: identity.UID == "", Name: cmp.Or(identity.Name, options.Name), Spectator: options.Spectate}
+	if identity.Data != nil {
+		var err error
+		if who.Data, err = room.DataOf(identity.Data); err != nil {
+			return nil, fmt.Errorf("roomtest: the identity's Data: %w", err)
+		}
+	}
+	c := &Client{Network: m.options.Network, match: m, options: options, who: who, random: rand.New(rand.NewPCG(m.random.Uint64(), 0)).Float64}
 	m.clients = append(m.clients, c)
 	s, err := client.Connect(session.WithDriver(context.Background(), (*driver)(c)), options)
 	if err != nil {
@@ -166,7 +185,7 @@ func (c *Client) connect() {
 		c.core.Failed(m.now, nil, errCut)
 		return
 	}
-	grant, refusal := m.join(request)
+	grant, refusal := m.join(request, c.who)
 	if refusal != nil {
 		c.core.Failed(m.now, refusal, refusal)
 		return
@@ -180,7 +199,7 @@ func (c *Client) connect() {
 	c.core.Opened(m.now, grant, (*clientEnd)(c.pipe), lossy)
 }
 
-func (m *Match) join(request *seats.Request) (seats.Grant, *seats.Refusal) {
+func (m *Match) join(request *seats.Request, who room.Join) (seats.Grant, *seats.Refusal) {
 	switch refusal := request.Check(authority.Protocol); {
 	case refusal != nil:
 		return seats.Grant{}, refusal
@@ -189,5 +208,5 @@ func (m *Match) join(request *seats.Request) (seats.Grant, *seats.Refusal) {
 	case m.match.Ending() != nil:
 		return seats.Grant{}, seats.Refuse(seats.CodeUnknownRoom, "the room has closed")
 	}
-	return m.seats.Reserve(m.now, struct{}{}, m.match.Terms(), request, request.Guest())
+	return m.seats.Reserve(m.now, struct{}{}, m.match.Terms(), request, who)
 }
