@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"runtime/debug"
 	"strings"
 
+	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/page"
 )
 
@@ -32,10 +32,10 @@ func (c *serveCommand) Validate() error {
 	if c.MaxRooms < 1 {
 		return fmt.Errorf("--max-rooms is %d; it must be 1 or more", c.MaxRooms)
 	}
-	for i, origin := range c.Origins {
-		c.Origins[i] = strings.TrimSuffix(strings.TrimSpace(origin), "/")
-		if u, err := url.Parse(c.Origins[i]); err != nil || u.Host == "" || u.Scheme+"://"+u.Host != c.Origins[i] {
-			return fmt.Errorf("--origins has %.80q; an origin looks like https://example.com, with no path", origin)
+	for i, text := range c.Origins {
+		var err error
+		if c.Origins[i], err = origin.Parse(strings.TrimSuffix(strings.TrimSpace(text), "/")); err != nil {
+			return fmt.Errorf("--origins: %w", err)
 		}
 	}
 	return errors.Join(checkAddr(c.Addr), backendFlags(c.Backend).check())

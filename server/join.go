@@ -1,17 +1,18 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
 )
@@ -28,19 +29,21 @@ func servePreflight(w http.ResponseWriter, _ *http.Request) {
 	w.WriteHeader(http.StatusNoContent)
 }
 
-func checkOrigins(origins []string) error {
-	for _, origin := range origins {
-		if u, err := url.Parse(origin); err != nil || u.Host == "" || u.Scheme+"://"+u.Host != origin {
-			return fmt.Errorf("%q is not an origin; it must look like https://example.com, with no path", origin)
+func parseOrigins(texts []string) (origins []string, err error) {
+	for _, text := range texts {
+		parsed, err := origin.Parse(text)
+		if err != nil {
+			return nil, err
 		}
+		origins = append(origins, parsed)
 	}
-	return nil
+	return origins, nil
 }
 
 // allows admits programs, which send no origin, and the server's own pages.
-func (s *Server) allows(origin, host string) bool {
-	return len(s.origins) == 0 || origin == "" || origin == "http://"+host || origin == "https://"+host ||
-		slices.ContainsFunc(s.origins, func(allowed string) bool { return strings.EqualFold(allowed, origin) })
+func (s *Server) allows(from, host string) bool {
+	return len(s.origins) == 0 || from == "" || from == "http://"+host || from == "https://"+host ||
+		slices.Contains(s.origins, strings.ToLower(from))
 }
 
 func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
@@ -52,6 +55,8 @@ func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
 			err = fmt.Errorf("it is longer than %d bytes", maxRequest)
+		} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // whose own text names Go's types
+			err = fmt.Errorf("%s cannot be a JSON %.40s", cmp.Or(wrong.Field, "it"), wrong.Value)
 		}
 		refuse(w, seats.Refuse(seats.CodeBadRequest, "the body must be a join request in JSON: %v", err))
 		return

@@ -178,8 +178,8 @@ func TestEachRefusalHasItsStatusCodeAndReason(t *testing.T) {
 	}
 	check(``, 400, "bad_request", "JSON")
 	check(`{"protocol":`, 400, "bad_request", "JSON")
-	check(`[]`, 400, "bad_request", "JSON")
-	check(request(`"name":5`), 400, "bad_request", "name")
+	check(`[]`, 400, "bad_request", "it cannot be a JSON array")
+	check(request(`"name":5`), 400, "bad_request", "name cannot be a JSON number")
 	check(request(``)+`junk`, 400, "bad_request", "JSON")
 	check(request(``)+strings.Repeat(" ", 16384), 400, "bad_request", "16384 bytes")
 	check(request(`"name":"`+strings.Repeat("é", 33)+`"`), 400, "bad_request", "66 bytes long; the limit is 64")
@@ -205,7 +205,7 @@ func TestEachRefusalHasItsStatusCodeAndReason(t *testing.T) {
 
 func TestOriginsNarrowWhichPagesMayPlay(t *testing.T) {
 	t.Parallel()
-	narrow := servertest.Start(t, server.Options{Origins: []string{"https://good.test"}})
+	narrow := servertest.Start(t, server.Options{Origins: []string{"https://Good.test:443"}})
 	open := servertest.Start(t, server.Options{})
 	for origin, want := range map[string]int{
 		"": 200, "https://good.test": 200, "https://play.test": 200,

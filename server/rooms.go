@@ -65,7 +65,7 @@ func (s *Server) seatInOpenRoom(game *offer, request *applicant) (grant seats.Gr
 	default:
 		var filter map[string]any
 		if err := request.Filter.Decode(&filter); err != nil {
-			return grant, seats.Refuse(seats.CodeBadRequest, "the filter must be an object: %v", err), false
+			return grant, seats.Refuse(seats.CodeBadRequest, `the filter must be an object, such as {"mode": "duel"}`), false
 		}
 		suits := func(r *hosted) bool {
 			return r.key.name == "" && s.seats.Closed(now, r, r.listing.Terms, request.Spectate) == nil && r.listing.matches(filter)

@@ -117,7 +117,7 @@ type Server struct {
 // New checks each game by making a room of it, and starts the server.
 func New(options Options) (*Server, error) {
 	s := &Server{
-		log: cmp.Or(options.Logger, slog.Default()), origins: slices.Clone(options.Origins),
+		log:      cmp.Or(options.Logger, slog.Default()),
 		maxRooms: cmp.Or(options.MaxRooms, defaultMaxRooms), began: time.Now(), mux: http.NewServeMux(),
 		hashEvery: options.HashEvery, authenticate: options.Authenticate,
 		seats: seats.NewTable[*hosted](rand.Reader), rooms: map[string]*hosted{},
@@ -129,8 +129,11 @@ func New(options Options) (*Server, error) {
 		return nil, fmt.Errorf("HashEvery is %d; it must be above 0, or 0 for never", s.hashEvery)
 	}
 	var err error
+	if s.origins, err = parseOrigins(options.Origins); err != nil {
+		return nil, err
+	}
 	s.courier, err = newCourier(options, s.log)
-	if err := errors.Join(err, s.offer(options.Games), checkOrigins(s.origins)); err != nil {
+	if err := errors.Join(err, s.offer(options.Games)); err != nil {
 		return nil, err
 	}
 	if options.Network != nil {
@@ -204,7 +207,8 @@ type Stats struct {
 	Rooms, Players int
 	// TickLateP99 is how late ticks started, over about the last ten seconds.
 	TickLateP99 time.Duration
-	// BadPackets counts what was dropped as unreadable, forged or replayed.
+	// BadPackets counts what was dropped as unreadable, forged or replayed. A datagram
+	// for a connection that has just ended cannot be told from those, so a resume may add a few.
 	BadPackets uint64
 	// Hung counts steps, and starts of rooms, that have not returned. Go cannot stop
 	// one, so while this is above 0 the process is unhealthy, and should be replaced.
