@@ -102,12 +102,15 @@ func dispatch(ctx context.Context, options Options, args []string) error {
 	}
 	var chosen commands
 	helped := false
-	parser, err := kong.New(&chosen, kong.Name(options.Name), kong.Writers(options.Stdout, options.Stderr),
+	parser, err := kong.New(&chosen, append(flagReaders(), kong.Name(options.Name), kong.Writers(options.Stdout, options.Stderr),
 		kong.Description("Games: "+strings.Join(namesOf(options.Games), ", ")+"."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.WithHyphenPrefixedParameters(true),
-		kong.Exit(func(int) { helped = true }))
+		kong.Exit(func(int) { helped = true }))...)
 	if err != nil {
 		return err
+	}
+	if len(args) > 0 && args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
 	}
 	command, err := parser.Parse(args)
 	if helped {

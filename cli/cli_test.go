@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sametick/sametick/cli"
+	"github.com/sametick/sametick/client"
 )
 
 func twoGames() cli.Options {
@@ -20,7 +21,10 @@ func TestWrongUsageHasStatus2AndNamesTheCause(t *testing.T) {
 		"dev ecko":                               `unknown game "ecko"; did you mean "echo"?`,
 		"serve":                                  "name a game; choose from echo, other",
 		"dev --latncy 5":                         `did you mean "--latency"`,
-		"dev --latency soon":                     "--latency",
+		"dev --latency soon":                     `--latency: "soon" is not a number with no unit`,
+		"dev --latency":                          "--latency: it needs a number",
+		"dev --bots 1.5":                         `--bots: "1.5" is not a whole number`,
+		"load http://127.0.0.1:1 --duration 10":  "a time with its unit, such as 10s",
 		"dev --latency -1":                       "latency is -1; it must be from 0 to 5000 ms",
 		"dev --jitter NaN":                       "jitter is NaN",
 		"dev --loss 101":                         "loss is 101; it must be from 0 to 100 percent",
@@ -52,11 +56,33 @@ func TestHelpListsTheCommandsAndTheGames(t *testing.T) {
 }
 
 func TestHelpForACommandDoesNotRunIt(t *testing.T) {
-	c := start(t, cli.Options{}, "dev", "--addr", "127.0.0.1:0", "--help")
-	if status := c.wait(); status != 0 || strings.Contains(c.out.String(), "Ctrl+C") {
-		t.Errorf("the status is %d: %s", status, &c.out)
+	for _, args := range []string{"dev --addr 127.0.0.1:0 --help", "help dev --addr 127.0.0.1:0"} {
+		c := start(t, cli.Options{}, strings.Fields(args)...)
+		if status := c.wait(); status != 0 || strings.Contains(c.out.String(), "Ctrl+C") {
+			t.Errorf("%s: the status is %d: %s", args, status, &c.out)
+		}
+		wantParts(t, c.out.String(), "--latency=MS")
 	}
-	wantParts(t, c.out.String(), "--latency=MS")
+}
+
+func TestALeadingZeroDoesNotMakeANumberOctal(t *testing.T) {
+	inputs := writeFile(t, "inputs.jsonl", `{"tick":1,"player":"a"}`)
+	output := func(ten string) string {
+		c := start(t, cli.Options{}, "run", "--inputs", inputs, "--ticks", ten, "--seed", ten)
+		c.wait()
+		return c.out.String()
+	}
+	if padded := output("010"); strings.Count(padded, "\n") != 10 || padded != output("10") {
+		t.Errorf("got %s", padded)
+	}
+}
+
+func TestAnEmptyVariableIsOneThatIsNotSet(t *testing.T) {
+	for _, name := range []string{"JSON", "ADDR", "ORIGINS", "MAX_ROOMS", "HASH_EVERY", "REPORT_URL"} {
+		t.Setenv("SAMETICK_"+name, "")
+	}
+	_, url := serve(t, cli.Options{}, "serve")
+	connect(t, client.Options{URLs: []string{url}})
 }
 
 func TestAProgramsOwnMistakesAreNamed(t *testing.T) {
