@@ -6,15 +6,11 @@
 package page
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
@@ -23,6 +19,7 @@ const index = "index.html"
 
 // Options say how to build a site.
 type Options struct {
+	// Minify also compresses the bundles, for browsers that take gzip.
 	Minify bool
 	// FirstScript, if set, is the address of a module to run before the page's own.
 	FirstScript string
@@ -33,11 +30,6 @@ type Site struct {
 	folder fs.FS
 	static map[string]bool
 	built  map[string]builtFile
-}
-
-type builtFile struct {
-	content []byte
-	etag    string
 }
 
 // Build bundles the modules and style sheets that an HTML file among files loads.
@@ -55,7 +47,7 @@ func Build(files fs.FS, name string, options Options) (*Site, error) {
 
 	s := &Site{static: map[string]bool{}, built: map[string]builtFile{}}
 	for name, content := range built {
-		s.built[name] = builtFile{content, fmt.Sprintf(`"%.12x"`, sha256.Sum256(content))}
+		s.built[name] = newBuiltFile(content, options.Minify)
 	}
 	if s.folder, err = fs.Sub(files, path.Dir(name)); err != nil {
 		return nil, err
@@ -105,8 +97,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	switch file, isBuilt := s.built[name]; {
 	case isBuilt:
-		w.Header().Set("ETag", file.etag)
-		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(file.content))
+		file.serve(w, r, name)
 	case s.static[name]:
 		http.ServeFileFS(w, r, s.folder, name)
 	default:

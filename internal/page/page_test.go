@@ -1,6 +1,9 @@
 package page_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -135,6 +138,24 @@ func TestAnUnchangedBundleIsNotSentAgain(t *testing.T) {
 		response := httptest.NewRecorder()
 		if build(t, changes, page.Options{}).ServeHTTP(response, request); response.Code != want {
 			t.Errorf("with the changes %v the status is %d; want %d", changes, response.Code, want)
+		}
+	}
+}
+
+func TestAMinifiedBundleIsCompressedOnlyForThoseWhoTakeIt(t *testing.T) {
+	site := build(t, nil, page.Options{Minify: true})
+	plain := get(site, "/main.js")
+	for accepted, want := range map[string]bool{"gzip, deflate, br": true, "br, GZIP;q=0.5": true, "br": false, "gzip;q=0.0, br;q=1": false} {
+		request, response := httptest.NewRequest(http.MethodGet, "/main.js", nil), httptest.NewRecorder()
+		request.Header.Set("Accept-Encoding", accepted)
+		site.ServeHTTP(response, request)
+		header, body := response.Header(), response.Body.Bytes()
+		if zip, err := gzip.NewReader(bytes.NewReader(body)); want && err == nil {
+			body, _ = io.ReadAll(zip)
+		}
+		if (header.Get("Content-Encoding") == "gzip") != want || bytes.Equal(response.Body.Bytes(), body) == want || !bytes.Equal(body, plain.Body.Bytes()) ||
+			header.Get("Vary") != "Accept-Encoding" || !strings.Contains(header.Get("Content-Type"), "javascript") {
+			t.Errorf("%q got %v and %.40q", accepted, header, body)
 		}
 	}
 }
