@@ -59,6 +59,20 @@ test("the overlay covers none of the HUD, and folds away", async () => {
   await eventually(() => page.locator("summary").innerText()).toMatch(/\d+ ms/);
 });
 
+test("the overlay shows in a browser that forbids storage", async () => {
+  const { page, errors } = await openTab(browser(), (await startDev("arena", "--bots", "0")).url);
+  await page.addInitScript(() => {
+    Object.defineProperty(globalThis, "sessionStorage", {
+      get() {
+        throw new DOMException("denied", "SecurityError");
+      },
+    });
+  });
+  await page.reload();
+  await eventually(() => reading(page, "Down / up")).toBeGreaterThan(0);
+  expect(errors).toEqual([]);
+});
+
 test("a page of another origin cannot drive the simulated network", async () => {
   const server = await startDev("arena", "--bots", "0");
   const elsewhere = createServer((_, response) => response.end("another site")).listen(0, "127.0.0.1");

@@ -29,8 +29,14 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 /** Adds the overlay's frame to the page, in a shadow root, out of reach of the page's styles. */
 export function createPanel(headline: HTMLElement, ...content: HTMLElement[]): void {
   const panel = element("details", element("summary", "Network", headline), ...content);
-  panel.open = sessionStorage.getItem(COLLAPSED_KEY) !== "true";
-  panel.addEventListener("toggle", () => sessionStorage.setItem(COLLAPSED_KEY, String(!panel.open)));
+  panel.open = true;
+  try {
+    const storage = sessionStorage;
+    panel.open = storage.getItem(COLLAPSED_KEY) !== "true";
+    panel.addEventListener("toggle", () => storage.setItem(COLLAPSED_KEY, String(!panel.open)));
+  } catch {
+    // A browser that blocks cookies forbids storage too. The panel then opens with each reload.
+  }
 
   const host = document.createElement("sametick-overlay");
   const root = host.attachShadow({ mode: "open" });
