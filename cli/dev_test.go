@@ -82,7 +82,7 @@ func TestARefusedNetworkChangeChangesNothing(t *testing.T) {
 	_, before := request(t, http.MethodGet, control, "", "Host", "localhost"+port)
 	for body, want := range map[string]string{
 		`{"latency":5,"loss":101}`: "loss is 101; it must be from 0 to 100",
-		`{"latency":1e300}`:        "it must be from 0 to 5000 ms",
+		`{"latency":1e300}`:        "it must be from 0 to 1000 ms",
 		`{"bandwidth":-1}`:         "bandwidth is -1",
 		`{"latency":"5"}`:          "must be a finite number",
 		`{"latncy":5}`:             `did you mean "latency"?`,

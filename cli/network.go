@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	maxDelayMs = 5000
+	// maxDelayMs lets a new connection be heard before its client gives it up, after seats.AwayAfter.
+	maxDelayMs = 1000
 	maxPercent = 100
 	// maxBandwidth is more than any player's line, in bytes a second.
 	maxBandwidth     = 1_000_000_000
