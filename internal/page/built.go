@@ -13,7 +13,7 @@ import (
 // takesGzip finds gzip in an Accept-Encoding, unless its weight is 0.
 var takesGzip = regexp.MustCompile(`(?i)(^|,)\s*gzip\s*($|,|;\s*q=[0.]*[1-9])`)
 
-// builtFile is a bundle, or the document that loads them.
+// builtFile is a bundle, a file that one imports, or the document that loads them.
 type builtFile struct {
 	content []byte
 	gzipped []byte // or nil

@@ -28,6 +28,7 @@ func readDocument(files fs.FS, name string) (*document, error) {
 		return nil, fmt.Errorf("the page is not among the game's files: %w", err)
 	}
 	d := &document{scriptsAt: -1}
+	var scripts unbundled
 	tokens := html.NewTokenizer(bytes.NewReader(source))
 	for line := 1; tokens.Next() != html.ErrorToken; {
 		raw := slices.Clone(tokens.Raw()) // Token changes it in place
@@ -40,6 +41,8 @@ func readDocument(files fs.FS, name string) (*document, error) {
 				return nil, fmt.Errorf("%s:%d: %w", name, line, err)
 			}
 			raw = []byte(token.String())
+		} else if err := scripts.check(token); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, line, err)
 		}
 		d.text, line = append(d.text, raw...), line+lines
 	}

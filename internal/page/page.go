@@ -47,7 +47,7 @@ func Build(files fs.FS, name string, options Options) (*Site, error) {
 
 	s := &Site{static: map[string]bool{}, built: map[string]builtFile{}}
 	for name, content := range built {
-		s.built[name] = newBuiltFile(content, options.Minify)
+		s.built[name] = newBuiltFile(content, options.Minify && (name == index || loaderOf(name) != api.LoaderFile))
 	}
 	if s.folder, err = fs.Sub(files, path.Dir(name)); err != nil {
 		return nil, err

@@ -160,6 +160,22 @@ func TestAMinifiedBundleIsCompressedOnlyForThoseWhoTakeIt(t *testing.T) {
 	}
 }
 
+func TestScriptsThatWorkUnbundledAreLeftAsTheyAre(t *testing.T) {
+	const text = `<script type=module>import "./plain.js";</script><pre>import "sametick";</pre><script src="https://cdn.test/a.ts"></script>
+		<script type=importmap>{"imports": {"sametick": "./own.js"}}</script><script type=module>import "sametick";</script>`
+	wantIn(t, build(t, map[string]string{home: text}, page.Options{}), "/", text)
+}
+
+func TestAnImportedAssetIsNotCompressed(t *testing.T) {
+	site := build(t, map[string]string{"game/page/main.ts": `import ship from "./ship.glb"; fetch(ship);`, "game/page/ship.glb": "glTF"}, page.Options{Minify: true})
+	name := regexp.MustCompile(`/ship-\w+\.glb`).FindString(get(site, "/main.js").Body.String())
+	request, response := httptest.NewRequest(http.MethodGet, "http://game.test"+name, nil), httptest.NewRecorder()
+	request.Header.Set("Accept-Encoding", "gzip")
+	if site.ServeHTTP(response, request); response.Body.String() != "glTF" {
+		t.Errorf("%q gave %q", name, response.Body)
+	}
+}
+
 func TestAnErrorNamesTheFileAndTheLine(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"kit/greet.ts", "\n\nexport const greeting = ;", "kit/greet.ts:3:25: "},
@@ -167,6 +183,9 @@ func TestAnErrorNamesTheFileAndTheLine(t *testing.T) {
 		{"game/page/main.ts", "import '../../../out.ts';", "game/page/main.ts:1:8: ../out.ts is not among"},
 		{"game/page/main.ts", "import 'sametik';", `did you mean "sametick"?`},
 		{home, "<p>\n\n<script type=module src=gone.ts></script>", home + ":3: game/page/gone.ts is not among"},
+		{home, "\n<script type=module src=/main.ts></script>", home + `:2: "/main.ts" is only bundled as a module with a relative path; write <script type="module" src="main.ts">`},
+		{home, "<script src=main.ts></script>", home + `:1: "main.ts" is only bundled`},
+		{home, "\n<script type=module>\nimport {\nconnect } from 'sametick';</script>", home + ":2: a script written in the page cannot import the SDK"},
 	} {
 		_, err := page.Build(files(map[string]string{c.file: c.text}), home, page.Options{})
 		if err == nil || !strings.Contains(err.Error(), c.want) {
