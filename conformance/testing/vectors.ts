@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 
-export { fieldsFromBits, fromBits } from "./bits.ts";
+export { fromBits } from "./bits.ts";
 
 /** Reads one of this folder's vector files. An empty one is an error, since a test of it could not fail. */
 export function readVectors<Case>(file: string): Case[] {

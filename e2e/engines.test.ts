@@ -1,0 +1,23 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished, test } from "vitest";
+import { expectSameBits } from "../conformance/testing/engine.ts";
+import { launchBrowser } from "./testing/browser.ts";
+
+test("Chromium gives the simulation's vectors", async () => {
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await expectSameBits((script) => page.evaluate<string>(`new Promise((print) => { ${script} })`));
+});
+
+test("JavaScriptCore gives the simulation's vectors", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "sametick-jsc-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  await expectSameBits((script) => {
+    writeFileSync(join(folder, "check.js"), script);
+    return execFileSync("jsc", ["check.js"], { cwd: folder, encoding: "utf8" });
+  });
+});
