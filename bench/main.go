@@ -28,7 +28,7 @@ const (
 	maxSeconds = 999
 )
 
-func tables() []table { return []table{arenaTable(), bigRoomTable()} }
+func tables() []table { return []table{arenaTable(), bigRoomTable(), simulationTable()} }
 
 type flags struct {
 	Only    string `placeholder:"REGEXP" help:"Run only the cases whose names match, and those that they need."`
