@@ -66,7 +66,7 @@ func (es Entities) Remove(e *Entity) {
 // point, nearest first and ties by id. They are good until the hook returns.
 func (es Entities) Near(point Vec3, radius float64, kind string) []Hit {
 	r := es.room
-	if !point.finite() || !(radius >= 0) {
+	if !finite(point) || !(radius >= 0) {
 		refusef("near: it needs a finite point and a radius of 0 or more, not %v and %v", point, radius)
 	}
 	first, within := len(r.hits), around(point, point, radius)

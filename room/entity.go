@@ -44,13 +44,13 @@ type Fields struct {
 }
 
 // Position is x, y and z. For a projectile in a room, that is where it was launched.
-func (f *Fields) Position() Vec3 { return Vec3{float64(f.X), float64(f.Y), float64(f.Z)} }
+func (f *Fields) Position() Vec3 { return vec(float64(f.X), float64(f.Y), float64(f.Z)) }
 
 // SetPosition writes x, y and z.
 func (f *Fields) SetPosition(p Vec3) { f.X, f.Y, f.Z = float32(p.X), float32(p.Y), float32(p.Z) }
 
 // Velocity is vx, vy and vz.
-func (f *Fields) Velocity() Vec3 { return Vec3{float64(f.VX), float64(f.VY), float64(f.VZ)} }
+func (f *Fields) Velocity() Vec3 { return vec(float64(f.VX), float64(f.VY), float64(f.VZ)) }
 
 // SetVelocity writes vx, vy and vz.
 func (f *Fields) SetVelocity(v Vec3) { f.VX, f.VY, f.VZ = float32(v.X), float32(v.Y), float32(v.Z) }

@@ -55,22 +55,22 @@ type spot struct {
 
 func (t *table) entityAt(s *spot) *Entity { return t.bySlot[max(s.slot, ^s.slot)] }
 
-func (s *spot) position() Vec3 { return Vec3{float64(s.x), float64(s.y), float64(s.z)} }
+func (s *spot) position() Vec3 { return vec(float64(s.x), float64(s.y), float64(s.z)) }
 
 type box struct{ low, high Vec3 }
 
 // around holds a path and a radius about it, with a margin for rounding.
 func around(from, to Vec3, radius float64) box {
 	const margin = 1e-6
-	radius += float64(margin * (radius + from.size() + to.size()))
+	radius += float64(margin * (radius + size(from) + size(to)))
 	return box{
-		Vec3{min(from.X, to.X) - radius, min(from.Y, to.Y) - radius, min(from.Z, to.Z) - radius},
-		Vec3{max(from.X, to.X) + radius, max(from.Y, to.Y) + radius, max(from.Z, to.Z) + radius},
+		vec(min(from.X, to.X)-radius, min(from.Y, to.Y)-radius, min(from.Z, to.Z)-radius),
+		vec(max(from.X, to.X)+radius, max(from.Y, to.Y)+radius, max(from.Z, to.Z)+radius),
 	}
 }
 
 // size is no less than the length, and quicker to find.
-func (v Vec3) size() float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
+func size(v Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
 
 func (b *box) holds(p Vec3) bool {
 	return p.X >= b.low.X && p.X <= b.high.X && p.Y >= b.low.Y && p.Y <= b.high.Y && p.Z >= b.low.Z && p.Z <= b.high.Z
@@ -211,7 +211,7 @@ func (t *table) cellsWithin(centre Vec3, radius float64) []*cell {
 	g.ahead.Reset()
 	g.ahead.Reserve(cap(cells))
 	cells = slices.DeleteFunc(cells, func(c *cell) bool {
-		if to := (Vec3{gap(centre.X, c.key.x), gap(centre.Y, c.key.y), 0}); to.Dot(to) > reach*reach {
+		if to := (vec(gap(centre.X, c.key.x), gap(centre.Y, c.key.y), 0)); to.Dot(to) > reach*reach {
 			return true
 		}
 		warm.AddSlice(&g.ahead, c.spots)

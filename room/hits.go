@@ -88,7 +88,7 @@ func (r *Room) enterHull(at *Pose, from, toward Vec3, reach float64) (dist float
 		toward.Z = 1
 	}
 	hull, _ := r.hull(at.Duck)
-	hit, ok := hull.Raycast(collide.Vec3(at.Position), collide.Vec3(from), collide.Vec3(toward), reach)
+	hit, ok := hull.Raycast(at.Position, from, toward, reach)
 	return hit.Dist, ok
 }
 

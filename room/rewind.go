@@ -5,7 +5,6 @@ import (
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/internal/wire"
-	"github.com/sametick/sametick/sim/collide"
 )
 
 // Rewind shows a hook what its player saw. In OnInput for an input that holds a
@@ -27,10 +26,10 @@ type Pose struct {
 // saw them, nearest first. It stops at the world, and never returns the player's own body.
 func (rw Rewind) Hitscan(origin, direction Vec3, reach float64, targets Targets) []Hit {
 	r := rw.room
-	if !origin.finite() || !direction.finite() || !(direction.Length() > 0) || !(reach >= 0) {
+	if !finite(origin) || !finite(direction) || !(direction.Length() > 0) || !(reach >= 0) {
 		refusef("hitscan: it needs a finite origin, a direction and a reach of 0 or more, not %v, %v and %v", origin, direction, reach)
 	}
-	if wall, blocked := r.config.World.Raycast(collide.Vec3(origin), collide.Vec3(direction), reach); blocked {
+	if wall, blocked := r.config.World.Raycast(origin, direction, reach); blocked {
 		reach = wall.Dist
 	}
 	return r.cast("hitscan", origin, direction, reach, targets, r.body(r.acting.player), r.acting.view)
@@ -75,7 +74,7 @@ func (a pose) blend(b pose, share float64) Pose {
 	}
 	along := func(from, to float32) float64 { return float64(field.Length.Blend(from, to, share)) }
 	return Pose{
-		Position: Vec3{along(a.X, b.X), along(a.Y, b.Y), along(a.Z, b.Z)},
+		Position: vec(along(a.X, b.X), along(a.Y, b.Y), along(a.Z, b.Z)),
 		Yaw:      field.Angle.Blend(a.Yaw, b.Yaw, share),
 		Pitch:    field.Angle.Blend(a.Pitch, b.Pitch, share),
 		Duck:     field.Ratio.Blend(a.Duck, b.Duck, share),

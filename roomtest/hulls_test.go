@@ -9,7 +9,6 @@ import (
 	"github.com/sametick/sametick/internal/workload/maps"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/roomtest"
-	"github.com/sametick/sametick/sim/collide"
 	"github.com/sametick/sametick/sim/preset"
 )
 
@@ -36,7 +35,7 @@ func hulled(t *testing.T, name string, params preset.Params, halfSide, chest flo
 					to = next
 				}
 			}
-			_, blocked := world.Raycast(collide.Vec3(eye), collide.Vec3(to), to.Length())
+			_, blocked := world.Raycast(eye, to, to.Length())
 			if blocked || math.Hypot(centre.X, centre.Y) < 3*halfSide {
 				return false
 			}

@@ -32,7 +32,7 @@ func wallAt(t *testing.T, x float64, clutter int) *collide.World {
 // creep goes along +x until it is a unit from a wall.
 func creep(body *room.Fields, in room.Input, dt float64, world *collide.World) {
 	way := float64(in.MoveX) * speed * dt
-	if hit, found := world.Raycast(collide.Vec3(body.Position()), collide.Vec3{X: 1}, way+1); found {
+	if hit, found := world.Raycast(body.Position(), collide.Vec3{X: 1}, way+1); found {
 		way = hit.Dist - 1
 	}
 	body.X += float32(way)

@@ -59,5 +59,5 @@ func (m *Mover) land(drop float64) bool {
 func (m *Mover) wedged(steep *solid) bool {
 	downhill := Vec3{steep.slope.X, steep.slope.Y, 0}
 	return steep.gap(faceSlope, m.Hull, m.Position) <= wedgeSkins*m.skin &&
-		m.probe(Vec3{}.plus(downhill, 2*wedgeSkins*m.skin/downhill.dot(downhill))).solid != nil
+		m.probe(Vec3{}.plus(downhill, 2*wedgeSkins*m.skin/downhill.Dot(downhill))).solid != nil
 }

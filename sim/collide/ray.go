@@ -42,9 +42,9 @@ func (h *Hit) before(best *Hit, found bool, reach float64) bool {
 }
 
 func (s *solid) pierce(origin, dir Vec3) (Hit, bool) {
-	enter, leave, normal := 0.0, math.Inf(1), Vec3{}.minus(dir)
+	enter, leave, normal := 0.0, math.Inf(1), Vec3{}.Sub(dir)
 	for face := range s.faces {
-		gap, rate := s.gap(face, Hull{}, origin), s.normal(face).dot(dir)
+		gap, rate := s.gap(face, Hull{}, origin), s.normal(face).Dot(dir)
 		switch {
 		case rate > 0:
 			leave = min(leave, -gap/rate)

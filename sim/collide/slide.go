@@ -40,7 +40,7 @@ func (m *Mover) walk(dt float64) {
 		m.Position, m.Velocity = wall.position, wall.velocity
 		m.travel(Vec3{Z: m.Footing.StepHeight - m.skin}) // the feet are a skin up already
 		m.stride(wall.left)
-		gain := m.Position.minus(wall.position).level() - position.minus(wall.position).level()
+		gain := m.Position.Sub(wall.position).level() - position.Sub(wall.position).level()
 		if m.Grounded = gain > m.skin*m.skin*parallelShare && m.land(m.Position.Z-lowest); m.Grounded {
 			return
 		}
@@ -54,7 +54,7 @@ func (m *Mover) stride(dt float64) (wall moment, blocked bool) {
 	ground, roofed := Vec3{Z: 1}, false
 	for bump := 0; bump < maxBumps && m.Velocity.level() > 0; bump++ {
 		move := Vec3{}.plus(m.Velocity, dt)
-		move.Z = max(0, -ground.dot(move)/ground.Z)
+		move.Z = max(0, -ground.Dot(move)/ground.Z)
 		normal, share, stopped := m.travel(move)
 		if !stopped {
 			break
@@ -103,20 +103,20 @@ func (m *Mover) fly(dt float64) {
 // it. A steep slope never adds to the speed upward, or air control could climb it.
 func deflect(velocity, normal, last, before Vec3) Vec3 {
 	rise := max(0, velocity.Z)
-	out := velocity.plus(normal, -velocity.dot(normal))
+	out := velocity.plus(normal, -velocity.Dot(normal))
 	if normal.Z > 0 && out.Z > rise {
 		out = Vec3{velocity.X, velocity.Y, rise}
-		out = out.plus(Vec3{normal.X, normal.Y, 0}, -out.dot(normal)/normal.level())
+		out = out.plus(Vec3{normal.X, normal.Y, 0}, -out.Dot(normal)/normal.level())
 	}
-	if out.dot(last) >= -closingSpeed {
+	if out.Dot(last) >= -closingSpeed {
 		last, before = before, last
 	}
-	if out.dot(last) >= -closingSpeed {
+	if out.Dot(last) >= -closingSpeed {
 		return out
 	}
 	crease := normal.cross(last)
-	out = Vec3{}.plus(crease, crease.dot(velocity)/crease.dot(crease))
-	if out.dot(before) < -closingSpeed {
+	out = Vec3{}.plus(crease, crease.Dot(velocity)/crease.Dot(crease))
+	if out.Dot(before) < -closingSpeed {
 		return Vec3{}
 	}
 	if out.Z > rise {

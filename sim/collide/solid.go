@@ -37,7 +37,7 @@ func newSolid(row []float64, index int) solid {
 		if row[columnAxis] == 1 {
 			s.slope = Vec3{0, s.lo - s.hi, s.max.Y - s.min.Y}
 		}
-		s.slope = s.slope.over(math.Sqrt(s.slope.dot(s.slope)))
+		s.slope = s.slope.over(math.Sqrt(s.slope.Dot(s.slope)))
 	}
 	return s
 }
@@ -66,7 +66,7 @@ func (s *solid) gap(face int, hull Hull, feet Vec3) float64 {
 		return feet.Z - s.max.Z
 	}
 	corner := float64(hull.Radius * math.Abs(s.slope.X+s.slope.Y))
-	return s.slope.dot(feet.minus(Vec3{s.min.X, s.min.Y, s.lo})) - corner
+	return s.slope.Dot(feet.Sub(Vec3{s.min.X, s.min.Y, s.lo})) - corner
 }
 
 // nearestFace returns the face with the largest gap, and that gap.

@@ -27,7 +27,7 @@ func (w *World) SphereContacts(contacts []Contact, centre Vec3, radius float64) 
 		return contacts
 	}
 	first := len(contacts)
-	area := around(Hull{}, centre, radius+float64((radius+math.Sqrt(centre.dot(centre)))*roundingShare))
+	area := around(Hull{}, centre, radius+float64((radius+math.Sqrt(centre.Dot(centre)))*roundingShare))
 	w.within(&area, func(s *solid) {
 		if contact := s.contact(centre, radius); contact.Depth >= 0 {
 			contacts = append(contacts, contact)
@@ -61,7 +61,7 @@ func (w *World) SweepSphere(centre Vec3, radius float64, dir Vec3, reach float64
 func (s *solid) advance(centre Vec3, radius float64, dir Vec3) (Hit, bool) {
 	for dist, advances := 0.0, 0; ; advances++ {
 		contact := s.contact(centre.plus(dir, dist), radius)
-		rate := contact.Normal.dot(dir)
+		rate := contact.Normal.Dot(dir)
 		arrived := -contact.Depth <= radius*arrivedShare || advances == maxAdvances
 		if arrived || !(rate < 0) {
 			return Hit{dist, contact.Point, contact.Normal, s.index}, arrived && rate < -grazingRate
@@ -75,9 +75,9 @@ func (s *solid) contact(centre Vec3, radius float64) Contact {
 	face, gap := s.nearestFace(Hull{}, centre)
 	if gap > 0 {
 		point := s.closest(centre)
-		away := centre.minus(point)
+		away := centre.Sub(point)
 		// Any nearer, and rounding would choose the direction.
-		if dist := math.Sqrt(away.dot(away)); dist > math.Sqrt(centre.dot(centre))*roundingShare {
+		if dist := math.Sqrt(away.Dot(away)); dist > math.Sqrt(centre.Dot(centre))*roundingShare {
 			return Contact{radius - dist, point, away.over(dist), s.index}
 		}
 	}

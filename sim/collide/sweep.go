@@ -37,7 +37,7 @@ func (w *World) SweepHull(hull Hull, feet, dir Vec3, reach float64) (Hit, bool) 
 	s := sweep{hull: hull, feet: feet, move: dir, reach: reach}
 	w.along(feet, dir, &reach, max(hull.Radius, hull.Height), func(candidate *solid) {
 		// Rounding can leave a hull just inside what last stopped it, which must stop it again.
-		if face, gap := candidate.nearestFace(hull, feet); gap < 0 && candidate.normal(face).dot(dir) < 0 {
+		if face, gap := candidate.nearestFace(hull, feet); gap < 0 && candidate.normal(face).Dot(dir) < 0 {
 			s.offer(candidate, face, gap, gap)
 		}
 		if s.meet(candidate); s.solid != nil {
@@ -55,7 +55,7 @@ func (s *sweep) meet(candidate *solid) {
 	enter, earlier, leave, entered := math.Inf(-1), math.Inf(-1), math.Inf(1), -1
 	// The top comes first: most candidates are floors, and it rules them out.
 	for face := candidate.faces - 1; face >= 0; face-- {
-		gap, rate := candidate.gap(face, s.hull, s.feet), candidate.normal(face).dot(s.move)
+		gap, rate := candidate.gap(face, s.hull, s.feet), candidate.normal(face).Dot(s.move)
 		if gap < -s.skin*slopShare {
 			if rate > 0 {
 				leave = min(leave, -gap/rate)

@@ -133,7 +133,7 @@ func (w *World) along(origin, dir Vec3, reach *float64, margin float64, visit fu
 	if w == nil {
 		return
 	}
-	margin += float64((margin + math.Sqrt(origin.dot(origin))) * roundingShare)
+	margin += float64((margin + math.Sqrt(origin.Dot(origin))) * roundingShare)
 	for nodes, i := w.nodes, 0; i < len(nodes); {
 		n := &nodes[i]
 		enter, leave := narrow(0, *reach, n.min.X-origin.X-margin, n.max.X-origin.X+margin, dir.X)
