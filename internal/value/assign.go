@@ -63,7 +63,35 @@ func (n *Node) assign(v reflect.Value, known shapes) *pathError {
 }
 
 func (n *Node) mismatch(v reflect.Value) *pathError {
-	return problemf("is %s, which does not fit a %s", n.brief(), v.Type())
+	return problemf("is %s; it must be %s", n.brief(), wanted(v))
+}
+
+// wanted describes a type in the words of JSON, since a page may be the reader.
+func wanted(v reflect.Value) string {
+	switch kind := v.Kind(); {
+	case kind == reflect.Bool:
+		return "true or false"
+	case kind == reflect.String:
+		return "a string"
+	case kind == reflect.Float32:
+		return "a number within ±3.4e38"
+	case kind == reflect.Float64:
+		return "a number"
+	case kind == reflect.Int, kind == reflect.Int64:
+		return "a whole number"
+	case v.CanInt():
+		most := int64(1)<<(v.Type().Bits()-1) - 1
+		return fmt.Sprintf("a whole number from %d to %d", -most-1, most)
+	case v.CanUint():
+		return fmt.Sprintf("a whole number from 0 to %d", uint64(math.MaxUint64)>>(64-v.Type().Bits()))
+	case kind == reflect.Array:
+		return fmt.Sprintf("an array of %d", v.Len())
+	case kind == reflect.Slice:
+		return "an array"
+	case kind == reflect.Struct, kind == reflect.Map:
+		return "an object"
+	}
+	return "a " + v.Type().String()
 }
 
 func (n *Node) assignInt(v reflect.Value) *pathError {

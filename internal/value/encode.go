@@ -71,10 +71,15 @@ func (e *Encoder) finish() *pathError {
 	return e.checkSize()
 }
 
+// value checks the size afterwards, so that the error names the part that passed the limit.
 func (e *Encoder) value(v reflect.Value, depth int) *pathError {
-	if err := e.checkSize(); err != nil {
+	if err := e.write(v, depth); err != nil {
 		return err
 	}
+	return e.checkSize()
+}
+
+func (e *Encoder) write(v reflect.Value, depth int) *pathError {
 	for hops := 0; v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface; hops++ {
 		if hops > MessageDepth {
 			return problemf("holds itself")

@@ -183,6 +183,19 @@ func TestDepthAndSizeLimitsAreExact(t *testing.T) {
 	}
 }
 
+func TestDataPastItsLimitNamesTheFieldThatTookItThere(t *testing.T) {
+	long := strings.Repeat("x", 100)
+	for says, v := range map[string]any{
+		"field first takes": struct{ First, Next string }{First: long},
+		"field last takes":  struct{ Before, Last string }{Last: long},
+		"field [1] takes":   []string{"", long, ""},
+		"field [24] takes":  make([]struct{}, 1000),
+	} {
+		_, err := (&Encoder{Limit: 51}).Append(nil, v)
+		refused(t, err, says)
+	}
+}
+
 func TestBadBytesAreRefused(t *testing.T) {
 	for text, says := range map[string]string{
 		"0c": "unknown tag 12", "00 00": "bytes follow", "05 0000": "cut off", "07 ffffffff0f 61": "cut off",
@@ -213,13 +226,13 @@ func fromJSON(t fataler, text string) *Node {
 
 func TestAValueThatDoesNotFitNamesItsField(t *testing.T) {
 	for text, says := range map[string]string{
-		`{"small":128}`:             "field small is 128, which does not fit a int8",
-		`{"big":1.5}`:               "field big is 1.5",
-		`{"huge":-1}`:               "field huge is -1",
+		`{"small":128}`:             "field small is 128; it must be a whole number from -128 to 127",
+		`{"big":1.5}`:               "field big is 1.5; it must be a whole number",
+		`{"huge":-1}`:               "field huge is -1; it must be a whole number from 0 to 18446744073709551615",
 		`{"single":1e39}`:           "field single is 1e+39",
-		`{"grid":[[]]}`:             "field grid is [[]]",
+		`{"grid":[[]]}`:             "field grid is [[]]; it must be an array of 2",
 		`{"named":{"a":{"y":"s"}}}`: `field named["a"].y is "s"`,
-		`7`:                         "the value is 7",
+		`7`:                         "the value is 7; it must be an object",
 	} {
 		refused(t, fromJSON(t, text).Assign(new(sample)), says)
 	}
