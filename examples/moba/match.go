@@ -132,6 +132,9 @@ func (g *Game) finish(ctx *room.Ctx, winner int, ending Ending) {
 	for bolt := range ctx.Entities.All(boltKind) {
 		ctx.Entities.Remove(bolt)
 	}
+	for hero := range ctx.Entities.All(heroKind) { // only play wears a stun off
+		hero.SetInt(stunField, 0)
+	}
 }
 
 func (g *Game) vote(p *room.Player) Refusal {

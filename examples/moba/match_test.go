@@ -113,6 +113,15 @@ func TestARoundThatIsCutShortIsReportedAsAbandoned(t *testing.T) {
 	want(t, "result", [...]any{result.Winner, result.Ending}, [...]any{0, moba.Abandoned})
 }
 
+func TestAStunEndsWithTheRound(t *testing.T) {
+	s, blue, _ := duel(t, roomtest.Network{})
+	s.arrange(func(ctx *room.Ctx) {
+		ctx.Entities.Get(blue.ID()).SetInt("stun", 1000)
+		ctx.Entities.Get("tower2").HP = 0
+	})
+	want(t, "stun", blue.Me().Int("stun"), 0)
+}
+
 func TestARematchWaitsForEveryVoteButNotForEver(t *testing.T) {
 	s, blue, _ := duel(t, roomtest.Network{})
 	rejected := hear[moba.CommandRejected](t, blue, "CommandRejected")
