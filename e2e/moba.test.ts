@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { cameraFor, VIEW_AREA } from "../examples/moba/page/camera.ts";
 import { BLUE, type Board, distance, isFoe, SHOOT_RANGE, type Unit } from "../examples/moba/page/rules.ts";
-import { openTab, type Tab, WINDOW } from "./testing/browser.ts";
+import { openPage, openTab, type Tab, WINDOW } from "./testing/browser.ts";
 import { startEndpoint } from "./testing/endpoint.ts";
 import { startDev } from "./testing/server.ts";
 import { useBrowser } from "./testing/suite.ts";
@@ -89,15 +89,21 @@ test("a page plays against bots to the end, the result reaches the backend once,
   expect(report.data.players.map(({ name }) => name).sort()).toEqual(["Ada", "Bot 1", "Bot 2", "Bot 3"]);
   expect(report.data.players).toContainEqual(expect.objectContaining({ name: "Ada", team }));
 
+  // A spectator comes late, and stays through the restart.
+  const watcher = await openPage(browser(), `${server.url}/?spectate&room=${ada.roomCode}`);
+  await watcher.page.getByRole("heading", { name: winner === BLUE ? "Blue wins" : "Red wins" }).waitFor();
+  const watched = () => watcher.page.evaluate(() => [session.private, ...session.entities().map(({ kind }) => kind)]);
+
   await page.getByRole("button", { name: "Rematch" }).click();
   await page.getByText(`You are ${team === BLUE ? "Blue" : "Red"}.`).waitFor();
   await page.getByText("50 gold").waitFor();
   await eventually(async () => (await towers()).map(({ hp }) => hp)).toEqual([12, 12]);
   // The enemy's heroes are back in the fog, so the page has only their tower.
   const foes = async () => (await ada.view()).entities.filter(({ flags }) => flags !== team).map(({ kind }) => kind);
-  await eventually(foes).toEqual(["tower"]);
+  await Promise.all([eventually(foes).toEqual(["tower"]), eventually(watched).toEqual([{}, "tower", "tower"])]);
   expect(await board(ada)).toMatchObject({ winner: 0, score: { blue: 0, red: 0 } });
-  expect(ada.errors).toEqual([]);
+  expect([...ada.errors, ...watcher.errors]).toEqual([]);
+  await watcher.page.close();
 
   // A server that stops delivers what it still holds, so a fourth try would show. The rematch has a result of its own.
   await eventually(() => board(ada)).toMatchObject({ phase: "playing" });

@@ -15,20 +15,22 @@ import { pickTarget, Weapons } from "./weapons.ts";
 
 const stage = new Stage(VIEW_AREA);
 const controls = new Controls(stage);
-const hud = new Hud("MOBA", {
+const spectate = new URLSearchParams(location.search).has("spectate");
+const help = {
   "WASD / arrows": "Move",
   "Left click": "Shoot",
   "Right click / E": "Stun bolt",
   Space: "Dash",
   "1 2 3": "Buy",
-});
+};
+const hud = new Hud("MOBA", spectate ? { Watching: "What both teams see" } : help);
 document.head.append(element("style", "", STYLE));
 
 function play(session: Seat): void {
   const weapons = new Weapons(session);
   const scene = new Scene(stage, session);
   const panels = new Panels(hud, session);
-  const shop = new Shop(hud, session);
+  const shop = spectate ? undefined : new Shop(hud, session);
   const round = new Round(hud, session);
 
   function act(me: Unit, target: Unit | undefined): void {
@@ -43,7 +45,7 @@ function play(session: Seat): void {
     if (shot) scene.showShot(shot);
     if (controls.held("MouseRight", "KeyE")) weapons.cast(me);
     if (controls.pressed("KeyR")) round.vote();
-    shop.read(controls);
+    shop?.read(controls);
   }
 
   requestAnimationFrame(function frame(now: number): void {
@@ -55,10 +57,10 @@ function play(session: Seat): void {
 
     scene.draw(now, target);
     panels.show(weapons);
-    shop.show();
+    shop?.show();
     round.show();
     requestAnimationFrame(frame);
   });
 }
 
-join<Moba>(hud, { predict: PREDICT }).then((session) => session && play(session));
+join<Moba>(hud, { predict: PREDICT, spectate }).then((session) => session && play(session));

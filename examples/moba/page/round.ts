@@ -36,7 +36,7 @@ export class Round {
 
   vote(): void {
     const session = this.#session;
-    if (session.status === "connected" && session.shared.phase === "over") session.send("rematch");
+    if (session.status === "connected" && session.me() && session.shared.phase === "over") session.send("rematch");
   }
 
   show(): void {
@@ -59,7 +59,7 @@ export class Round {
     const votes = Object.values(records).map((record) => record.rematch);
     setText(this.#rematch, `Rematch (R) · ${votes.filter(Boolean).length} of ${votes.length}`);
     this.#rematch.hidden = phase !== "over";
-    this.#rematch.disabled = records[id]?.rematch === true;
+    this.#rematch.disabled = records[id]?.rematch !== false;
   }
 
   #news(): (Look & { detail: string }) | undefined {
@@ -70,9 +70,10 @@ export class Round {
       case "waiting":
         return { name: "Waiting for an opponent", colour: WHITE, detail: "Send a friend the room's link." };
       case "countdown":
+        if (!me) return { name: `${clock}`, colour, detail: "The match is about to start." };
         return { name: `${clock}`, colour, detail: `You are ${name}. Follow your minions, and topple the far tower.` };
       case "over": {
-        const verdict = winner === me?.flags ? "Victory!" : "Defeat.";
+        const verdict = !me ? "" : winner === me.flags ? "Victory!" : "Defeat.";
         return { name: `${name} wins`, colour, detail: `${winner ? verdict : "A draw."} ${ENDINGS[ending]}` };
       }
       default:

@@ -84,7 +84,7 @@ export class Scene {
     drawGround(stage.pen);
     this.#fog.draw(
       stage.pen,
-      living.filter((unit) => unit.flags === me?.flags),
+      living.filter((unit) => session.spectator || unit.flags === me?.flags),
     );
     if (me && me.hp > 0) drawSights(stage.pen, me, target && this.#units.get(target.id));
     for (const unit of units) {
