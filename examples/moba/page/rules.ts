@@ -10,7 +10,7 @@ export const BLUE = 1;
 export const RED = 2;
 
 export const RADIUS = { hero: 0.7, minion: 0.5, tower: 1.5 };
-export const SIGHT = { hero: 11, minion: 6, tower: 11 };
+const SIGHT = { hero: 11, minion: 6, tower: 11 };
 export const TOWER_POST = 22;
 export const TOWER_RANGE = 9;
 export const FOUNTAIN_POST = 30;
