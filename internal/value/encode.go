@@ -56,11 +56,15 @@ func (e *Encoder) begin(buf []byte) {
 
 func (e *Encoder) checkSize() *pathError {
 	if e.Limit > 0 && len(e.buf)-e.start > e.Limit {
-		err := problemf("takes the data past its limit of %d bytes", e.Limit)
-		err.tooLong = true
-		return err
+		return pastLimit(e.Limit)
 	}
 	return nil
+}
+
+func pastLimit(limit int) *pathError {
+	err := problemf("takes the data past its limit of %d bytes", limit)
+	err.tooLong = true
+	return err
 }
 
 // finish holds a whole value to its limits.
@@ -110,6 +114,9 @@ func (e *Encoder) write(v reflect.Value, depth int) *pathError {
 	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
 		e.head(tagBytes, uint64(v.Len()))
 		e.buf = append(e.buf, v.Bytes()...)
+	case kind == reflect.Func && v.Type() == reflect.TypeFor[Writer]():
+		write, _ := reflect.TypeAssert[Writer](v)
+		return e.foreign(write, depth)
 	case depth == 0:
 		return problemf("is nested too deep, or holds itself")
 	case kind == reflect.Slice, kind == reflect.Array:
