@@ -1,0 +1,81 @@
+package bundle
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-sourcemap/sourcemap"
+)
+
+// origins leads from the bundle's code back to the linked code that esbuild wrote,
+// and from there to the author's.
+type origins struct {
+	linked                 string
+	sourceMap              *sourcemap.Consumer
+	source                 Source
+	insertions             []insertion // by offset
+	linkedLines, codeLines []int       // the offset at which each starts
+}
+
+func newOrigins(linked string, sourceMap []byte, source Source) (*origins, error) {
+	parsed, err := sourcemap.Parse("", sourceMap)
+	return &origins{linked: linked, sourceMap: parsed, source: source, linkedLines: lineStarts(linked)}, err
+}
+
+func lineStarts(text string) (starts []int) {
+	at := 0
+	for line := range strings.Lines(text) {
+		starts, at = append(starts, at), at+len(line)
+	}
+	return starts
+}
+
+// insert returns the linked code with the insertions made.
+func (o *origins) insert(insertions []insertion) string {
+	slices.SortStableFunc(insertions, func(a, b insertion) int { return cmp.Compare(a.offset, b.offset) })
+	var code strings.Builder
+	done := 0
+	for _, next := range insertions {
+		code.WriteString(o.linked[done:next.offset])
+		code.WriteString(next.text)
+		done = next.offset
+	}
+	code.WriteString(o.linked[done:])
+	o.insertions, o.codeLines = insertions, lineStarts(code.String())
+	return code.String()
+}
+
+func (o *origins) ofCode(line, column int) Position {
+	if line < 1 || line > len(o.codeLines) {
+		return Position{}
+	}
+	offset := o.codeLines[line-1] + max(column, 1) - 1
+	for _, made := range o.insertions {
+		if made.offset >= offset {
+			break
+		}
+		offset = max(made.offset, offset-len(made.text))
+	}
+	return o.ofLinked(offset)
+}
+
+func (o *origins) ofLinked(offset int) Position {
+	if offset < 0 || offset >= len(o.linked) {
+		return Position{}
+	}
+	line, _ := slices.BinarySearch(o.linkedLines, offset+1)
+	start := o.linkedLines[line-1]
+	// An indent has no mapping of its own, and would take the line before's.
+	indent := len(o.linked[start:]) - len(strings.TrimLeft(o.linked[start:], " "))
+	file, _, original, _, _ := o.sourceMap.Source(line, max(offset-start, indent))
+	file, inGame := strings.CutPrefix(file, gameTree+":")
+	if !inGame {
+		return Position{}
+	}
+	if plain, err := url.PathUnescape(file); err == nil {
+		file = plain
+	}
+	return Position{o.source.Name(file), original}
+}

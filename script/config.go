@@ -1,0 +1,199 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/sametick/sametick/internal/value"
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/script/internal/quickjs"
+	"github.com/sametick/sametick/sim/collide"
+)
+
+// maxWorld is the most bytes of a world's encoding. The largest that collide takes is under half of it.
+const maxWorld = 8 << 20
+
+// settings are a module's config. Where room.Config reads 0 as the default, a module means 0.
+type settings struct {
+	TickHz, MaxPlayers, MaxEntities *int
+	MaxSpectators, ReconnectSeconds *int
+	Precision                       *float64
+	Preset                          room.Preset
+	LagComp                         *room.LagComp
+	ViewRadius                      float64
+	Version                         string
+	Inputs                          []string
+	Fields                          map[string]struct {
+		Type             room.FieldType
+		OwnerOnly, Blend bool
+	}
+	Sync     string
+	Rollback struct{ InputDelay, MaxPrediction int }
+}
+
+// configOf reads and checks a module's config.
+func (g *game) configOf(given quickjs.Value, world *collide.World) (room.Config, error) {
+	var s settings
+	encoded, err := (&value.Encoder{Limit: 64 << 10}).Append(nil, g.message(given))
+	node, _ := value.Parse(encoded, value.MessageDepth)
+	if err = cmp.Or(err, node.Unknown(reflect.TypeOf(s)), node.Assign(&s)); err != nil {
+		text, named := strings.CutPrefix(err.Error(), "field ")
+		if !named {
+			return room.Config{}, fmt.Errorf("config is %s; it must be an object of plain data", g.js.Describe(given))
+		}
+		return room.Config{}, errors.New("config." + text)
+	}
+	c := room.Config{Preset: s.Preset, ViewRadius: s.ViewRadius, Version: s.Version, Inputs: s.Inputs, World: world}
+	if s.LagComp != nil {
+		c.LagComp = room.LagComp{Buttons: s.LagComp.Buttons, MaxMs: cmp.Or(s.LagComp.MaxMs, 600)}
+	}
+	if fields := node.Member("fields"); fields != nil {
+		for _, name := range fields.Keys() {
+			f := s.Fields[name]
+			c.Fields = append(c.Fields, room.Field{Name: name, Type: f.Type, OwnerOnly: f.OwnerOnly, Blend: f.Blend})
+		}
+	}
+	return c, cmp.Or(
+		setting("tickHz", s.TickHz, &c.TickHz, 0),
+		setting("maxPlayers", s.MaxPlayers, &c.MaxPlayers, 0),
+		setting("maxEntities", s.MaxEntities, &c.MaxEntities, 0),
+		setting("maxSpectators", s.MaxSpectators, &c.MaxSpectators, room.NoSpectators),
+		setting("reconnectSeconds", s.ReconnectSeconds, &c.ReconnectSeconds, room.NoReconnect),
+		setting("precision", s.Precision, &c.Precision, room.Exact),
+		checkSync(s.Sync),
+		checkConfig(c),
+	)
+}
+
+// setting copies a number that was given. Zero is how a room spells a 0, or 0 if it takes none.
+func setting[T int | float64](name string, given, into *T, zero T) error {
+	switch {
+	case given == nil:
+	case *given > 0:
+		*into = *given
+	case zero == 0:
+		return fmt.Errorf("config.%s is %v; it must be above 0", name, *given)
+	case *given == 0:
+		*into = zero
+	default:
+		return fmt.Errorf("config.%s is %v; it must be 0 or more", name, *given)
+	}
+	return nil
+}
+
+func checkSync(model string) error {
+	if model == "" || model == "authority" {
+		return nil
+	}
+	return fmt.Errorf(`config.sync is %.80q; this version of Sametick has only "authority"`, model)
+}
+
+// configured is a game that is nothing but a config.
+type configured struct {
+	config room.Config `json:"-"`
+}
+
+func (c *configured) Config() room.Config { return c.config }
+
+// checkConfig has a room check a config, since only a room knows all that it takes.
+func checkConfig(c room.Config) error {
+	if _, err := room.New(&configured{c}, room.Header{}); err != nil {
+		return errors.New(respell(err.Error()))
+	}
+	return nil
+}
+
+var (
+	goName  = regexp.MustCompile(`\bconfig(\.[A-Z]\w*)+|\b(On(Admit|Join|Input|Command)|Init|Step|Precision|Fields|Inputs)\b`)
+	keyName = regexp.MustCompile(`^config(?:\.(\w+))+`)
+)
+
+// respell gives the names in a room's message as a module writes them.
+func respell(message string) string {
+	return goName.ReplaceAllStringFunc(message, func(name string) string {
+		parts := strings.Split(name, ".")
+		for i, part := range parts {
+			parts[i] = strings.ToLower(part[:1]) + part[1:]
+		}
+		return strings.Join(parts, ".")
+	})
+}
+
+// keyIn is the key that an error about a config is about.
+func keyIn(err error) string {
+	if found := keyName.FindStringSubmatch(err.Error()); found != nil {
+		return found[1]
+	}
+	if strings.Contains(err.Error(), "preset") {
+		return "preset"
+	}
+	return "config"
+}
+
+// worldOf builds a module's world, from its lists or from what createWorld gave.
+func (g *game) worldOf(given quickjs.Value) (*collide.World, error) {
+	if given.IsNullish() {
+		return nil, nil
+	}
+	if g.js.ClassOf(given) == quickjs.Instance {
+		lists := g.js.Hold(g.js.NewObject())
+		for _, name := range []string{"boxes", "ramps"} {
+			g.js.DefineKey(lists, name, g.member(given, name).Dup())
+		}
+		given = lists
+	}
+	encoded, err := (&value.Encoder{Limit: maxWorld}).Append(nil, g.message(given))
+	if err == nil {
+		encoded, err = room.Data(encoded).MarshalJSON()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("world: %w", err)
+	}
+	return collide.Parse(encoded)
+}
+
+// Setup lays what the module's setup returns over its own config and world.
+// A throw turns the options down, unless it is the kind that a slip in the code causes.
+func (g *game) Setup(config *room.Config, options room.Data) (err error) {
+	failed := g.run(nil, g.program.longBudget(), func() quickjs.Value {
+		chosen := g.js.Hold(g.check(g.js.Call(g.hooks[setup], g.module, g.js.Hold(g.options(options)))))
+		if !chosen.IsNullish() {
+			err = g.overlay(config, chosen)
+		}
+		return quickjs.Undefined
+	})
+	switch {
+	case failed != nil && failed.deliberate:
+		return errors.New(strings.TrimPrefix(failed.Error(), "Error: "))
+	case failed != nil:
+		panic(g.failure(failed, setup))
+	case err != nil && len(options) == 0:
+		panic(g.failure(&failure{message: err.Error()}, setup))
+	}
+	g.chosen = *config
+	return err
+}
+
+func (g *game) overlay(config *room.Config, chosen quickjs.Value) (err error) {
+	g.only("what setup returns", chosen, "config", "world")
+	world := config.World
+	if given := g.member(chosen, "world"); !given.IsUndefined() {
+		if world, err = g.worldOf(given); err != nil {
+			return err
+		}
+	}
+	merged := g.js.Hold(g.js.NewObject())
+	for _, from := range []quickjs.Value{g.module, chosen} {
+		if keys := g.member(from, "config"); !keys.IsUndefined() {
+			for _, m := range g.members("config", keys) {
+				g.js.Define(merged, m.Name, m.Value.Dup())
+			}
+		}
+	}
+	*config, err = g.configOf(merged, world)
+	return err
+}

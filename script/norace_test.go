@@ -1,0 +1,5 @@
+//go:build !race
+
+package script_test
+
+const manyRooms = 1000

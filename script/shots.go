@@ -1,0 +1,138 @@
+package script
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/script/internal/quickjs"
+	"github.com/sametick/sametick/sim/collide"
+)
+
+// launchNeeds has a bit for each member that a launch must give: the kind, and x to vz.
+const launchNeeds = 1<<entityKind | (1<<(2*field.Axes)-1)<<entityNumbers
+
+func (g *game) launch(args quickjs.Args) quickjs.Value {
+	from, f := args.At(0), room.Fields{Cap: 1}
+	given := g.assign("launch: the projectile", &f, from)
+	if missing := launchNeeds &^ given; missing != 0 {
+		typeErrorf("launch: %s is missing; a projectile needs kind, x, y, z, vx, vy and vz", entityMembers[bits.TrailingZeros64(missing)])
+	}
+	launch := room.Launch{Kind: f.Kind, From: f.Position(), Velocity: f.Velocity(), Data: f.Data, VisibleTo: f.VisibleTo}
+	if given&(1<<entityID) != 0 {
+		launch.ID = g.text("launch: the id", from.Peek(g.atoms.id), 2*field.MaxName)
+	}
+	if given&(1<<entityG) != 0 {
+		launch.G = g.number("launch: g", from.Peek(g.entity.atoms[entityG]))
+	}
+	e := g.ctx.Projectiles.Launch(launch)
+	*field.Of(&e.X), field.CustomOf(&e.X).Words = *field.Of(&f.X), field.CustomOf(&f.X).Words
+	return g.handleOfEntity(e).name.Dup()
+}
+
+func (g *game) flight(args quickjs.Args) quickjs.Value {
+	e, tick := g.entityArg("at: the id", args.At(0)), float64(g.ctx.Tick)
+	if !args.At(1).IsUndefined() {
+		tick = g.number("at: the tick", args.At(1))
+	}
+	if e == nil || e.T0() == 0 {
+		return quickjs.Undefined
+	}
+	at := g.ctx.Projectiles.AtTick(e, tick)
+	p, v := at.Position, at.Velocity
+	return g.js.Fill(g.records.flight, number(p.X), number(p.Y), number(p.Z), number(v.X), number(v.Y), number(v.Z))
+}
+
+// targets reads { kinds, radius }, and range too if it is given a place for it.
+func (g *game) targets(what string, v quickjs.Value, reach *float64) room.Targets {
+	targets := room.Targets{Kinds: g.kinds[:0]}
+	if v.IsUndefined() {
+		return targets
+	}
+	for _, m := range g.members(what, v) {
+		switch {
+		case m.Name == g.atoms.kinds:
+			for _, kind := range g.items("kinds", m.Value, maxListed) {
+				targets.Kinds = append(targets.Kinds, g.text("a kind", kind, field.MaxName))
+			}
+			g.kinds = targets.Kinds
+		case m.Name == g.atoms.radius:
+			targets.Radius = g.number("radius", m.Value)
+		case reach == nil:
+			g.only(what, v, "kinds", "radius")
+		case m.Name == g.atoms.reach:
+			*reach = g.number("range", m.Value)
+		default:
+			g.only(what, v, "range", "kinds", "radius")
+		}
+	}
+	return targets
+}
+
+func (g *game) newHits(hits []room.Hit) quickjs.Value {
+	return newList(g, hits, func(hit room.Hit) quickjs.Value {
+		return g.js.Fill(g.records.hit, g.js.Name(hit.Entity.ID()), number(hit.Dist))
+	})
+}
+
+func (g *game) sweep(args quickjs.Args) quickjs.Value {
+	e := g.entityArg("sweep: the id", args.At(0))
+	if e == nil {
+		typeErrorf("sweep: there is no projectile %q", g.idArg("", args.At(0), false))
+	}
+	return g.newHits(g.ctx.Projectiles.Sweep(e, g.targets("sweep: the second argument", args.At(1), nil)))
+}
+
+func (g *game) hitscan(args quickjs.Args) quickjs.Value {
+	origin, direction, reach := g.point("hitscan: origin", args.At(0)), g.point("hitscan: dir", args.At(1)), math.Inf(1)
+	targets := g.targets("hitscan: the third argument", args.At(2), &reach)
+	return g.newHits(g.ctx.Rewind.Hitscan(origin, direction, reach, targets))
+}
+
+func (g *game) seen(args quickjs.Args) quickjs.Value {
+	e := g.entityArg("at: the id", args.At(0))
+	if e == nil {
+		return quickjs.Undefined
+	}
+	at := g.ctx.Rewind.At(e)
+	p := at.Position
+	return g.js.Fill(g.records.pose, number(p.X), number(p.Y), number(p.Z), number(at.Yaw), number(at.Pitch), number(at.Duck), number(at.Epoch))
+}
+
+func (g *game) vector(what string, v quickjs.Value) collide.Vec3 {
+	return collide.Vec3(g.point(what, v))
+}
+
+func (g *game) newWall(hit collide.Hit, found bool) quickjs.Value {
+	if !found {
+		return quickjs.Undefined
+	}
+	return g.js.Fill(g.records.wall, number(hit.Dist), g.newPoint(room.Vec3(hit.Point)), g.newPoint(room.Vec3(hit.Normal)), quickjs.Int(hit.Solid))
+}
+
+func (g *game) raycast(args quickjs.Args) quickjs.Value {
+	return g.newWall(g.ctx.World.Raycast(g.vector("raycast: origin", args.At(0)), g.vector("raycast: dir", args.At(1)), g.number("raycast: range", args.At(2))))
+}
+
+func (g *game) sweepSphere(args quickjs.Args) quickjs.Value {
+	centre, radius := g.vector("sweepSphere: centre", args.At(0)), g.number("sweepSphere: radius", args.At(1))
+	return g.newWall(g.ctx.World.SweepSphere(centre, radius, g.vector("sweepSphere: dir", args.At(2)), g.number("sweepSphere: range", args.At(3))))
+}
+
+func (g *game) sweepHull(args quickjs.Args) quickjs.Value {
+	hull := collide.Hull{
+		Radius: g.number("sweepHull: hull.radius", g.get(args.At(0), g.atoms.radius)),
+		Height: g.number("sweepHull: hull.height", g.get(args.At(0), g.atoms.height)),
+	}
+	feet, direction := g.vector("sweepHull: feet", args.At(1)), g.vector("sweepHull: dir", args.At(2))
+	return g.newWall(g.ctx.World.SweepHull(hull, feet, direction, g.number("sweepHull: range", args.At(3))))
+}
+
+func (g *game) sphereContacts(args quickjs.Args) quickjs.Value {
+	var few [8]collide.Contact
+	contacts := g.ctx.World.SphereContacts(few[:0], g.vector("sphereContacts: centre", args.At(0)), g.number("sphereContacts: radius", args.At(1)))
+	return newList(g, contacts, func(c collide.Contact) quickjs.Value {
+		return g.js.Fill(g.records.contact, number(c.Depth), g.newPoint(room.Vec3(c.Point)), g.newPoint(room.Vec3(c.Normal)), quickjs.Int(c.Solid))
+	})
+}
