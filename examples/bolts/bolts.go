@@ -1,0 +1,12 @@
+// Package bolts is the arena's game, written as a TypeScript module.
+package bolts
+
+import "embed"
+
+// Module is the path of the room's module among Files.
+const Module = "room.ts"
+
+// Files are the game's sources.
+//
+//go:embed room.ts
+var Files embed.FS
