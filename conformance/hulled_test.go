@@ -36,7 +36,7 @@ func (c *checksum) addBody(b *preset.Body) {
 // scene holds one input for some ticks at 60 Hz, with the default parameters. One field then has a known value.
 type scene struct {
 	name        string
-	box         collide.Box  // beside the floor, unless it is zero
+	box, lintel collide.Box  // beside the floor, unless it is zero
 	ramp        collide.Ramp // likewise
 	body        preset.Body
 	input       preset.Input
@@ -60,6 +60,7 @@ func firstpersonScenes() []scene {
 		{name: "a jump on the input that lands", body: preset.Body{Z: 6, VZ: -240}, input: run(jump), ticks: 1, field: "vz", want: 301.993, error: 1e-4},
 		{name: "a ledge of 18", box: ledge(18), input: run(0), ticks: 60, field: "z", want: 18, error: 0.04},
 		{name: "a ledge of 19", box: ledge(19), input: run(0), ticks: 60, field: "z", want: 0, error: 0.04},
+		{name: "a sill under a lintel", box: ledge(8), lintel: collide.Box{20, -99, 81, 999, 99, 99}, input: run(0), ticks: 60, field: "z", want: 8, error: 0.04},
 		{name: "a jump at a ledge of 66", box: ledge(66), input: run(jump), ticks: 90, field: "z", want: 0, error: 0.04},
 		{name: "a crouch-jump at it", box: ledge(66), input: run(jump | duck), ticks: 90, field: "z", want: 66, error: 0.04},
 		{name: "a low ceiling", box: collide.Box{-99, -99, 60, 99, 99, 70}, body: preset.Body{Duck: 1}, ticks: 60, field: "duck", want: 1},
@@ -108,8 +109,10 @@ func TestScenesGiveTheirFiguresAndTheVectors(t *testing.T) {
 		var vectors []vector
 		for _, s := range scenes {
 			spec, body := collide.Spec{Boxes: []collide.Box{{-9999, -9999, -64, 9999, 9999, 0}}}, s.body
-			if s.box != (collide.Box{}) {
-				spec.Boxes = append(spec.Boxes, s.box)
+			for _, box := range []collide.Box{s.box, s.lintel} {
+				if box != (collide.Box{}) {
+					spec.Boxes = append(spec.Boxes, box)
+				}
 			}
 			if s.ramp != (collide.Ramp{}) {
 				spec.Ramps = append(spec.Ramps, s.ramp)

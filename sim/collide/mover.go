@@ -139,12 +139,12 @@ func (m *Mover) probe(move Vec3) sweep {
 	return s
 }
 
-// travel makes as much of a move as it can. If a face stops it, it returns that normal and the share that it made.
-func (m *Mover) travel(move Vec3) (normal Vec3, share float64, stopped bool) {
+// travel makes as much of a move as it can. It returns any solid that stops it, that face's normal, and the share made.
+func (m *Mover) travel(move Vec3) (met *solid, normal Vec3, share float64) {
 	s := m.probe(move)
 	if share = 1; s.solid != nil {
 		normal, share = s.solid.normal(s.face), max(0, s.enter)
 	}
 	m.Position = m.Position.plus(move, share)
-	return normal, share, s.solid != nil
+	return s.solid, normal, share
 }

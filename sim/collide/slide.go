@@ -26,37 +26,50 @@ func (m *Mover) Move(dt, gravity, limit float64) {
 	}
 }
 
-// moment is a hull part of the way through a sub-step.
-type moment struct {
+// block is a hull at the first wall of a stride.
+type block struct {
 	position, velocity Vec3
 	left               float64 // seconds
+	ledge              float64 // the rise onto the highest of that stride's walls that is lower than a step, or 0
 }
 
-// walk moves along the ground. From a wall it tries again, a step higher, and keeps that if it gets further.
+// walk moves along the ground. From a wall it tries again a step higher, and
+// then just high enough, in case of a lintel. It keeps whichever gets furthest.
 func (m *Mover) walk(dt float64) {
 	lowest := m.Position.Z - max(m.Footing.StepHeight, m.Footing.GroundTrace)
-	if wall, blocked := m.stride(dt); blocked && m.Footing.StepHeight > m.skin {
-		position, velocity := m.Position, m.Velocity
-		m.Position, m.Velocity = wall.position, wall.velocity
-		m.travel(Vec3{Z: m.Footing.StepHeight - m.skin}) // the feet are a skin up already
-		m.stride(wall.left)
-		gain := m.Position.Sub(wall.position).level() - position.Sub(wall.position).level()
-		if m.Grounded = gain > m.skin*m.skin*parallelShare && m.land(m.Position.Z-lowest); m.Grounded {
-			return
-		}
-		m.Position, m.Velocity = position, velocity
+	wall, blocked := m.stride(dt)
+	if m.Grounded = false; blocked {
+		m.climb(&wall, m.Footing.StepHeight-m.skin, lowest) // the feet are a skin up already
+		m.climb(&wall, wall.ledge, lowest)
 	}
-	m.Grounded = m.land(m.Position.Z - lowest)
+	m.Grounded = m.Grounded || m.land(m.Position.Z-lowest)
 }
 
-// stride moves at the level velocity, up ramps and along walls. It returns the moment of the first wall.
-func (m *Mover) stride(dt float64) (wall moment, blocked bool) {
+// climb strides on from a wall, higher by rise. That is kept if it gets further, and lands no lower than lowest.
+func (m *Mover) climb(wall *block, rise, lowest float64) {
+	if rise <= 0 {
+		return
+	}
+	position, velocity := m.Position, m.Velocity
+	m.Position, m.Velocity = wall.position, wall.velocity
+	m.travel(Vec3{Z: rise})
+	m.stride(wall.left)
+	gain := m.Position.Sub(wall.position).level() - position.Sub(wall.position).level()
+	if gain > m.skin*m.skin*parallelShare && m.land(m.Position.Z-lowest) {
+		m.Grounded = true
+	} else {
+		m.Position, m.Velocity = position, velocity
+	}
+}
+
+// stride moves at the level velocity, up ramps and along walls.
+func (m *Mover) stride(dt float64) (wall block, blocked bool) {
 	ground, roofed := Vec3{Z: 1}, false
 	for bump := 0; bump < maxBumps && m.Velocity.level() > 0; bump++ {
 		move := Vec3{}.plus(m.Velocity, dt)
 		move.Z = max(0, -ground.Dot(move)/ground.Z)
-		normal, share, stopped := m.travel(move)
-		if !stopped {
+		met, normal, share := m.travel(move)
+		if met == nil {
 			break
 		}
 		dt -= float64(dt * share)
@@ -67,7 +80,10 @@ func (m *Mover) stride(dt float64) (wall moment, blocked bool) {
 			ground = normal
 		default:
 			if !blocked {
-				wall, blocked = moment{m.Position, m.Velocity, dt}, true
+				wall, blocked = block{m.Position, m.Velocity, dt, 0}, true
+			}
+			if rise := met.max.Z + m.skin - wall.position.Z; rise < m.Footing.StepHeight-m.skin {
+				wall.ledge = max(wall.ledge, rise)
 			}
 			// Seen from above, every face lies along x or y.
 			if normal.X != 0 {
@@ -84,8 +100,8 @@ func (m *Mover) stride(dt float64) (wall moment, blocked bool) {
 func (m *Mover) fly(dt float64) {
 	var last, before Vec3
 	for range maxBumps {
-		normal, share, stopped := m.travel(Vec3{}.plus(m.Velocity, dt))
-		if !stopped {
+		met, normal, share := m.travel(Vec3{}.plus(m.Velocity, dt))
+		if met == nil {
 			return
 		}
 		dt -= float64(dt * share)

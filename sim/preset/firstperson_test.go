@@ -109,6 +109,29 @@ func TestALedgeOf18IsWalkedUpAndNoHigher(t *testing.T) {
 	}
 }
 
+func TestASillUnderALintelIsCrossedAtFullSpeedIfTheHullFitsBetween(t *testing.T) {
+	for _, c := range []struct {
+		start        func(testing.TB, ...any) *stage
+		input        preset.Input
+		sill, height float64
+	}{
+		{onFoot, east, 2, 72}, {onFoot, east, 16, 72}, {onFoot, preset.Input{MoveX: 1, Buttons: duck}, 8, 54},
+		{onFoot, preset.Input{MoveX: 1, MoveY: 0.5}, 8, 72}, {inCar, throttle, 2, 36},
+	} {
+		side := collide.Box{-100, 50, 0, 9000, 60, 200}
+		open := c.start(t, side).hold(150, c.input)
+		for _, setBack := range []float64{0, 1} {
+			door := func(spare float64) *stage {
+				lintel := collide.Box{100 + setBack, -100, c.sill + c.height + spare, 9000, 100, 200}
+				return c.start(t, side, ledge(100, c.sill), lintel).hold(150, c.input)
+			}
+			fitting, low := door(0.125), door(-1)
+			fitting.near("the distance through the door", fitting.X, float64(open.X), 0.01)
+			low.must(low.X < 100, "to stop at a door that is too low")
+		}
+	}
+}
+
 func TestACrouchJumpReachesALedgeThatAPlainJumpCannot(t *testing.T) {
 	for buttons, want := range map[uint32]float64{jump: 0, jump | duck: 66} {
 		s := onFoot(t, ledge(20, 66)).hold(120, preset.Input{MoveX: 1, Buttons: buttons})

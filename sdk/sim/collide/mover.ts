@@ -1,7 +1,7 @@
-import { BOTTOM, type Bounds, gapTo, type Hull, nearestFace, normalOf, SLOPE, type Solid, TOP } from "./solid.ts";
+import { BOTTOM, type Bounds, gapTo, type Hull, normalOf, SLOPE, type Solid, TOP } from "./solid.ts";
 import { type Meeting, meet, SLOP_SHARE } from "./sweep.ts";
 import { search, type Tree } from "./tree.ts";
-import { largest, level, plus, set, type Vec3, vec, ZERO } from "./vec.ts";
+import { copy, largest, level, plus, set, type Vec3, vec, ZERO } from "./vec.ts";
 
 /** How a hull meets the world. Distances are in world units. */
 export interface Footing {
@@ -30,6 +30,8 @@ export class Mover {
   skin = 0;
   /** How much of the last `travel` was made. */
   share = 0;
+  /** What stopped it. */
+  readonly met: Meeting = { solid: undefined, face: 0, enter: 0, earlier: 0 };
 
   readonly #tree: Tree | undefined;
   // The solids within reach of the start are gathered once, so the size of the world is paid for once a step.
@@ -37,7 +39,6 @@ export class Mover {
   readonly #start: Vec3;
   readonly #reach: number;
   readonly #height: number;
-  readonly #met: Meeting = { solid: undefined, face: 0, enter: 0, earlier: 0 };
 
   /** Finds the ground, and pushes the hull out of any solid that it was put in. The step will last `dt` seconds. */
   constructor(
@@ -49,7 +50,7 @@ export class Mover {
     dt: number,
   ) {
     this.#tree = tree;
-    this.#start = { ...position };
+    this.#start = copy(position);
     this.#height = hull.height;
     this.#reach = 2 * largest(velocity) * dt + footing.stepHeight + footing.groundTrace + hull.radius / 4;
     this.#near = this.#gather(hull, position, this.#reach);
@@ -154,11 +155,11 @@ export class Mover {
   }
 
   #probe(move: Vec3): Meeting {
-    this.#met.solid = undefined;
+    this.met.solid = undefined;
     for (const solid of this.#within(this.hull, this.position, largest(move) + this.skin)) {
-      meet(this.#met, solid, this.hull, this.position, move, 1, this.skin);
+      meet(this.met, solid, this.hull, this.position, move, 1, this.skin);
     }
-    return this.#met;
+    return this.met;
   }
 
   /** The first solid that a hull is inside. */
@@ -204,5 +205,8 @@ export class Mover {
 }
 
 function holds(solid: Solid, hull: Hull, feet: Vec3): boolean {
-  return gapTo(solid, nearestFace(solid, hull, feet), hull, feet) < 0;
+  // The top comes first: most candidates are floors, and it rules them out.
+  let face = solid.faces;
+  while (face && gapTo(solid, face - 1, hull, feet) < 0) face--;
+  return !face;
 }

@@ -1,6 +1,7 @@
 import type { Mover } from "./mover.ts";
+import type { Solid } from "./solid.ts";
 import { PARALLEL_SHARE } from "./sweep.ts";
-import { clamp, dot, level, plus, set, type Vec3, vec, ZERO } from "./vec.ts";
+import { clamp, copy, dot, level, plus, set, type Vec3, vec, ZERO } from "./vec.ts";
 
 /** How many faces one sub-step slides along. The rest of its time is lost. */
 const MAX_BUMPS = 8;
@@ -8,11 +9,13 @@ const MAX_BUMPS = 8;
 const CLOSING_SPEED = 1e-6;
 const UP: Readonly<Vec3> = { x: 0, y: 0, z: 1 };
 
-/** A hull part of the way through a sub-step, with `left` seconds to go. */
-interface Moment {
+/** A hull at the first wall of a stride, with `left` seconds to go. */
+interface Block {
   position: Vec3;
   velocity: Vec3;
   left: number;
+  /** The rise onto the highest of that stride's walls that is lower than a step, or 0. */
+  ledge: number;
 }
 
 /**
@@ -34,29 +37,42 @@ function pull(velocity: Vec3, fall: number, limit: number): void {
   set(velocity, clamp(velocity.x, limit), clamp(velocity.y, limit), clamp(velocity.z - fall, limit));
 }
 
-/** Moves along the ground. From a wall it tries again, a step higher, and keeps that if it gets further. */
+/**
+ * Moves along the ground. From a wall it tries again a step higher, and then just high enough, in case of a lintel. It
+ * keeps whichever gets furthest.
+ */
 function walk(mover: Mover, dt: number): void {
-  const { footing, skin, position, velocity } = mover;
-  const lowest = position.z - Math.max(footing.stepHeight, footing.groundTrace);
+  const { footing, skin } = mover;
+  const lowest = mover.position.z - Math.max(footing.stepHeight, footing.groundTrace);
   const wall = stride(mover, dt);
-  if (wall && footing.stepHeight > skin) {
-    mover.position = { ...wall.position };
-    mover.velocity = wall.velocity;
-    mover.travel(vec(0, 0, footing.stepHeight - skin)); // the feet are a skin up already
-    stride(mover, wall.left);
-    const gain = level(plus(mover.position, wall.position, -1)) - level(plus(position, wall.position, -1));
-    mover.grounded = gain > skin * skin * PARALLEL_SHARE && mover.land(mover.position.z - lowest);
-    if (mover.grounded) return;
+  mover.grounded = false;
+  if (wall) {
+    climb(mover, wall, footing.stepHeight - skin, lowest); // the feet are a skin up already
+    climb(mover, wall, wall.ledge, lowest);
+  }
+  mover.grounded ||= mover.land(mover.position.z - lowest);
+}
+
+/** Strides on from a wall, higher by `rise`. That is kept if it gets further, and lands no lower than `lowest`. */
+function climb(mover: Mover, wall: Block, rise: number, lowest: number): void {
+  if (rise <= 0) return;
+  const { skin, position, velocity } = mover;
+  mover.position = copy(wall.position);
+  mover.velocity = copy(wall.velocity);
+  mover.travel(vec(0, 0, rise));
+  stride(mover, wall.left);
+  const gain = level(plus(mover.position, wall.position, -1)) - level(plus(position, wall.position, -1));
+  if (gain > skin * skin * PARALLEL_SHARE && mover.land(mover.position.z - lowest)) mover.grounded = true;
+  else {
     mover.position = position;
     mover.velocity = velocity;
   }
-  mover.grounded = mover.land(position.z - lowest);
 }
 
-/** Moves at the level velocity, up ramps and along walls. It returns the moment of the first wall. */
-function stride(mover: Mover, dt: number): Moment | undefined {
-  const { position, velocity } = mover;
-  let wall: Moment | undefined;
+/** Moves at the level velocity, up ramps and along walls. */
+function stride(mover: Mover, dt: number): Block | undefined {
+  const { position, velocity, footing, skin } = mover;
+  let wall: Block | undefined;
   let ground = UP;
   let roofed = false;
   for (let bump = 0, left = dt; bump < MAX_BUMPS && level(velocity) > 0; bump++) {
@@ -70,9 +86,12 @@ function stride(mover: Mover, dt: number): Moment | undefined {
       roofed = true;
     } else if (mover.standable(normal.z) && !roofed) ground = normal;
     else {
-      wall ??= { position: { ...position }, velocity: { ...velocity }, left };
+      wall ??= { position: copy(position), velocity: copy(velocity), left, ledge: 0 };
+      const rise = (mover.met.solid as Solid).max.z + skin - wall.position.z;
+      if (rise < footing.stepHeight - skin) wall.ledge = Math.max(wall.ledge, rise);
       // Seen from above, every face lies along x or y.
-      velocity[normal.x ? "x" : "y"] = 0;
+      if (normal.x) velocity.x = 0;
+      else velocity.y = 0;
     }
   }
   return wall;

@@ -9,6 +9,10 @@ export function vec(x: number, y: number, z: number): Vec3 {
   return { x, y, z };
 }
 
+export function copy(a: Vec3): Vec3 {
+  return vec(a.x, a.y, a.z);
+}
+
 export const ZERO: Readonly<Vec3> = { x: 0, y: 0, z: 0 };
 
 export function set(out: Vec3, x: number, y: number, z: number): Vec3 {
