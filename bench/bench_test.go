@@ -108,11 +108,11 @@ func TestAFigureThatWasNotReportedIsNotTakenForZero(t *testing.T) {
 	}
 }
 
-func TestANamedPeerMustExistAndTheUsualOneNeedNot(t *testing.T) {
-	if script, err := findPeer(t.TempDir(), ""); script != "" || err != nil {
+func TestANamedPeerMustExistAndNoneNeedBeNamed(t *testing.T) {
+	if script, err := findPeer(""); script != "" || err != nil {
 		t.Errorf("with none named: %q, %v", script, err)
 	}
-	if _, err := findPeer(t.TempDir(), t.TempDir()); !strings.Contains(fmt.Sprint(err), "--peer") {
+	if _, err := findPeer(t.TempDir()); !strings.Contains(fmt.Sprint(err), "--peer") {
 		t.Errorf("with an empty folder: %v", err)
 	}
 }

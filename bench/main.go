@@ -34,7 +34,7 @@ type flags struct {
 	Only    string `placeholder:"REGEXP" help:"Run only the cases whose names match, and those that they need."`
 	Runs    int    `default:"3" help:"How many times to run each timed case."`
 	Seconds int    `default:"10" help:"How long to measure in each run, after 5 s of warm-up."`
-	Peer    string `env:"SAMETICK_PEER" placeholder:"DIR" help:"The folder of the Colyseus arena's run.sh. The default is ../shared/peers/colyseus, if it exists."`
+	Peer    string `env:"SAMETICK_PEER" placeholder:"DIR" help:"The folder of the Colyseus arena's run.sh. Without it there are no ratios."`
 	JSON    string `placeholder:"FILE" help:"Keep every run's figures in this file."`
 }
 

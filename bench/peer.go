@@ -8,26 +8,18 @@ import (
 	"strconv"
 )
 
-const (
-	peerScript = "run.sh"
-	// usualPeer is relative to the module's root.
-	usualPeer = "../shared/peers/colyseus"
-)
+const peerScript = "run.sh"
 
-// findPeer returns the script's path. That is empty if no folder was named and the usual one is not there.
-func findPeer(root, folder string) (string, error) {
-	script := filepath.Join(folder, peerScript)
+// findPeer returns the script's path, which is empty if no folder was named.
+func findPeer(folder string) (string, error) {
 	if folder == "" {
-		script = filepath.Join(root, usualPeer, peerScript)
-	}
-	switch _, err := os.Stat(script); {
-	case err == nil:
-		return filepath.Abs(script)
-	case folder == "":
 		return "", nil
-	default:
+	}
+	script := filepath.Join(folder, peerScript)
+	if _, err := os.Stat(script); err != nil {
 		return "", fmt.Errorf("--peer must be the folder that holds the peer's %s: %w", peerScript, err)
 	}
+	return filepath.Abs(script)
 }
 
 // runPeer leaves the warm-up and the checks to the script, which prints nothing for an invalid run.

@@ -39,7 +39,7 @@ func newRig(ctx context.Context, peerFolder string, duration time.Duration) (*ri
 		return nil, err
 	}
 	r.root = strings.TrimSpace(root)
-	if r.peer, err = findPeer(r.root, peerFolder); err != nil {
+	if r.peer, err = findPeer(peerFolder); err != nil {
 		return nil, err
 	}
 	if r.folder, err = os.MkdirTemp("", "sametick-bench"); err != nil {
