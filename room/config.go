@@ -18,7 +18,8 @@ type Config struct {
 	TickHz int
 	// MaxPlayers is the seats in a room, from 1 to 256. The default is 16.
 	MaxPlayers int
-	// MaxSpectators is how many may watch, up to 256. The default is 16. [NoSpectators] lets none.
+	// MaxSpectators is how many may watch, up to 256. [NoSpectators] lets none. The default
+	// is 16, but none under a ViewRadius, which does not bind a spectator.
 	MaxSpectators int
 	// Preset moves each player's body, and lets their client predict it.
 	Preset Preset
@@ -79,6 +80,9 @@ func (c Config) clone() Config {
 func (c Config) resolve() (Config, preset.Preset, error) {
 	c.TickHz = cmp.Or(c.TickHz, 30)
 	c.MaxPlayers = cmp.Or(c.MaxPlayers, 16)
+	if c.MaxSpectators == 0 && c.ViewRadius > 0 {
+		c.MaxSpectators = NoSpectators
+	}
 	c.MaxSpectators = cmp.Or(c.MaxSpectators, 16)
 	c.Precision = cmp.Or(c.Precision, 1.0/256)
 	c.MaxEntities = cmp.Or(c.MaxEntities, 1024)

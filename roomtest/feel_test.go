@@ -106,7 +106,7 @@ func (t tally) percent() float64 { return 100 * float64(t.count) / float64(t.of)
 
 // shootingRange is the game's side of the marksmen.
 type shootingRange struct {
-	sport *sport
+	sport                 *sport
 	marksmen              map[string]*marksman
 	ready                 map[string]int
 	centre, edge, outside tally

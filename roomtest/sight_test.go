@@ -20,7 +20,7 @@ const viewRadius = 20
 // foggy is a field with a view radius, exact positions, and added fields of each sort.
 func foggy() room.Config {
 	config := field()
-	config.ViewRadius, config.Precision = viewRadius, room.Exact
+	config.ViewRadius, config.Precision, config.MaxSpectators = viewRadius, room.Exact, 1
 	config.Fields = []room.Field{{Name: "glow", Blend: true}, {Name: "level", Type: room.I32}, {Name: "mana", OwnerOnly: true}}
 	return config
 }

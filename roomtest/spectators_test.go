@@ -2,6 +2,7 @@ package roomtest_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/sametick/sametick/client"
@@ -65,4 +66,15 @@ func TestASpectatorResumesAndHearsTheClose(t *testing.T) {
 	}
 	wantCounts(t, "last events", *heard, 1)
 	p.wantDocuments(spectator, result, nil)
+}
+
+func TestARoomThatHidesByDistanceAdmitsNoSpectatorUnasked(t *testing.T) {
+	config := field()
+	config.ViewRadius = 10
+	p := start(t, config, roomtest.Options{})
+	p.Join("ann")
+	var refusal *client.Error
+	if _, err := p.Connect(client.Options{Spectate: true}); !errors.As(err, &refusal) || !strings.Contains(refusal.Message, "lets no spectators") {
+		t.Errorf("a spectator got %v", err)
+	}
 }

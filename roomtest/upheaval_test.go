@@ -20,6 +20,7 @@ func TestViewsAndDataConvergeThroughRestartsAndOutages(t *testing.T) {
 		p.setup = func(config *room.Config, options room.Data) error {
 			var n float64
 			err := options.Decode(&n)
+			config.MaxSpectators = 1
 			config.ViewRadius, config.Preset.Params["speed"], config.Preset.Params["arena"] = 10*n, 3+n, 30
 			return err
 		}

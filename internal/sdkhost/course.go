@@ -59,7 +59,7 @@ func (*course) Setup(config *room.Config, data room.Data) error {
 	if err := data.Decode(&o); err != nil {
 		return err
 	}
-	switch config.ViewRadius = o.ViewRadius; {
+	switch config.ViewRadius, config.MaxSpectators = o.ViewRadius, 2; {
 	case o.Speed < 0:
 		return errors.New("speed must not be negative")
 	case o.NoPreset:

@@ -94,6 +94,8 @@ func (t *Table[R]) Taken(now time.Duration, in R) int {
 func (t *Table[R]) Closed(now time.Duration, in R, terms Terms, spectator bool) *Refusal {
 	t.expire(now)
 	switch taken := t.taken[section[R]{in, spectator}]; {
+	case spectator && terms.MaxSpectators <= 0:
+		return &Refusal{CodeRoomFull, "the game's config lets no spectators watch this room"}
 	case spectator && taken >= terms.MaxSpectators:
 		return &Refusal{CodeRoomFull, "the room has no place for another spectator"}
 	case !spectator && terms.Locked:
