@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -183,4 +184,23 @@ func TestARunEndsWhenItsRoomCloses(t *testing.T) {
 		t.Errorf("%d ticks were printed; want 3", ticks)
 	}
 	wantParts(t, c.log.String(), "the room closed")
+}
+
+func FuzzInputFile(f *testing.F) {
+	f.Add(`{"tick":1,"player":"a","moveX":1,"yaw":1e300,"buttons":3}` + "\r\n" + `{"tick":3,"player":"a","leave":true}`)
+	f.Add("\ufeff" + `{"tick":1,"player":"a","command":"say","data":{"to":[1,null,"é"]}}` + "\r" + `{"tick":2,"message":"m","data":1}`)
+	f.Add("\xff\xfe{\x00}\x00")
+	namesALine := regexp.MustCompile(`^game: standard input:\d+: `)
+	f.Fuzz(func(t *testing.T, text string) {
+		c := start(t, cli.Options{Stdin: strings.NewReader(text)}, "run", "--inputs", "-", "--ticks", "3")
+		// Once a tick is printed the file was taken, and only the game can fail the run.
+		if status := c.wait(); c.out.String() == "" && (status != 1 || !namesALine.MatchString(c.log.String())) {
+			t.Errorf("the status is %d, with no tick and no line named: %s", status, &c.log)
+		}
+		for line := range strings.Lines(c.out.String()) {
+			if !json.Valid([]byte(line)) {
+				t.Errorf("it printed %q", line)
+			}
+		}
+	})
 }
