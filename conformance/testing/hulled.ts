@@ -59,7 +59,7 @@ export function checkScene(name: string, scene: Scene): void {
 
 function disturb(stream: Stream, body: Body): void {
   const draw = (middle: number, limit: number): number => Math.fround(middle + stream.within(limit));
-  const kind = stream.word() % 256;
+  const kind = stream.word() & 255;
   if (kind < 2) [body.x, body.y, body.z] = [draw(0, 512), draw(0, 512), draw(200, 230)];
   else if (kind < 4) [body.vx, body.vy, body.vz] = [draw(0, 7000), draw(0, 7000), draw(0, 7000)];
   else if (kind < 7) [body.cap, body.fuel] = [draw(2, 2.5), draw(0.5, 0.75)];
@@ -85,7 +85,7 @@ export function checkRun(name: string, run: Run): void {
   let input = cleanInput({});
   let dt = 0;
   for (let i = 0; i < run.steps; i++) {
-    if (stream.word() % 16 === 0) {
+    if ((stream.word() & 15) === 0) {
       input = drawInput(stream);
       dt = stream.word() % 8 === 0 ? 0.055 + stream.within(0.06) : 1 / 60;
     }

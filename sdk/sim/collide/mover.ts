@@ -137,7 +137,12 @@ export class Mover {
     const solids: Solid[] = [];
     const side = radius + margin;
     const touches = ({ min, max }: Bounds): boolean =>
-      Math.max(min.x - x, x - max.x, min.y - y, y - max.y) <= side && Math.max(min.z - z - height, z - max.z) <= margin;
+      min.x - x <= side &&
+      x - max.x <= side &&
+      min.y - y <= side &&
+      y - max.y <= side &&
+      min.z - z - height <= margin &&
+      z - max.z <= margin;
     search(this.#tree, touches, (solid) => solids.push(solid));
     return solids;
   }
