@@ -84,13 +84,7 @@ func (f *firstperson) Step(body *Body, input Input, dt float64) {
 	f.start(&m, body, f.height(duck), input.Buttons, dt)
 	for range f.substeps {
 		duck = f.duck(&m, duck, input.Buttons&f.duckBit != 0)
-		pace := f.maxSpeed
-		if duck > 0 {
-			pace *= f.crouchSpeed
-		} else if input.Buttons&f.walkBit != 0 {
-			pace *= f.walkSpeed
-		}
-		f.run(&m, float64(input.MoveX), float64(input.MoveY), pace)
+		f.run(&m, float64(input.MoveX), float64(input.MoveY), f.pace(duck, input.Buttons))
 		f.move(&m)
 	}
 	m.finish(body)
@@ -123,6 +117,17 @@ func (f *firstperson) duck(m *motion, duck float64, held bool) float64 {
 	}
 	m.Hull.Height = f.height(target)
 	return target
+}
+
+// pace is the top speed of the body's gait.
+func (f *firstperson) pace(duck float64, buttons uint32) float64 {
+	switch {
+	case duck > 0:
+		return float64(f.maxSpeed * f.crouchSpeed)
+	case buttons&f.walkBit != 0:
+		return float64(f.maxSpeed * f.walkSpeed)
+	}
+	return f.maxSpeed
 }
 
 // run applies friction and the stick. The stick's length and the cap set the

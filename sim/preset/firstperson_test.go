@@ -45,6 +45,14 @@ func TestCapLeavesThePushAlone(t *testing.T) {
 	}
 }
 
+func TestAGaitWhosePushLosesToFrictionCreepsUntilStopSpeedIsLowered(t *testing.T) {
+	// Friction stops it in each sub-step, which leaves one push.
+	for stopSpeed, want := range map[float64]float64{80: 5.5 * 62.5 / 120, 40: 62.5} {
+		s := newStage(t, "firstperson", preset.Params{"crouchSpeed": 0.25, "stopSpeed": stopSpeed}, ground())
+		s.near("the ducked speed", s.hold(120, preset.Input{MoveX: 1, Buttons: duck}).VX, want, 1e-3)
+	}
+}
+
 func TestZigzagsOnTheGroundDoNotBeatTheCap(t *testing.T) {
 	s := onFoot(t)
 	s.Cap = 0.1

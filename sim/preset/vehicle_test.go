@@ -122,6 +122,25 @@ func TestACarTakesAKerbOf8AndNoHigher(t *testing.T) {
 	}
 }
 
+func TestAtFullThrottleAJumpLeavesARampOf17DegreesAndNotOneOf18(t *testing.T) {
+	for degrees, want := range map[float64]bool{17: false, 18: true} {
+		s := inCar(t, slope(100, 9000, degrees)).hold(120, throttle)
+		s.must(s.hold(1, preset.Input{MoveY: 1, Buttons: jump}).grounded() == want, "450 up against 1410 × the slope")
+	}
+}
+
+func TestOnBoostACarTakesStairsOfOneStepHeightASubstep(t *testing.T) {
+	// A sub-step covers 19.2.
+	for tread, want := range map[float64]bool{10: true, 8: false} {
+		var stairs []any
+		for i := range 40 {
+			stairs = append(stairs, ledge(3400+tread*float64(i), float64(4+4*i)))
+		}
+		s := inCar(t, stairs...).hold(150, boosting)
+		s.must(s.VX == 2300 == want, "full speed on the shallower stairs alone")
+	}
+}
+
 func TestAtTopSpeedADownhillOver23DegreesLaunchesACar(t *testing.T) {
 	for degrees, want := range map[float64]bool{22: false, 24: true} {
 		hill := slope(0, 2000, degrees)
