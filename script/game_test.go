@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+	"testing/fstest"
 
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/script"
 	"github.com/sametick/sametick/sim/detmath"
 )
 
@@ -159,4 +161,21 @@ func TestARestoreIntoAFreshRuntimeKeepsAllThatAScriptCanSee(t *testing.T) {
 	logs(t, second, &room.Frame{})
 	_, err = second.Hash()
 	says(t, err, "state.map[e] is an entity")
+}
+
+func TestAStepOfTheGamesOwnMovesTheLiveBody(t *testing.T) {
+	program, err := script.Load(fstest.MapFS{
+		"src/sim/step.ts": {Data: []byte(`import type { InputData } from "sametick/module";
+			export function step(body: { x: number }, input: InputData, dt: number): void { body.x = Math.fround(body.x + input.moveX * 8 * dt) }`)},
+		"server/room.js": {Data: []byte(`import { createWorld } from "sametick/sim"; import { step } from "../src/sim/step";
+			export default { contract: 1, config: { tickHz: 16 }, world: createWorld({ boxes: [[0, 0, -1, 1, 1, 0]] }),
+				onJoin(ctx, p) { ctx.entities.spawn({ id: p.id, owner: p.id }); ctx.log(ctx.world.hash === this.world.hash) },
+				onInput(ctx, playerId, input) { const me = ctx.entities.ownedBy(playerId); if (me) step(me, input, ctx.dt); ctx.log(me.x) } };`)},
+	}, "server/room.js", patient)
+	if err != nil {
+		t.Fatal(err)
+	}
+	frame := joins("a")
+	frame.Turns = []room.Turn{{Player: "a", Inputs: []room.Input{{Seq: 1, MoveX: 1}}}}
+	logs(t, open(t, program), frame, "true", "0.5")
 }
