@@ -12,7 +12,7 @@ import (
 
 func TestAFaultNamesItsCauseAndItsLineAndTheRoomGoesOn(t *testing.T) {
 	const budget, depth = "budget of 50000 steps", "nested more than 256 deep"
-	for code, cause := range map[string]string{
+	for code, cause := range thinned(map[string]string{
 		`for (;;) {}`: budget,
 		`for (;;) try { for (;;) {} } catch {} finally { ctx.state.n = 1 }`: budget,
 		`while (true) {}`:                                            budget,
@@ -40,7 +40,7 @@ func TestAFaultNamesItsCauseAndItsLineAndTheRoomGoesOn(t *testing.T) {
 		`Object.prototype.toString = () => ""`:                       "TypeError",
 		`ctx.entities.get = () => 0`:                                 "read-only",
 		`(() => 0).constructor("return 1")()`:                        "not supported",
-	} {
+	}) {
 		t.Run(code, func(t *testing.T) {
 			r := play(t, "step(ctx) { if (ctx.tick === 1) {\n"+code+"\n} const down = (n: number): number => n && down(n - 1); ctx.log(down(254)) }")
 			out := r.Step(&room.Frame{})
@@ -101,13 +101,14 @@ func TestATickLeavesNoMemoryBehind(t *testing.T) {
 		const id = ctx.projectiles.launch({ id: "b" + ctx.tick, kind: "b", x: 0, y: 0, z: 0, vx: 1, vy: 0, vz: 0 });
 		ctx.emit("e", [ctx.projectiles.sweep(id, { radius: 1 }), ctx.projectiles.at(id), { ...ctx.entities.all()[1] }, ctx.players]);
 		try { ctx.entities.spawn({ id: "a" }) } catch { ctx.entities.remove(id) }
-		if (ctx.tick % 1000 === 0) ctx.restart();
+		if (ctx.tick % 125 === 0) ctx.restart();
 	}`)
 	var used []int
-	for range 3000 {
+	const round = 1000 / thinning
+	for range 3 * round {
 		if out := r.Step(&room.Frame{}); len(out.Faults) > 0 {
 			t.Fatal(out.Faults)
-		} else if out.Tick%1000 == 0 {
+		} else if out.Tick%round == 0 {
 			used = append(used, quickjs.InUse())
 		}
 	}
@@ -125,7 +126,7 @@ func TestAThousandRoomsLeaveMemoryFlat(t *testing.T) {
 		return int(stats.HeapAlloc)
 	}
 	goBefore, before := heap(), quickjs.InUse()
-	for range manyRooms {
+	for range 1000 / (thinning * thinning) {
 		r, err := room.New(program.New(), room.Header{})
 		if err != nil || quickjs.InUse() <= before {
 			t.Fatalf("the room has the error %v, or its memory is not counted", err)

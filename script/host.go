@@ -22,7 +22,7 @@ type native struct {
 	roomless bool
 }
 
-func (h *host) Poll() bool { return (*game)(h).poll() }
+func (h *host) Poll(steps int) bool { return (*game)(h).poll(steps) }
 
 func (h *host) Exhausted() {
 	if h.stopped == nil {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestWhatCannotRunIsRefusedAtLoadWithItsLine(t *testing.T) {
-	for members, want := range map[string]string{
+	for members, want := range thinned(map[string]string{
 		`async step() {}`:                                   "script-async async and await are refused",
 		`step() { const f = async () => 1; f() }`:           "script-async ctx.state",
 		`step() { async function* f() {}; f() }`:            "script-async ctx.state",
@@ -41,7 +41,7 @@ func TestWhatCannotRunIsRefusedAtLoadWithItsLine(t *testing.T) {
 		`config: (() => { for (;;) {} })()`:                 "script-load budget",
 		`config: (() => { throw new Error("no map") })()`:   "script-load no map",
 		`config: { tickHz: Math.random() < 0.5 ? 30 : 60 }`: "script-load Math.random needs a room",
-	} {
+	}) {
 		_, err := load(module(members), patient)
 		failed, ok := errors.AsType[*script.LoadError](err)
 		if !ok {

@@ -2,4 +2,4 @@
 
 package script_test
 
-const manyRooms = 1000
+const thinning = 1

@@ -2,5 +2,6 @@
 
 package script_test
 
-// manyRooms is fewer here, where a runtime starts ten times as slowly.
-const manyRooms = 20
+// thinning is how many cases of a long table stand for one. QuickJS is some thirty
+// times slower here, and the ordinary run holds them all.
+const thinning = 8

@@ -4,6 +4,7 @@ import (
 	_ "embed" // for the realm's code
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -41,11 +42,12 @@ func (g *game) start() *failure {
 	g.writeMessage = g.newMessageWriter()
 	return g.run(nil, g.program.longBudget(), func() quickjs.Value {
 		js := g.js
+		g.steps, g.spent = unbudgeted, -time.Hour // the realm's own steps and time are not the module's
 		g.nameParts()
 		made := js.Hold(g.check(js.Call(js.Hold(g.check(js.Run(code))), quickjs.Undefined, js.Hold(g.newNatives()))))
 		keep := func(from quickjs.Value, name string) quickjs.Value { return g.member(from, name).Dup() }
 		g.context, g.wordsFor, g.revive = keep(made, "ctx"), keep(made, "wordsFor"), keep(made, "revive")
-		g.steps = g.program.longBudget() // the realm's own steps are not the module's
+		g.begin(g.program.longBudget())
 		loaded := js.Hold(g.check(js.Call(js.Hold(g.check(js.Run(g.program.bytecode))), quickjs.Undefined,
 			g.member(made, "Math"), g.member(made, "clock"), g.member(made, "clock"), g.member(made, "console"))))
 		g.module, g.unwind, g.thrownAt = keep(loaded, "room"), keep(loaded, "unwind"), keep(loaded, "thrown")

@@ -2,6 +2,8 @@ package script_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -45,6 +47,15 @@ func open(t *testing.T, program *script.Program) *room.Room {
 func play(t *testing.T, members string) *room.Room {
 	t.Helper()
 	return open(t, mustLoad(t, module(members), patient))
+}
+
+func thinned(cases map[string]string) map[string]string {
+	for i, key := range slices.Sorted(maps.Keys(cases)) {
+		if i%thinning != 0 {
+			delete(cases, key)
+		}
+	}
+	return cases
 }
 
 func joins(ids ...string) *room.Frame {

@@ -121,8 +121,8 @@ func (g *game) begin(steps int) {
 	}
 }
 
-func (g *game) poll() (stop bool) {
-	g.steps -= quickjs.PollSteps
+func (g *game) poll(steps int) (stop bool) {
+	g.steps -= steps
 	g.watch()
 	return g.steps < 0 || g.stopped != nil
 }

@@ -58,7 +58,7 @@ func brawl(random *rand.Rand, r *room.Room, seated *[]string) *room.Frame {
 
 func TestItGivesTheArenasEntitiesAndEventsOnEveryTick(t *testing.T) {
 	program := load(t)
-	for seed := range uint64(2) {
+	for seed := range uint64(seeds) {
 		inGo, scripted := open(t, arena.New(), seed), open(t, program.New(), seed)
 		random, heard, kills := rand.New(rand.NewPCG(seed, 0)), map[string]int{}, uint32(0)
 		var seated []string

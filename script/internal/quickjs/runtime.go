@@ -17,8 +17,9 @@ import (
 
 // Host is the program that a runtime calls back.
 type Host interface {
-	// Poll is asked every PollSteps steps whether the script must stop. A step is a call or a jump.
-	Poll() (stop bool)
+	// Poll is told of the steps since it was last asked, and says whether the script
+	// must stop. A step is a call, a jump, or a move of a regular expression.
+	Poll(steps int) (stop bool)
 	// Exhausted says that the script has passed its memory limit. Poll is asked at the next step.
 	Exhausted()
 	// Call runs the function that NewFunction made with this number.
@@ -125,12 +126,16 @@ func (r *Runtime) stage(text string) uintptr {
 
 func poll(_ *libc.TLS, _, self uintptr) int32 {
 	r := at[Runtime](self)
-	if r.host.Poll() {
+	// The interpreter has just refilled its counter. A regular expression has one of its own, as long.
+	steps := lib.MJS_INTERRUPT_COUNTER_INIT
+	if r.context.Finterrupt_counter == lib.MJS_INTERRUPT_COUNTER_INIT {
+		steps, r.context.Finterrupt_counter = PollSteps, PollSteps
+	}
+	if r.host.Poll(steps) {
 		// Some built-ins swallow the exception, so the very next step asks again.
 		r.context.Finterrupt_counter = 0
 		return 1
 	}
-	r.context.Finterrupt_counter = PollSteps
 	return 0
 }
 
@@ -170,8 +175,8 @@ func (e *SyntaxError) Error() string { return e.Message }
 // idle is the host of a runtime that runs nothing.
 type idle struct{ Host }
 
-func (idle) Poll() bool { return false }
-func (idle) Exhausted() {}
+func (idle) Poll(int) bool { return false }
+func (idle) Exhausted()    {}
 
 // Run runs what Compile gave, and returns the value of its last statement.
 func (r *Runtime) Run(bytecode []byte) Value {

@@ -1,0 +1,5 @@
+//go:build !race
+
+package bolts_test
+
+const seeds = 4
