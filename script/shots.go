@@ -100,24 +100,20 @@ func (g *game) seen(args quickjs.Args) quickjs.Value {
 	return g.js.Fill(g.records.pose, number(p.X), number(p.Y), number(p.Z), number(at.Yaw), number(at.Pitch), number(at.Duck), number(at.Epoch))
 }
 
-func (g *game) vector(what string, v quickjs.Value) collide.Vec3 {
-	return collide.Vec3(g.point(what, v))
-}
-
 func (g *game) newWall(hit collide.Hit, found bool) quickjs.Value {
 	if !found {
 		return quickjs.Undefined
 	}
-	return g.js.Fill(g.records.wall, number(hit.Dist), g.newPoint(room.Vec3(hit.Point)), g.newPoint(room.Vec3(hit.Normal)), quickjs.Int(hit.Solid))
+	return g.js.Fill(g.records.wall, number(hit.Dist), g.newPoint(hit.Point), g.newPoint(hit.Normal), quickjs.Int(hit.Solid))
 }
 
 func (g *game) raycast(args quickjs.Args) quickjs.Value {
-	return g.newWall(g.ctx.World.Raycast(g.vector("raycast: origin", args.At(0)), g.vector("raycast: dir", args.At(1)), g.number("raycast: range", args.At(2))))
+	return g.newWall(g.ctx.World.Raycast(g.point("raycast: origin", args.At(0)), g.point("raycast: dir", args.At(1)), g.number("raycast: range", args.At(2))))
 }
 
 func (g *game) sweepSphere(args quickjs.Args) quickjs.Value {
-	centre, radius := g.vector("sweepSphere: centre", args.At(0)), g.number("sweepSphere: radius", args.At(1))
-	return g.newWall(g.ctx.World.SweepSphere(centre, radius, g.vector("sweepSphere: dir", args.At(2)), g.number("sweepSphere: range", args.At(3))))
+	centre, radius := g.point("sweepSphere: centre", args.At(0)), g.number("sweepSphere: radius", args.At(1))
+	return g.newWall(g.ctx.World.SweepSphere(centre, radius, g.point("sweepSphere: dir", args.At(2)), g.number("sweepSphere: range", args.At(3))))
 }
 
 func (g *game) sweepHull(args quickjs.Args) quickjs.Value {
@@ -125,14 +121,14 @@ func (g *game) sweepHull(args quickjs.Args) quickjs.Value {
 		Radius: g.number("sweepHull: hull.radius", g.get(args.At(0), g.atoms.radius)),
 		Height: g.number("sweepHull: hull.height", g.get(args.At(0), g.atoms.height)),
 	}
-	feet, direction := g.vector("sweepHull: feet", args.At(1)), g.vector("sweepHull: dir", args.At(2))
+	feet, direction := g.point("sweepHull: feet", args.At(1)), g.point("sweepHull: dir", args.At(2))
 	return g.newWall(g.ctx.World.SweepHull(hull, feet, direction, g.number("sweepHull: range", args.At(3))))
 }
 
 func (g *game) sphereContacts(args quickjs.Args) quickjs.Value {
 	var few [8]collide.Contact
-	contacts := g.ctx.World.SphereContacts(few[:0], g.vector("sphereContacts: centre", args.At(0)), g.number("sphereContacts: radius", args.At(1)))
+	contacts := g.ctx.World.SphereContacts(few[:0], g.point("sphereContacts: centre", args.At(0)), g.number("sphereContacts: radius", args.At(1)))
 	return newList(g, contacts, func(c collide.Contact) quickjs.Value {
-		return g.js.Fill(g.records.contact, number(c.Depth), g.newPoint(room.Vec3(c.Point)), g.newPoint(room.Vec3(c.Normal)), quickjs.Int(c.Solid))
+		return g.js.Fill(g.records.contact, number(c.Depth), g.newPoint(c.Point), g.newPoint(c.Normal), quickjs.Int(c.Solid))
 	})
 }
