@@ -34,6 +34,7 @@ type host struct {
 	server   *server.Server
 	listener net.Listener
 	routes   *http.ServeMux
+	logs     *spool
 	// url can be dialled from this machine.
 	url string
 }
@@ -79,13 +80,16 @@ func (p *program) listen(game Game, addr string, options server.Options, secure 
 	if bound.IP.IsUnspecified() {
 		name, udpHost = "127.0.0.1", ""
 	}
+	logs := newSpool(p.Stderr, p.log)
+	p.log = newLogger(logs, p.json)
 	options.UDPAddr, options.Logger = net.JoinHostPort(udpHost, port), p.log
 	options.Games = []server.Game{{Name: game.Name, New: game.New}}
-	h := &host{program: p, game: game, listener: listener, routes: http.NewServeMux()}
+	h := &host{program: p, game: game, listener: listener, logs: logs, routes: http.NewServeMux()}
 	if h.server, err = server.New(options); err != nil {
 		if _, ofSocket := errors.AsType[*net.OpError](err); ofSocket {
 			err = listenError(addr, err)
 		}
+		logs.close()
 		return nil, errors.Join(err, listener.Close())
 	}
 	scheme := "http://"
@@ -137,6 +141,7 @@ func (h *host) run(ctx context.Context, greeting string) error {
 
 	stats := h.server.Stats()
 	err = errors.Join(err, h.server.Close())
+	h.logs.close()
 	patient, cancel := context.WithTimeout(context.Background(), requestPatience)
 	defer cancel()
 	if web.Shutdown(patient) != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -22,11 +23,14 @@ type program struct {
 }
 
 func newProgram(options Options, asJSON bool) *program {
-	var handler slog.Handler = slog.NewTextHandler(options.Stderr, nil)
+	return &program{Options: options, json: asJSON, log: newLogger(options.Stderr, asJSON)}
+}
+
+func newLogger(out io.Writer, asJSON bool) *slog.Logger {
 	if asJSON {
-		handler = slog.NewJSONHandler(options.Stderr, nil)
+		return slog.New(slog.NewJSONHandler(out, nil))
 	}
-	return &program{Options: options, json: asJSON, log: slog.New(handler)}
+	return slog.New(slog.NewTextHandler(out, nil))
 }
 
 // result writes one result: the line under --json, and otherwise the text.
