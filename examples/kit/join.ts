@@ -1,4 +1,4 @@
-import { type ConnectOptions, connect, type GameTypes, type Session } from "sametick";
+import { type ConnectOptions, connect, type GameTypes, type Session, SessionError } from "sametick";
 import { element } from "./dom.ts";
 import type { Hud } from "./hud.ts";
 
@@ -49,6 +49,11 @@ function farewell(error: unknown, query: URLSearchParams): HTMLElement[] {
     const anywhere = new URLSearchParams(query);
     anywhere.delete("room");
     parts.push(button("Join any room", anywhere));
+  }
+  if (query.has("name") && error instanceof SessionError && error.code === "bad_request") {
+    const nameless = new URLSearchParams(query);
+    nameless.delete("name");
+    parts.push(button("Join without that name", nameless));
   }
   return parts;
 }
