@@ -39,6 +39,7 @@ const (
 	AttemptTimeout = 5 * time.Second
 	firstBackoff   = 100 * time.Millisecond
 	maxBackoff     = time.Second
+	maxUnheard     = 3
 	// leavePatience is how long a leaving client waits to hear that its last commands arrived.
 	leavePatience = 2 * time.Second
 	// maxWaitingBytes bounds the events of a program that has stopped calling Frame.
@@ -82,6 +83,9 @@ type Session struct {
 	grace   time.Duration
 	conn    Conn
 	dialled bool // there has been one
+	// unheard counts the connections since the last packet. Each after the first
+	// gets twice the patience, since the path may just be slow.
+	unheard int
 
 	attempting bool
 	attemptAt  time.Duration // the earliest time of the next
@@ -122,7 +126,7 @@ func (s *Session) Tick(now time.Duration) (request seats.Request, attempt bool) 
 		s.hangUp()
 	}
 	s.Flush(now)
-	if s.conn != nil && s.Silence(now) < seats.AwayAfter {
+	if s.conn != nil && s.Silence(now) < seats.AwayAfter<<max(0, s.unheard-1) {
 		return request, false
 	}
 	if s.dialled {
@@ -149,7 +153,7 @@ func (s *Session) Opened(now time.Duration, grant seats.Grant, conn Conn, lossy 
 	// A resume needs only its token, and the version, which a deploy may have changed.
 	s.request = seats.Request{Protocol: s.request.Protocol, Version: s.request.Version}
 	s.request.Resume, s.request.Link, s.grace = grant.Resume, grant.Link, time.Duration(grant.ReconnectSeconds)*time.Second
-	s.conn, s.dialled = conn, true
+	s.conn, s.dialled, s.unheard = conn, true, min(s.unheard+1, maxUnheard)
 	s.backOff(now)
 	s.Attach(now, conn, lossy)
 }
@@ -178,7 +182,7 @@ func (s *Session) Deliver(now time.Duration, conn Conn, packet []byte) {
 	if conn != s.conn {
 		return
 	}
-	s.backoff = 0
+	s.backoff, s.unheard = 0, 0
 	s.setStatus(Connected)
 	if s.Receive(now, packet); s.Status == Closed {
 		s.Acknowledge(now)

@@ -66,3 +66,17 @@ func TestAnotherProtocolVersionIsNamedAndFinal(t *testing.T) {
 		t.Fatalf("it has %v", s.Ending)
 	}
 }
+
+func TestEachConnectionThatIsNeverHeardGetsMorePatience(t *testing.T) {
+	s, _ := connected()
+	var attempts []time.Duration
+	for now := time.Duration(0); len(attempts) < 4; now += 100 * ms {
+		if _, ok := s.Tick(now); ok {
+			attempts = append(attempts, now/ms)
+			s.Opened(now, seats.Grant{}, &conn{}, false)
+		}
+	}
+	if want := []time.Duration{1500, 4500, 10500, 16500}; !slices.Equal(attempts, want) {
+		t.Errorf("it tried at %d ms", attempts)
+	}
+}

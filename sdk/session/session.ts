@@ -24,6 +24,7 @@ export interface StatusChange {
 
 const FIRST_BACKOFF = 100;
 const MAX_BACKOFF = 1000;
+const MAX_UNHEARD = 3;
 /** How long a leaving client waits to hear that its last commands arrived. */
 const LEAVE_PATIENCE = 2000;
 
@@ -45,6 +46,8 @@ export class Core {
   #conn: Conn | undefined;
   /** There has been a connection. */
   #dialled = false;
+  /** Connections since the last packet. Each after the first gets twice the patience, since the path may just be slow. */
+  #unheard = 0;
   #attempting = false;
   /** The earliest time of the next attempt. */
   #attemptAt: number;
@@ -78,7 +81,7 @@ export class Core {
     // for the server to read them.
     if (this.client.silence(now) >= GIVE_UP_AFTER) this.#hangUp();
     this.client.flush(now);
-    if (this.#conn && this.client.silence(now) < AWAY_AFTER) return false;
+    if (this.#conn && this.client.silence(now) < AWAY_AFTER << Math.max(0, this.#unheard - 1)) return false;
     if (this.#dialled) this.#setStatus("reconnecting");
     if (this.#attempting || now < this.#attemptAt) return false;
     this.#attempting = true;
@@ -99,6 +102,7 @@ export class Core {
     this.#grace = grant.reconnectSeconds * SECOND;
     this.#conn = conn;
     this.#dialled = true;
+    this.#unheard = Math.min(this.#unheard + 1, MAX_UNHEARD);
     this.#backOff(now);
     this.client.attach(now, conn, lossy);
   }
@@ -122,7 +126,7 @@ export class Core {
   /** Takes a packet that came on a connection. */
   deliver(now: number, conn: Conn, packet: Uint8Array): void {
     if (conn !== this.#conn) return;
-    this.#backoff = 0;
+    this.#backoff = this.#unheard = 0;
     this.#setStatus("connected");
     this.client.receive(now, packet);
     if (this.ending) {
