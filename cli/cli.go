@@ -20,9 +20,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/sametick/sametick/client"
-	"github.com/sametick/sametick/internal/suggest"
-	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
 )
 
@@ -32,31 +29,15 @@ const (
 	statusUsage  = 2
 )
 
-// Game is a game that a program offers. Name and New are required.
-type Game struct {
-	// Name is what the command line and clients call it.
-	Name string
-	// New returns the state of a new room.
-	New func() room.Game
-	// Bot returns one of the players that dev adds, and load with --bot.
-	// The default wanders and presses button 1.
-	Bot func() client.Bot
-	// Predict is the game's own movement, with which dev's bots, and load's with
-	// --bot, predict their bodies as its page does.
-	Predict client.Prediction
-	// Files hold the page and all that it imports, usually as an embed.FS.
-	Files fs.FS
-	// Page is the path in Files of the page's index.html. The other files of its
-	// folder are public, except for Go and TypeScript sources and hidden files.
-	Page string
-}
-
 // Options set a program up. Only Games is required.
 type Options struct {
 	// Name is the program's, in help and errors. The default is its file's.
 	Name string
 	// Games are those on offer. The first is the default of dev.
 	Games []Game
+	// LoadModule, if set, lets GAME be a module's file or a project's folder. Package
+	// cli/modules has one. The error of a module that cannot run is a [*ModuleError].
+	LoadModule func(files fs.FS, entry string) (Module, error)
 	// Authenticate and OnReport are those of [server.Options], for dev and serve.
 	// The bots of dev have no token.
 	Authenticate func(r *http.Request, token string) (server.Identity, error)
@@ -127,40 +108,3 @@ func dispatch(ctx context.Context, options Options, args []string) error {
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-func checkGames(games []Game) error {
-	if len(games) == 0 {
-		return errors.New("the program has no game; list one in cli.Options.Games")
-	}
-	names := namesOf(games)
-	for i, game := range games {
-		switch {
-		case game.Name == "" || game.New == nil || slices.Index(names, game.Name) != i:
-			return fmt.Errorf("game %q: each game needs a Name of its own, and a New", game.Name)
-		case (game.Files == nil) != (game.Page == ""):
-			return fmt.Errorf("game %q: a page needs both Files and Page, its path among them", game.Name)
-		}
-	}
-	return nil
-}
-
-func namesOf(games []Game) (names []string) {
-	for _, game := range games {
-		names = append(names, game.Name)
-	}
-	return names
-}
-
-// game finds a game by its name, which may be left out if there is only one.
-func (p *program) game(name string) (Game, error) {
-	names := namesOf(p.Games)
-	switch i := slices.Index(names, name); {
-	case i >= 0:
-		return p.Games[i], nil
-	case name != "":
-		return Game{}, usagef("unknown game %.64q; %s", name, suggest.Hint(name, names))
-	case len(names) > 1:
-		return Game{}, usagef("name a game; choose from %s", strings.Join(names, ", "))
-	}
-	return p.Games[0], nil
-}

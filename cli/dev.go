@@ -61,7 +61,7 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	if game.Page == "" {
 		h.servePage(nil)
 	} else {
-		h.servePage(newLivePage(game, p.log))
+		h.servePage(newLivePage(ctx, p, game))
 		greeting = fmt.Sprintf("Play %s at %s", game.Name, h.url)
 	}
 

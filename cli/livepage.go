@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -14,7 +15,7 @@ const overlayPath = "/dev/overlay.js"
 // livePage builds a game's page anew each time that a browser opens it, so a game
 // whose Files are a folder on disk shows its edits on reload.
 type livePage struct {
-	game Game
+	make func() (*page.Site, error)
 	log  *slog.Logger
 
 	mu   sync.Mutex
@@ -22,14 +23,16 @@ type livePage struct {
 	err  error
 }
 
-func newLivePage(game Game, log *slog.Logger) *livePage {
-	l := &livePage{game: game, log: log}
+func newLivePage(ctx context.Context, p *program, game Game) *livePage {
+	l := &livePage{log: p.log, make: func() (*page.Site, error) {
+		return p.buildPage(ctx, game, page.Options{FirstScript: overlayPath}, true)
+	}}
 	l.build()
 	return l
 }
 
 func (l *livePage) build() {
-	if l.site, l.err = page.Build(l.game.Files, l.game.Page, page.Options{FirstScript: overlayPath}); l.err != nil {
+	if l.site, l.err = l.make(); l.err != nil {
 		l.log.Error("the page does not build", "error", l.err)
 	}
 }

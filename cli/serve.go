@@ -53,7 +53,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	}
 	var site http.Handler
 	if game.Page != "" {
-		if site, err = page.Build(game.Files, game.Page, page.Options{Minify: true}); err != nil {
+		if site, err = p.buildPage(ctx, game, page.Options{Minify: true}, false); err != nil {
 			return err
 		}
 		debug.FreeOSMemory() // the bundler's, which is more than a few hundred players need

@@ -9,7 +9,7 @@ import (
 	"github.com/sametick/sametick/examples/moba"
 )
 
-//go:embed arena/page moba/page kit
+//go:embed *
 var files embed.FS
 
 // Games returns the examples. The first is the one that `dev` plays by default.
@@ -17,5 +17,6 @@ func Games() []cli.Game {
 	return []cli.Game{
 		{Name: "arena", New: arena.New, Bot: arena.NewBot, Files: files, Page: "arena/page/index.html"},
 		{Name: "moba", New: moba.New, Bot: moba.NewBot, Predict: moba.Prediction(), Files: files, Page: "moba/page/index.html"},
+		{Name: "bolts", Files: files, Project: "bolts"},
 	}
 }

@@ -1,12 +1,13 @@
-// Sametick serves, loads and steps the built-in example games. docs/commands.md
-// lists its commands.
+// Sametick makes, serves and checks games: modules, projects and the built-in
+// examples. docs/commands.md lists its commands.
 package main
 
 import (
 	"github.com/sametick/sametick/cli"
+	"github.com/sametick/sametick/cli/modules"
 	"github.com/sametick/sametick/examples"
 )
 
 func main() {
-	cli.Main(cli.Options{Name: "sametick", Games: examples.Games()})
+	cli.Main(cli.Options{Name: "sametick", Games: examples.Games(), LoadModule: modules.Load})
 }

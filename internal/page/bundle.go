@@ -27,31 +27,34 @@ const sdkName = "sametick"
 // Script bundles one module of files, and all that it imports, into one script.
 func Script(files fs.FS, entry string, minify bool) ([]byte, error) {
 	const name = "script"
-	built, err := bundle(files, []api.EntryPoint{{InputPath: entry, OutputPath: name}}, minify, false)
+	built, err := bundle(files, []api.EntryPoint{{InputPath: entry, OutputPath: name}}, Options{Minify: minify}, false)
 	return built[name+".js"], err
 }
 
 // Parts is the same, minified and split into files as a site's modules are.
 func Parts(files fs.FS, entry string) (map[string][]byte, error) {
-	return bundle(files, []api.EntryPoint{{InputPath: entry}}, true, true)
+	return bundle(files, []api.EntryPoint{{InputPath: entry}}, Options{Minify: true}, true)
 }
 
-// bundle returns the built files by their paths. It reads and writes no disk of its own.
+// bundle returns the built files by their paths. It writes nothing, and reads only npm packages from the disk.
 // With split, what is imported dynamically is a file of its own.
-func bundle(files fs.FS, entries []api.EntryPoint, minify, split bool) (map[string][]byte, error) {
+func bundle(files fs.FS, entries []api.EntryPoint, options Options, split bool) (map[string][]byte, error) {
 	// esbuild wants a folder to name its output in, though it writes none.
 	out, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	sources := trees{gameTree: files, sdkTree: sdk.Sources}
+	minify := options.Minify
+	sources := linker{trees: map[string]fs.FS{gameTree: files, sdkTree: sdk.Sources}, module: newFileSet(files, options.Module), packages: options.Packages}
 	result := api.Build(api.BuildOptions{
 		EntryPointsAdvanced: entries, Outdir: out, Bundle: true, Splitting: split,
 		Format: api.FormatESModule, Target: api.ES2022, TsconfigRaw: "{}", LogLevel: api.LogLevelSilent,
 		MinifyWhitespace: minify, MinifyIdentifiers: minify, MinifySyntax: minify,
 		Plugins: []api.Plugin{{Name: sdkName, Setup: func(build api.PluginBuild) {
+			sources.resolvePackage = build.Resolve
 			build.OnResolve(api.OnResolveOptions{Filter: ".*"}, sources.resolve)
-			build.OnLoad(api.OnLoadOptions{Filter: ".*"}, sources.load)
+			build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: gameTree}, sources.load)
+			build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: sdkTree}, sources.load)
 		}}},
 	})
 	if len(result.Errors) > 0 {
@@ -71,41 +74,89 @@ func bundle(files fs.FS, entries []api.EntryPoint, minify, split bool) (map[stri
 func describe(messages []api.Message) error {
 	var problems []error
 	for _, m := range messages {
-		if at := m.Location; at != nil {
-			m.Text = fmt.Sprintf("%s:%d:%d: %s", strings.TrimPrefix(at.File, gameTree+":"), at.Line, at.Column+1, m.Text)
+		problem, isOurs := m.Detail.(error)
+		if !isOurs {
+			problem = errors.New(m.Text)
 		}
-		problems = append(problems, errors.New(m.Text))
+		if at := m.Location; at != nil {
+			problem = fmt.Errorf("%s:%d:%d: %w", strings.TrimPrefix(at.File, gameTree+":"), at.Line, at.Column+1, problem)
+		}
+		problems = append(problems, problem)
 	}
 	return errors.Join(problems...)
 }
 
-// trees are the sources, by namespace.
-type trees map[string]fs.FS
+// MissingPackageError is an import of an npm package that is not installed.
+type MissingPackageError struct{ Name string }
 
-func (t trees) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
+func (e MissingPackageError) Error() string {
+	return fmt.Sprintf("the package %q is not installed, and a file's path starts with ./ or ../", e.Name)
+}
+
+// linker gives esbuild its files.
+type linker struct {
+	trees          map[string]fs.FS // by namespace
+	module         fileSet
+	packages       string
+	resolvePackage func(string, api.ResolveOptions) api.ResolveResult
+}
+
+func (t *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	folder, ofSDK := strings.CutPrefix(args.Path+"/", sdkName+"/")
 	inStyle := args.Kind == api.ResolveCSSImportRule || args.Kind == api.ResolveCSSURLToken
 	switch {
 	case args.Kind == api.ResolveEntryPoint:
 		return t.find(gameTree, path.Clean(args.Path))
+	case t.trees[args.Namespace] == nil && !ofSDK: // esbuild finds what a package imports
+		return api.OnResolveResult{}, nil
 	case !isRelative(args.Path):
 		return api.OnResolveResult{Path: args.Path, External: true}, nil
 	case inStyle || strings.HasPrefix(args.Path, "."):
 		return t.find(args.Namespace, path.Join(path.Dir(args.Importer), args.Path))
+	case !ofSDK:
+		return t.findPackage(args)
 	}
-	if folder, ok := strings.CutPrefix(args.Path+"/", sdkName+"/"); ok {
-		if found, err := t.find(sdkTree, path.Join(folder, "index.ts")); err == nil {
-			return found, nil
-		}
+	if found, err := t.find(sdkTree, path.Join(folder, "index.ts")); err == nil {
+		return found, nil
 	}
-	return api.OnResolveResult{}, fmt.Errorf("cannot import %q: a page imports the SDK, and its own files by paths that start with ./ or ../; %s",
+	return api.OnResolveResult{}, fmt.Errorf("cannot import %q: the SDK has no such part; %s",
 		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/sim", sdkName + "/test"}))
 }
 
+func (t *linker) findPackage(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	resolve := func(name string) api.ResolveResult {
+		return t.resolvePackage(name, api.ResolveOptions{ResolveDir: t.packages, Kind: args.Kind, Namespace: "file"})
+	}
+	found := resolve(args.Path)
+	if len(found.Errors) == 0 {
+		result := api.OnResolveResult{Path: found.Path, Namespace: found.Namespace, External: found.External}
+		if !found.SideEffects {
+			result.SideEffects = api.SideEffectsFalse
+		}
+		return result, nil
+	}
+	name, rest, _ := strings.Cut(args.Path, "/")
+	if strings.HasPrefix(name, "@") {
+		second, _, _ := strings.Cut(rest, "/")
+		name += "/" + second
+	}
+	if hint := suggest.Hint(name, []string{sdkName}); strings.HasPrefix(hint, "did you mean") {
+		return api.OnResolveResult{}, fmt.Errorf("cannot import %q; %s", args.Path, hint)
+	}
+	if len(resolve(name).Errors) == 0 {
+		return api.OnResolveResult{}, fmt.Errorf("cannot import %q: the package %s has no such part; check the path", args.Path, name)
+	}
+	return api.OnResolveResult{}, MissingPackageError{name}
+}
+
 // find tries the spellings that TypeScript allows for a file.
-func (t trees) find(tree, name string) (api.OnResolveResult, error) {
+func (t *linker) find(tree, name string) (api.OnResolveResult, error) {
 	for _, candidate := range []string{name, name + ".ts", name + ".js", strings.TrimSuffix(name, ".js") + ".ts", name + "/index.ts"} {
-		if info, err := fs.Stat(t[tree], candidate); err != nil || info.IsDir() {
+		if info, err := fs.Stat(t.trees[tree], candidate); err != nil || info.IsDir() {
 			continue
+		}
+		if tree == gameTree && t.module.has(candidate) {
+			return api.OnResolveResult{}, fmt.Errorf(`%s is the room's module, whose code stays on the server; write "import type", or move what both need to a file of its own`, candidate)
 		}
 		found := api.OnResolveResult{Namespace: tree, Path: candidate}
 		if tree == sdkTree { // as its package.json says, so that a page pays only for what it uses
@@ -116,8 +167,8 @@ func (t trees) find(tree, name string) (api.OnResolveResult, error) {
 	return api.OnResolveResult{}, fmt.Errorf("%s is not among the game's files; check the path, and that it is embedded", name)
 }
 
-func (t trees) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	source, err := fs.ReadFile(t[args.Namespace], args.Path)
+func (t *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	source, err := fs.ReadFile(t.trees[args.Namespace], args.Path)
 	return api.OnLoadResult{Contents: new(string(source)), Loader: loaderOf(args.Path)}, err
 }
 

@@ -1,15 +1,14 @@
 // Package page turns a game's HTML and TypeScript into what a browser loads. It
 // bundles in memory, with the embedded SDK, so Go alone is enough.
 //
-// A site is the bundles and the static files of the page's folder. No source,
-// and nothing outside that folder, is ever part of it.
+// A site is the bundles and the public files. No source, and no other file, is
+// ever part of it.
 package page
 
 import (
 	"io/fs"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -23,12 +22,20 @@ type Options struct {
 	Minify bool
 	// FirstScript, if set, is the address of a module to run before the page's own.
 	FirstScript string
+	// Public maps addresses to the files and folders that are served there, with "."
+	// for beside the page. If it is nil, the page's own folder is.
+	Public map[string]string
+	// Private files are not served, even from among those.
+	Private []string
+	// Module is a file that the page must not import.
+	Module string
+	// Packages is the folder on disk where the search for npm packages starts, if there is one.
+	Packages string
 }
 
 // Site serves a built page. Its addresses are relative, so it works under any prefix.
 type Site struct {
-	folder fs.FS
-	static map[string]bool
+	static statics
 	built  map[string]builtFile
 }
 
@@ -39,21 +46,29 @@ func Build(files fs.FS, name string, options Options) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	built, err := bundle(files, d.entries, options.Minify, true)
+	built, err := bundle(files, d.entries, options, true)
 	if err != nil {
 		return nil, err
 	}
 	built[index] = d.finish(importedStyles(d.entries, built), options.FirstScript)
 
-	s := &Site{static: map[string]bool{}, built: map[string]builtFile{}}
+	s := &Site{static: statics{files: files, private: newFileSet(files, options.Private...), paths: map[string]string{}}, built: map[string]builtFile{}}
 	for name, content := range built {
 		s.built[name] = newBuiltFile(content, options.Minify && (name == index || loaderOf(name) != api.LoaderFile))
 	}
-	if s.folder, err = fs.Sub(files, path.Dir(name)); err != nil {
-		return nil, err
+	if options.Public == nil {
+		return s, s.static.listFolder(".", path.Dir(name))
 	}
-	return s, fs.WalkDir(s.folder, ".", s.list)
+	for address, name := range options.Public {
+		if err := s.static.list(address, name); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
 }
+
+// Withheld are the private files that lie among the public ones.
+func (s *Site) Withheld() []string { return s.static.withheld }
 
 // importedStyles are the style sheets that modules import, which no tag loads yet.
 func importedStyles(entries []api.EntryPoint, built map[string][]byte) (names []string) {
@@ -65,27 +80,6 @@ func importedStyles(entries []api.EntryPoint, built map[string][]byte) (names []
 	return names
 }
 
-// list notes a file as static. Requests are looked up among these names and never
-// on the disk, where another spelling or a link could reach something else.
-func (s *Site) list(name string, entry fs.DirEntry, err error) error {
-	if err != nil || name == "." {
-		return err
-	}
-	private := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
-	switch {
-	case private && entry.IsDir():
-		return fs.SkipDir
-	case !private && entry.Type().IsRegular() && !isSource(name):
-		s.static[name] = true
-	}
-	return nil
-}
-
-func isSource(name string) bool {
-	name = strings.ToLower(path.Base(name))
-	return name == "go.mod" || name == "go.sum" || slices.Contains([]string{".go", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(name))
-}
-
 // ServeHTTP answers with a file of the site. Browsers must ask again each time,
 // so that a page never outlives the server that it was built for.
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -95,12 +89,9 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Cache-Control", "no-cache")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	switch file, isBuilt := s.built[name]; {
-	case isBuilt:
+	if file, isBuilt := s.built[name]; isBuilt {
 		file.serve(w, r, name)
-	case s.static[name]:
-		http.ServeFileFS(w, r, s.folder, name)
-	default:
-		http.NotFound(w, r)
+	} else {
+		s.static.serve(w, r, name)
 	}
 }

@@ -1,0 +1,16 @@
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+func TestAGoGamesMainLinksNoJavaScriptEngine(t *testing.T) {
+	for pkg, want := range map[string]bool{"../../cli": false, "../../examples": false, ".": true} {
+		imports, err := exec.CommandContext(t.Context(), "go", "list", "-deps", pkg).Output()
+		if got := strings.Contains(string(imports), "quickjs"); err != nil || got != want {
+			t.Errorf("%s links QuickJS: %v, %v; want %v", pkg, got, err, want)
+		}
+	}
+}
