@@ -43,6 +43,7 @@ type Match[K comparable] struct {
 	warm    warm.Set
 	joined  int
 
+	recorder Recorder // usually nil
 	messages []room.Message
 	frame    *room.Frame
 	outcome  *room.Outcome
@@ -62,11 +63,18 @@ type member[K comparable] struct {
 
 // New starts a match. Start is where its counters begin: 0, except to test their wrap.
 func New[K comparable](owner Owner[K], game room.Game, header room.Header, start int) (*Match[K], error) {
+	recorded, isRecorded := game.(Recorded)
+	if isRecorded {
+		game = recorded.Game
+	}
 	r, err := room.New(game, header)
 	if err != nil {
 		return nil, err
 	}
-	return &Match[K]{owner: owner, room: r, config: r.Config(), listing: r.Listing(), inbox: newInbox[K](), host: authority.NewHost(r.Config(), header, start)}, nil
+	if isRecorded {
+		recorded.Recorder.Opened(r, header)
+	}
+	return &Match[K]{owner: owner, room: r, recorder: recorded.Recorder, config: r.Config(), listing: r.Listing(), inbox: newInbox[K](), host: authority.NewHost(r.Config(), header, start)}, nil
 }
 
 // Room is the room itself. It must not be used during Step.
@@ -149,7 +157,11 @@ func (m *Match[K]) Begin(now time.Duration) bool {
 }
 
 // Step runs the game for the frame of the last Begin.
-func (m *Match[K]) Step() { m.outcome = m.room.Step(m.frame) }
+func (m *Match[K]) Step() {
+	if m.outcome = m.room.Step(m.frame); m.recorder != nil {
+		m.recorder.Stepped(m.room, m.frame, m.outcome)
+	}
+}
 
 // Finish sends what the last Step gave, and returns it. If the match was aborted
 // in the meantime it returns nil.
