@@ -20,6 +20,7 @@ type serveCommand struct {
 	TLSCert  string   `env:"SAMETICK_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
 	TLSKey   string   `env:"SAMETICK_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
 	MaxRooms int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms at once."`
+	Record   string   `env:"SAMETICK_RECORD" placeholder:"DIR" help:"A folder that gets a recording of each room, for replay."`
 
 	Backend backendVariables `embed:""`
 }
@@ -61,7 +62,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
 	options := backendFlags(c.Backend).serverOptions()
-	options.Origins, options.MaxRooms = c.Origins, c.MaxRooms
+	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
 	h, err := p.listen(game, c.Addr, options, secure)
 	if err != nil {
 		return err

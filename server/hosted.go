@@ -38,6 +38,7 @@ type hosted struct {
 	unlisted   bool
 	badPackets int
 	aside      aside
+	recorder   *recorder // nil unless the server records
 }
 
 // listing is what the join step knows of a room.
@@ -146,6 +147,7 @@ func (r *hosted) retire() {
 	if !r.aside.running { // a game that is still in its step is left to the collector
 		r.match.Room().Release()
 	}
+	r.recorder.end()
 	r.log.Info("room closed")
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -91,7 +91,7 @@ func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Gra
 	r.header.Options = request.options
 	r.log = s.log.With("game", game.Name, "room", r.header.ID)
 	var err error
-	if r.match, err = s.start(game.Game, r, r.header); errors.Is(err, room.ErrOptions) {
+	if r.match, err = s.start(r.recorded(), r, r.header); errors.Is(err, room.ErrOptions) {
 		return grant, seats.Refuse(seats.CodeBadOptions, "%v", err)
 	} else if err != nil {
 		r.log.Error("the room could not open", "error", err)

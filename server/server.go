@@ -42,6 +42,8 @@ type Game struct {
 	Name string
 	// New returns the state of a new room, such as &Arena{}.
 	New func() room.Game
+	// Hash, if set, names this build of the game in its recordings.
+	Hash string
 }
 
 // Options set a server up. Only Games is required.
@@ -64,6 +66,8 @@ type Options struct {
 	ReportURL, ReportSecret string
 	// HashEvery logs each room's state hash once in so many ticks, if it is set.
 	HashEvery int
+	// RecordDir, if set, is a folder that gets a recording of each room.
+	RecordDir string
 	// MaxRooms is the most rooms at once. The default is 10,000.
 	MaxRooms int
 	// Network, if set, puts a simulated network in front of every player, for development.
@@ -93,6 +97,7 @@ type Server struct {
 	hashEvery    int
 	authenticate func(*http.Request, string) (Identity, error)
 	courier      *courier
+	archive      *archive // nil without RecordDir
 	games        []*offer
 	began        time.Time
 	network      atomic.Pointer[netsim.Conditions] // nil unless simulated
@@ -130,6 +135,9 @@ func New(options Options) (*Server, error) {
 	}
 	var err error
 	if s.origins, err = parseOrigins(options.Origins); err != nil {
+		return nil, err
+	}
+	if s.archive, err = newArchive(options.RecordDir, s.log); err != nil {
 		return nil, err
 	}
 	s.courier, err = newCourier(options, s.log)
@@ -255,6 +263,7 @@ func (s *Server) Close() (err error) {
 			l.stop()
 		}
 		s.courier.close()
+		s.archive.close()
 		if err = s.ws.Close(); s.udp != nil {
 			err = errors.Join(err, s.udp.Close())
 		}

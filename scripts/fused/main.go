@@ -1,62 +1,31 @@
 // Command fused fails if the named packages hold a multiply that the compiler
-// fuses with an add. A fused pair rounds once where JavaScript and plain amd64
-// round twice, so it gives other bits on arm64 and with GOAMD64=v3.
+// fuses with an add.
 //
 // Usage: go run ./scripts/fused PACKAGE...
 package main
 
 import (
-	"bytes"
-	"errors"
+	"context"
 	"fmt"
 	"os"
-	"os/exec"
-	"regexp"
-	"slices"
-)
 
-// fusedLine matches an instruction of the compiler's listing, and captures its file:line.
-var fusedLine = regexp.MustCompile(`(?m)^\s+0x[0-9a-f]+ \d+ \((.+:\d+)\)\s+FN?M(?:ADD|SUB)[SD]\s`)
+	"github.com/sametick/sametick/internal/fused"
+)
 
 func main() {
 	if len(os.Args) < 2 {
 		fmt.Fprintln(os.Stderr, "usage: fused PACKAGE...")
 		os.Exit(2)
 	}
-	places, err := find(os.Args[1:]...)
+	places, err := fused.Find(context.Background(), "", os.Args[1:]...)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "fused:", err)
 		os.Exit(1)
 	}
 	for _, place := range places {
-		fmt.Printf("%s: fused multiply and add; write float64(x*y) + z, or float32(x*y) + z\n", place)
+		fmt.Printf("%s: %s\n", place, fused.Advice)
 	}
 	if len(places) > 0 {
 		os.Exit(1)
 	}
-}
-
-// find returns the file:line of every fused operation in the packages, built for arm64.
-func find(packages ...string) ([]string, error) {
-	// The go command replays the compiler's output from its cache, so a warm build lists as much as a cold one.
-	build := exec.Command("go", append([]string{"build", "-o", os.DevNull, "-gcflags=-S"}, packages...)...)
-	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0")
-	listing, err := build.CombinedOutput()
-	if err != nil {
-		return nil, fmt.Errorf("go build: %w\n%s", err, buildErrors(listing))
-	}
-	if !bytes.Contains(listing, []byte(" STEXT ")) {
-		return nil, errors.New("the compiler listed no code, so nothing was checked")
-	}
-	var places []string
-	for _, match := range fusedLine.FindAllSubmatch(listing, -1) {
-		places = append(places, string(match[1]))
-	}
-	slices.Sort(places)
-	return slices.Compact(places), nil
-}
-
-// buildErrors picks the complaints out of a listing, which may hold megabytes of other packages' code.
-func buildErrors(listing []byte) []byte {
-	return bytes.Join(regexp.MustCompile(`(?m)^\S.*: .*$`).FindAll(listing, -1), []byte("\n"))
 }

@@ -1,4 +1,4 @@
-package main
+package fused
 
 import (
 	"path/filepath"
@@ -10,7 +10,7 @@ import (
 func TestPlantedOperationsAreFoundByLineAlsoFromTheCache(t *testing.T) {
 	want := []string{"planted.go:4", "planted.go:5", "planted.go:6", "planted.go:7", "planted.go:8"}
 	for _, build := range []string{"first", "cached"} {
-		places, err := find("./testdata/planted", "./testdata/rounded")
+		places, err := Find(t.Context(), "", "./testdata/planted", "./testdata/rounded")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -24,13 +24,13 @@ func TestPlantedOperationsAreFoundByLineAlsoFromTheCache(t *testing.T) {
 }
 
 func TestARoundedProductPasses(t *testing.T) {
-	if places, err := find("./testdata/rounded"); err != nil || len(places) > 0 {
+	if places, err := Find(t.Context(), "", "./testdata/rounded"); err != nil || len(places) > 0 {
 		t.Errorf("got %v, %v; want nothing", places, err)
 	}
 }
 
 func TestAMissingPackageIsAnErrorAndNotAPass(t *testing.T) {
-	if _, err := find("./testdata/absent"); err == nil || !strings.Contains(err.Error(), "absent") {
+	if _, err := Find(t.Context(), "", "./testdata/absent"); err == nil || !strings.Contains(err.Error(), "absent") {
 		t.Errorf("got %v, want an error that names the package", err)
 	}
 }
