@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,6 +26,7 @@ const (
 // timer and a goroutine for each would cost more than the frames do.
 type crowd struct {
 	newBot  func() client.Bot
+	blame   func(cause any)
 	drivers []driver
 	stop    chan struct{}
 	running sync.WaitGroup
@@ -32,20 +35,42 @@ type crowd struct {
 type driver struct {
 	started sync.Once
 	mu      sync.Mutex // held while any of its sessions is in use
-	phases  [framePhases][]player
+	phases  [framePhases][]*player
 
 	// A join takes only this lock, since a driver that is behind hardly lets go of the other.
 	arriving sync.Mutex
-	arrivals []player
+	arrivals []*player
 }
 
 type player struct {
 	session *client.Session
-	bot     client.Bot
+	newBot  func() client.Bot
+	bot     client.Bot // nil before the first frame
 }
 
-func newCrowd(newBot func() client.Bot) *crowd {
-	return &crowd{newBot: newBot, drivers: make([]driver, min(runtime.GOMAXPROCS(0), maxDrivers)), stop: make(chan struct{})}
+// frame survives a panic of the bot's, or of a listener that it added. The player then keeps their seat, and stands still.
+func (p *player) frame(blame func(cause any)) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.bot, p.session.Input = func(*client.Session, func() float64) {}, client.Input{}
+			blame(cause)
+		}
+	}()
+	if p.bot == nil {
+		p.bot = p.newBot()
+	}
+	p.bot(p.session, rand.Float64)
+	p.session.Frame()
+}
+
+func newCrowd(newBot func() client.Bot, log *slog.Logger) *crowd {
+	var once sync.Once
+	blame := func(cause any) {
+		once.Do(func() {
+			log.Error("the game's Bot panicked; each that does stands still", "error", cause, "stack", string(debug.Stack()))
+		})
+	}
+	return &crowd{newBot: newBot, blame: blame, drivers: make([]driver, min(runtime.GOMAXPROCS(0), maxDrivers)), stop: make(chan struct{})}
 }
 
 // join returns once all are playing, or with the cause of the first who could not.
@@ -76,10 +101,10 @@ func (c *crowd) join(ctx context.Context, options client.Options, players int, s
 
 func (c *crowd) add(d *driver, session *client.Session) {
 	period := framePeriod(session)
-	d.started.Do(func() { c.running.Go(func() { d.drive(period, c.stop) }) })
+	d.started.Do(func() { c.running.Go(func() { d.drive(period, c.stop, c.blame) }) })
 	d.arriving.Lock()
 	defer d.arriving.Unlock()
-	d.arrivals = append(d.arrivals, player{session, c.newBot()})
+	d.arrivals = append(d.arrivals, &player{session: session, newBot: c.newBot})
 }
 
 // lock takes the driver's sessions, and gives each new one a phase.
@@ -96,7 +121,7 @@ func (d *driver) lock() {
 
 // drive runs each phase once a period. After a late wake-up it runs every phase
 // that has come due, but none twice.
-func (d *driver) drive(period time.Duration, stop <-chan struct{}) {
+func (d *driver) drive(period time.Duration, stop <-chan struct{}, blame func(cause any)) {
 	step := period / framePhases
 	ticker := time.NewTicker(step)
 	defer ticker.Stop()
@@ -110,8 +135,7 @@ func (d *driver) drive(period time.Duration, stop <-chan struct{}) {
 		d.lock()
 		for done = max(done, due-framePhases); done < due; done++ {
 			for _, p := range d.phases[done%framePhases] {
-				p.bot(p.session, rand.Float64)
-				p.session.Frame()
+				p.frame(blame)
 			}
 		}
 		d.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path"
 	"path/filepath"
@@ -39,6 +40,8 @@ type Game struct {
 
 	// module is nil for a Go game.
 	module Module
+	// botFiles are the paths that a project's bot was read from.
+	botFiles []string
 	// project has paths in Files. It is zero for a Go game.
 	project project
 	// onDisk says that those paths are the operating system's.
@@ -57,6 +60,12 @@ type Module interface {
 	Warnings() []bundle.Problem
 	// Hooks are those that it has, such as onJoin.
 	Hooks() []string
+}
+
+// BotLoader is a Module whose engine also runs a project's bot.
+type BotLoader interface {
+	// LoadBot returns a Game's Bot, and the paths that it was read from.
+	LoadBot(files fs.FS, entry string, log *slog.Logger) (newBot func() client.Bot, read []string, err error)
 }
 
 // ModuleError is a module that cannot run.
@@ -173,5 +182,8 @@ func (p *program) loadGame(game Game) (_ Game, err error) {
 		p.log.Warn(warning.String(), "code", warning.Code)
 	}
 	game.New, game.Page = game.module.New, game.project.page
-	return game, nil
+	if loader, ok := game.module.(BotLoader); ok && game.project.bot != "" {
+		game.Bot, game.botFiles, err = loader.LoadBot(game.Files, game.project.bot, p.log)
+	}
+	return game, err
 }

@@ -72,7 +72,7 @@ func (c *loadCommand) Run(ctx context.Context, p *program) error {
 	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	players := newCrowd(newBot)
+	players := newCrowd(newBot, p.log)
 	defer players.leave()
 	if err := players.join(ctx, options, c.Players, p.progress("Joining", c.Players)); err != nil {
 		return err

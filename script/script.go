@@ -10,13 +10,10 @@
 package script
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +21,7 @@ import (
 
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/script/bundle"
-	"github.com/sametick/sametick/script/internal/quickjs"
+	"github.com/sametick/sametick/script/internal/sandbox"
 )
 
 // Options are a program's limits. A zero field takes its default.
@@ -60,19 +57,13 @@ func (e *LoadError) Error() string {
 
 // Program is a module that has loaded. It never changes, so goroutines may share it.
 type Program struct {
-	options  Options
-	entry    string // as messages call it
-	bundle   *bundle.Bundle
-	bytecode []byte
-	config   room.Config
-	hooks    [hookCount]string // where each is declared, or empty
+	loaded *sandbox.Program
+	bundle *bundle.Bundle
 }
 
 // Load loads the module at a path among files. Its error is a [*LoadError].
 func Load(files fs.FS, entry string, options Options) (*Program, error) {
-	name := func(file string) string { return path.Join(path.Dir(entry), file) }
-	read := func(file string) ([]byte, error) { return fs.ReadFile(files, name(file)) }
-	return load(bundle.Source{Entry: path.Base(entry), Read: read, Name: name}, options)
+	return load(sandbox.SourceIn(files, entry), options)
 }
 
 // LoadFile is Load for a module on disk, which may import from outside its folder.
@@ -83,42 +74,17 @@ func LoadFile(entry string, options Options) (*Program, error) {
 }
 
 func load(source bundle.Source, options Options) (*Program, error) {
-	options.Steps, options.Watchdog = cmp.Or(options.Steps, defaultSteps), cmp.Or(options.Watchdog, defaultWatchdog)
-	p := &Program{options: options, entry: source.Name(source.Entry), bundle: bundle.Build(source)}
-	if !p.bundle.Failed() {
-		p.compile()
+	loaded := sandbox.Load(source, sandbox.Options(options))
+	b := loaded.Bundle()
+	if b.Failed() {
+		return nil, &LoadError{b.Problems, b.Files}
 	}
-	if !p.bundle.Failed() {
-		p.inspect()
-	}
-	if p.bundle.Failed() {
-		return nil, &LoadError{p.bundle.Problems, p.bundle.Files}
-	}
-	return p, nil
-}
-
-func (p *Program) compile() {
-	var err error
-	if p.bytecode, err = quickjs.Compile(codeName, p.bundle.Code); err != nil {
-		var at bundle.Position
-		if syntax, ok := errors.AsType[*quickjs.SyntaxError](err); ok {
-			at = p.locate(syntax.Stack)
-		}
-		p.note(bundle.Error, "script-syntax", at, err.Error())
-	}
-}
-
-func (p *Program) note(severity bundle.Severity, code string, at bundle.Position, message string) {
-	p.bundle.Problems = append(p.bundle.Problems, Problem{Severity: severity, Code: code, Message: message, Position: p.orEntry(at)})
-}
-
-func (p *Program) orEntry(at bundle.Position) bundle.Position {
-	return cmp.Or(at, bundle.Position{File: p.entry})
+	return &Program{loaded, b}, nil
 }
 
 // New returns a game for one room. It fits server.Game's New. The game takes no
 // memory until a room opens on it, and [room.Room.Release] gives that back.
-func (p *Program) New() room.Game { return &game{program: p} }
+func (p *Program) New() room.Game { return p.loaded.NewGame() }
 
 // Code is the module as one script. [bundle.Bundle] says how to run it.
 func (p *Program) Code() string { return p.bundle.Code }
@@ -136,11 +102,4 @@ func (p *Program) Files() []string { return slices.Clone(p.bundle.Files) }
 func (p *Program) Warnings() []Problem { return slices.Clone(p.bundle.Problems) }
 
 // Hooks are those that the module has, under their names there, such as onJoin.
-func (p *Program) Hooks() (names []string) {
-	for h, source := range p.hooks {
-		if source != "" {
-			names = append(names, hookNames[h])
-		}
-	}
-	return names
-}
+func (p *Program) Hooks() []string { return p.loaded.Hooks() }

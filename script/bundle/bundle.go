@@ -26,7 +26,7 @@ type Bundle struct {
 	// which Date and performance need only now. Calling it runs the module's top
 	// level, and returns:
 	//
-	//	room      the module's default export
+	//	room      the module's default export, or its bot
 	//	unwind()  to call after a stop that ran no finally blocks
 	//	thrown()  the mark of the last throw statement to run, for [Bundle.Thrown]
 	Code string

@@ -37,6 +37,8 @@ type Source struct {
 	Read func(path string) ([]byte, error)
 	// Name is what messages call a file.
 	Name func(path string) string
+	// Bot takes the module's export of that name, in place of its default one.
+	Bot bool
 }
 
 // linker gives esbuild its files. esbuild calls it from many goroutines.
@@ -49,8 +51,12 @@ type linker struct {
 // link joins the module and its imports into plain JavaScript.
 func (b *Bundle) link(source Source) (code string, sourceMap []byte) {
 	l := &linker{Source: source, read: map[string]bool{source.Name(source.Entry): true}}
+	binding := "room"
+	if source.Bot {
+		binding = "{ bot as room }"
+	}
 	result := api.Build(api.BuildOptions{
-		Stdin:  &api.StdinOptions{Contents: "import room from " + strconv.Quote("./"+source.Entry) + named("; @room = room;")},
+		Stdin:  &api.StdinOptions{Contents: "import " + binding + " from " + strconv.Quote("./"+source.Entry) + named("; @room = room;")},
 		Bundle: true, Format: api.FormatIIFE, Platform: api.PlatformNeutral, Target: api.ES2022,
 		// What is lowered here, the parser and the rewriting need not know.
 		Supported:     map[string]bool{"optional-chain": false, "logical-assignment": false, "hashbang": false},
@@ -95,6 +101,8 @@ func (l *linker) problem(severity Severity, code string, m api.Message) Problem 
 		p.Code = "script-import"
 	case strings.Contains(m.Text, "await"):
 		p.Code, p.Message = codeAsync, noAsync
+	case !inGame && l.Bot && strings.HasPrefix(m.Text, "No matching export"):
+		p.Code, p.Message = "script-module", "the module exports no bot; write export const bot: Bot = (session, random) => { … }"
 	case !inGame && strings.HasPrefix(m.Text, "No matching export"):
 		p.Code, p.Message = "script-module", "the module has no default export; end it with export default defineRoom({ … })"
 	default:

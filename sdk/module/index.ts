@@ -4,6 +4,7 @@ import type { RoomModule } from "./room.ts";
 import type { RoomTypes } from "./types.ts";
 
 export type { Vec3, WorldSpec } from "../sim/collide.ts";
+export type { Bot, BotSession } from "./bot.ts";
 export type { Config, FieldSpec } from "./config.ts";
 export type { Audience, Ctx, LeaveReason, Player } from "./ctx.ts";
 export type { Entities, Entity, EntityFields, Visibility } from "./entities.ts";

@@ -1,7 +1,8 @@
-package script
+package sandbox
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/sametick/sametick/internal/suggest"
@@ -13,12 +14,16 @@ import (
 const contract = 1
 
 // inspect runs the module's top level once, and reads what it exports.
-func (p *Program) inspect() {
+func (p *Program) inspect(isBot bool) {
 	g := &game{program: p}
 	defer g.Release()
+	inspect := g.inspect
+	if isBot {
+		g.seat, inspect = &seat{random: rand.Float64}, g.inspectBot
+	}
 	failed := g.start()
 	if failed == nil {
-		failed = g.run(nil, p.longBudget(), g.inspect)
+		failed = g.run(nil, p.longBudget(), inspect)
 	}
 	if failed != nil {
 		p.note(bundle.Error, "script-load", failed.at, failed.Error())

@@ -1,4 +1,4 @@
-package script
+package sandbox
 
 import (
 	"math"
@@ -102,7 +102,10 @@ func (g *game) readEntity(e *room.Entity, member int) quickjs.Value {
 	if i := member - entityCustom; i >= 0 {
 		return number(g.fields[i].Value(field.CustomOf(&e.X).Words[i]))
 	}
-	i, words := member-entityNumbers, field.Of(&e.X)
+	return fieldValue(field.Of(&e.X), member-entityNumbers)
+}
+
+func fieldValue(words *field.Words, i int) quickjs.Value {
 	if field.Table[i].Unit == field.Bits {
 		return number(words[i])
 	}

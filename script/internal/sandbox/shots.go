@@ -1,4 +1,4 @@
-package script
+package sandbox
 
 import (
 	"math"
@@ -100,6 +100,13 @@ func (g *game) seen(args quickjs.Args) quickjs.Value {
 	return g.js.Fill(g.records.pose, number(p.X), number(p.Y), number(p.Z), number(at.Yaw), number(at.Pitch), number(at.Duck), number(at.Epoch))
 }
 
+func (g *game) world() *collide.World {
+	if g.seat != nil {
+		return g.seat.World()
+	}
+	return g.ctx.World
+}
+
 func (g *game) newWall(hit collide.Hit, found bool) quickjs.Value {
 	if !found {
 		return quickjs.Undefined
@@ -108,12 +115,12 @@ func (g *game) newWall(hit collide.Hit, found bool) quickjs.Value {
 }
 
 func (g *game) raycast(args quickjs.Args) quickjs.Value {
-	return g.newWall(g.ctx.World.Raycast(g.point("raycast: origin", args.At(0)), g.point("raycast: dir", args.At(1)), g.number("raycast: range", args.At(2))))
+	return g.newWall(g.world().Raycast(g.point("raycast: origin", args.At(0)), g.point("raycast: dir", args.At(1)), g.number("raycast: range", args.At(2))))
 }
 
 func (g *game) sweepSphere(args quickjs.Args) quickjs.Value {
 	centre, radius := g.point("sweepSphere: centre", args.At(0)), g.number("sweepSphere: radius", args.At(1))
-	return g.newWall(g.ctx.World.SweepSphere(centre, radius, g.point("sweepSphere: dir", args.At(2)), g.number("sweepSphere: range", args.At(3))))
+	return g.newWall(g.world().SweepSphere(centre, radius, g.point("sweepSphere: dir", args.At(2)), g.number("sweepSphere: range", args.At(3))))
 }
 
 func (g *game) sweepHull(args quickjs.Args) quickjs.Value {
@@ -122,12 +129,12 @@ func (g *game) sweepHull(args quickjs.Args) quickjs.Value {
 		Height: g.number("sweepHull: hull.height", g.get(args.At(0), g.atoms.height)),
 	}
 	feet, direction := g.point("sweepHull: feet", args.At(1)), g.point("sweepHull: dir", args.At(2))
-	return g.newWall(g.ctx.World.SweepHull(hull, feet, direction, g.number("sweepHull: range", args.At(3))))
+	return g.newWall(g.world().SweepHull(hull, feet, direction, g.number("sweepHull: range", args.At(3))))
 }
 
 func (g *game) sphereContacts(args quickjs.Args) quickjs.Value {
 	var few [8]collide.Contact
-	contacts := g.ctx.World.SphereContacts(few[:0], g.point("sphereContacts: centre", args.At(0)), g.number("sphereContacts: radius", args.At(1)))
+	contacts := g.world().SphereContacts(few[:0], g.point("sphereContacts: centre", args.At(0)), g.number("sphereContacts: radius", args.At(1)))
 	return newList(g, contacts, func(c collide.Contact) quickjs.Value {
 		return g.js.Fill(g.records.contact, number(c.Depth), g.newPoint(c.Point), g.newPoint(c.Normal), quickjs.Int(c.Solid))
 	})

@@ -1,4 +1,4 @@
-package script
+package sandbox
 
 import (
 	"slices"
@@ -28,10 +28,11 @@ const (
 
 var hookNames = [hookCount]string{"setup", "init", "onAdmit", "onJoin", "onLeave", "onInput", "onCommand", "onMessage", "step", "onClose"}
 
-// game is a program in one room.
+// game is a program in one room, or as a bot in one seat.
 type game struct {
 	program *Program
 	js      *quickjs.Runtime // nil until it has started, and once it is released
+	seat    *seat            // nil in a room
 	realm
 	limits
 

@@ -1,4 +1,4 @@
-package script
+package sandbox
 
 import (
 	"errors"
@@ -33,7 +33,7 @@ func (h *host) Exhausted() {
 func (h *host) Call(function int, args quickjs.Args) quickjs.Value {
 	g, n := (*game)(h), &natives[function]
 	return g.protect(func() (result quickjs.Value) {
-		if n.roomless {
+		if n.roomless || g.seat != nil {
 			return n.run(g, args)
 		}
 		if g.ctx == nil {

@@ -1,4 +1,4 @@
-package script
+package sandbox
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ const (
 )
 
 // natives are all that a script can reach outside itself.
-var natives = slices.Concat(mathNatives(), []native{
+var natives = slices.Concat(mathNatives(), sessionNatives, []native{
 	{"host.log", (*game).log, true},
 	{"host.now", (*game).now, true},
 	{"host.freeze", (*game).freeze, true},
@@ -61,7 +61,7 @@ var natives = slices.Concat(mathNatives(), []native{
 	{"world.sphereContacts", (*game).sphereContacts, false},
 	{"world.sweepSphere", (*game).sweepSphere, false},
 	{"world.sweepHull", (*game).sweepHull, false},
-	{"get.hash", func(g *game, _ quickjs.Args) quickjs.Value { return number(g.ctx.World.Hash()) }, false},
+	{"get.hash", func(g *game, _ quickjs.Args) quickjs.Value { return number(g.world().Hash()) }, false},
 })
 
 // mathNatives replace each function of Math whose last bit the language leaves to the engine.
@@ -120,13 +120,21 @@ func (g *game) log(args quickjs.Args) quickjs.Value {
 
 // now is the whole milliseconds from the room's opening to the tick being stepped.
 func (g *game) now(quickjs.Args) quickjs.Value {
+	if g.seat != nil && g.seat.Session != nil {
+		return number(math.Floor(g.seat.Tick() * 1000 / float64(g.seat.TickHz())))
+	}
 	if g.ctx == nil {
 		return quickjs.Int(0)
 	}
 	return quickjs.Int(g.ctx.Tick * 1000 / int(math.Round(1/g.ctx.DT)))
 }
 
-func (g *game) random(quickjs.Args) quickjs.Value { return number(g.ctx.Random()) }
+func (g *game) random(quickjs.Args) quickjs.Value {
+	if g.seat != nil {
+		return number(g.seat.random())
+	}
+	return number(g.ctx.Random())
+}
 
 func (g *game) between(args quickjs.Args) quickjs.Value {
 	return number(g.ctx.Between(g.number("between: low", args.At(0)), g.number("between: high", args.At(1))))

@@ -1,4 +1,4 @@
-package script
+package sandbox
 
 import (
 	_ "embed" // for the realm's code
@@ -14,10 +14,15 @@ import (
 //go:embed realm.ts
 var realmSource string
 
-var realmCode = sync.OnceValues(func() ([]byte, error) {
-	code := api.Transform(realmSource, api.TransformOptions{Loader: api.LoaderTS, Target: api.ES2022}).Code
-	return quickjs.Compile("<realm>", "(() => {"+string(code)+"return createRealm; })()")
-})
+var realmCode = compileOnce(realmSource, "createRealm")
+
+// compileOnce gives the bytecode of a script whose value is one of a source's functions.
+func compileOnce(source, function string) func() ([]byte, error) {
+	return sync.OnceValues(func() ([]byte, error) {
+		code := api.Transform(source, api.TransformOptions{Loader: api.LoaderTS, Target: api.ES2022}).Code
+		return quickjs.Compile("<realm>", "(() => {"+string(code)+"return "+function+"; })()")
+	})
+}
 
 // realm is what Go keeps of a runtime's own objects. They last as long as it does.
 type realm struct {

@@ -1,4 +1,4 @@
-package script
+package sandbox
 
 import (
 	"github.com/sametick/sametick/internal/field"
