@@ -38,3 +38,10 @@ test("a page that uses detmath carries it, and no preset", async () => {
   expect(files).toContain("sdk/sim/detmath/circular.ts");
   expect(files).not.toContain("sdk/sim/topdown.ts");
 });
+
+test("only a page that steps a ball carries it", async () => {
+  const carried = async (name: string) =>
+    (await filesCarried(`export { ${name} } from "sametick/sim";`)).filter((file) => file.includes("ball"));
+  expect(await carried("stepBall")).toContain("sdk/sim/ball.ts");
+  expect(await carried("stepVehicle")).toEqual([]);
+});

@@ -1,5 +1,8 @@
 // `sametick/sim`: simulation that gives the same bits in the page as on the server.
 
+export type { Car } from "./ball/car.ts";
+export { BALL_DEFAULTS, type BallParams, resolveBallParams } from "./ball/params.ts";
+export { type Ball, type BallRoom, type BallStep, stepBall } from "./ball.ts";
 export { type Body, PRESET_MAX_DT_S } from "./body.ts";
 export {
   type Contact,
