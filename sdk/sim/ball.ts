@@ -66,10 +66,10 @@ export function stepBall(
   ball.y += ball.vy * dt;
   ball.z += (ball.vz - (ball.g * dt) / 2) * dt;
   ball.vz -= ball.g * dt;
-  // A ball that is wedged would tremble between the surfaces that hold it.
+  // A ball that is wedged would tremble between the surfaces that hold it, by up to a tick's fall.
   const changed =
     g !== ball.g ||
-    length(plus(at, ball, -1)) > (moving ? slack : params.radius * TOUCH_SHARE) ||
+    length(plus(at, ball, -1)) > (moving ? slack : slack + params.gravity * dt * dt) ||
     length(plus(velocity, vec(ball.vx, ball.vy, ball.vz), -1)) > slack;
   if (changed) {
     Object.assign(ball, at, {
