@@ -1,7 +1,11 @@
 import type { Point, Stage } from "./stage.ts";
 
 /** A key by its place on the keyboard, as in `KeyboardEvent.code`, or one of the mouse's buttons. */
-export type Control = "MouseLeft" | "MouseRight" | "Space" | `Key${string}` | `Digit${number}` | `Arrow${string}`;
+export type Control =
+  "MouseLeft" | "MouseRight" | "Space" | "ShiftLeft" | `Key${string}` | `Digit${number}` | `Arrow${string}`;
+
+/** A flat stage, or a 3D view. */
+type Screen = Pick<Stage, "canvas" | "width" | "height" | "toWorld">;
 
 const MOUSE_BUTTONS: Record<number, Control> = { 0: "MouseLeft", 2: "MouseRight" };
 /** Keys that would otherwise scroll the page, or work whatever has the focus. */
@@ -9,13 +13,13 @@ const CLAIMED = /^(Space|Arrow)/;
 
 /** The keyboard and the mouse, to be read once a frame. */
 export class Controls {
-  readonly #stage: Stage;
+  readonly #stage: Screen;
   readonly #down = new Set<string>();
   /** What went down since the last frame, so that a tap between two frames counts. */
   readonly #tapped = new Set<string>();
   #mouse: Point;
 
-  constructor(stage: Stage) {
+  constructor(stage: Screen) {
     this.#stage = stage;
     this.#mouse = { x: stage.width, y: stage.height / 2 };
     addEventListener("keydown", (event) => {
