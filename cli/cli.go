@@ -53,6 +53,7 @@ type commands struct {
 	Dev   devCommand   `cmd:"" help:"Serve a game and its page on this machine, with bots and a simulated network."`
 	Serve serveCommand `cmd:"" help:"Serve a game to real players."`
 	Load  loadCommand  `cmd:"" help:"Play many bots against a server, and report what they measured."`
+	Build buildCommand `cmd:"" help:"Write a game's page as static files, for any web host."`
 	Run   runCommand   `cmd:"" help:"Step a game with no network, and print every tick as JSON."`
 }
 

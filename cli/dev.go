@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 
 	"github.com/sametick/sametick/room"
@@ -17,7 +17,7 @@ const (
 )
 
 type devCommand struct {
-	Game    string       `arg:"" optional:"" help:"The game. The default is the first."`
+	Game    string       `arg:"" optional:"" help:"The game. The default is the project in this folder, or else the first."`
 	Addr    string       `default:"127.0.0.1:7350" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is 127.0.0.1:7350."`
 	Bots    *int         `placeholder:"N" help:"How many bots play. The default is 4, or half the seats if that is fewer."`
 	Options roomOptions  `placeholder:"JSON" help:"The options of the room that the bots open."`
@@ -35,44 +35,61 @@ func (c *devCommand) Validate() error {
 
 // Run serves until it is interrupted.
 func (c *devCommand) Run(ctx context.Context, p *program) error {
-	game, err := p.game(cmp.Or(c.Game, p.Games[0].Name))
+	if c.Game == "" && (p.LoadModule == nil || !isProject(".")) {
+		c.Game = p.Games[0].Name
+	}
+	found, err := p.findGame(c.Game)
 	if err != nil {
 		return err
 	}
-	bots, err := c.botCount(game)
+	first, err := p.loadVersion(found)
 	if err != nil {
 		return err
 	}
-	_, roomOptions, err := c.Options.parse()
-	if err != nil {
+	if _, err := c.botCount(first.game); err != nil {
 		return err
 	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
+	pageErr := first.buildPage(ctx, p)
+	l := &live{found: found, options: c.Options, watched: first.files, asks: make(chan chan struct{})}
+	l.good.Store(first)
 	options := c.Backend.serverOptions()
-	options.Network = new(c.Network.conditions())
+	options.Network, options.OnTick = new(c.Network.conditions()), l.onTick
+	game := first.game
+	game.New = l.newRoom
 	h, err := p.listen(game, c.Addr, options, nil)
 	if err != nil {
 		return err
 	}
+	l.host, l.bots, h.alongside = h, func(ctx context.Context, game Game) { c.keepBots(ctx, *h, game) }, l.run
+	if pageErr != nil {
+		l.broken(pageErr)
+	}
 	h.routes.Handle("/dev/network", ownPagesOnly(&networkControl{server: h.server, current: c.Network}))
+	h.routes.Handle("GET /dev/status", ownPagesOnly(http.HandlerFunc(l.serveStatus)))
 	h.routes.HandleFunc("GET "+overlayPath, serveOverlay)
-	greeting := fmt.Sprintf("Serving %s, which has no page, at %s", game.Name, h.url)
+	h.servePage(l)
+	greeting := fmt.Sprintf("Play %s at %s", game.Name, h.url)
 	if game.Page == "" {
-		h.servePage(nil)
-	} else {
-		h.servePage(newLivePage(ctx, p, game))
-		greeting = fmt.Sprintf("Play %s at %s", game.Name, h.url)
+		greeting = fmt.Sprintf("Serving %s, which has no page, at %s", game.Name, h.url)
 	}
+	return h.run(ctx, printable(greeting)+"\nPress Ctrl+C to stop.")
+}
 
-	var running sync.WaitGroup
-	for i := range bots {
-		running.Go(func() { h.keepBot(ctx, fmt.Sprintf("Bot %d", i+1), roomOptions) })
+// keepBots plays one version's bots until the context ends.
+func (c *devCommand) keepBots(ctx context.Context, h host, game Game) {
+	h.game = game
+	count, err := c.botCount(game)
+	if err != nil {
+		h.log.Error("the bots cannot play", "error", err)
 	}
-	err = h.run(ctx, greeting+"\nPress Ctrl+C to stop.")
-	stop()
-	running.Wait()
-	return err
+	_, roomOptions, _ := c.Options.parse() // botCount has parsed them
+	var playing sync.WaitGroup
+	for i := range count {
+		playing.Go(func() { h.keepBot(ctx, fmt.Sprintf("Bot %d", i+1), roomOptions) })
+	}
+	playing.Wait()
 }
 
 // botCount also finds out whether the game takes the options that the bots will bring.

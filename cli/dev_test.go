@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,9 @@ import (
 func TestDevPutsTheOverlayBeforeThePagesScripts(t *testing.T) {
 	_, url := serve(t, twoGames(), "dev", "--bots", "0")
 	_, html := request(t, http.MethodGet, url, "")
-	wantParts(t, html, "<script type=\"module\" src=\"/dev/overlay.js\"></script>\n<script type=\"module\" src=\"main.js\">")
+	if !regexp.MustCompile(`<script type="module" src="/dev/overlay.js\?version=\w+"></script>\n<script type="module" src="main.js">`).MatchString(html) {
+		t.Errorf("the page is %s", html)
+	}
 	_, overlay := request(t, http.MethodGet, url+"/dev/overlay.js", "")
 	wantParts(t, overlay, "/dev/network")
 	_, script := request(t, http.MethodGet, url+"/main.js", "")

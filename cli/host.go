@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/sametick/sametick/server"
@@ -37,6 +38,8 @@ type host struct {
 	logs     *spool
 	// url can be dialled from this machine.
 	url string
+	// alongside, if set, runs from the greeting until the context ends.
+	alongside func(context.Context)
 }
 
 type listeningLine struct {
@@ -116,9 +119,13 @@ func (h *host) servePage(site http.Handler) {
 		case site != nil:
 			site.ServeHTTP(w, r)
 		default:
-			http.Error(w, "the game "+h.game.Name+" has no page; connect a client to this server", http.StatusNotFound)
+			h.noPage(w)
 		}
 	})
+}
+
+func (h *host) noPage(w http.ResponseWriter) {
+	http.Error(w, "the game "+h.game.Name+" has no page; connect a client to this server", http.StatusNotFound)
 }
 
 // run serves until the context ends, and then closes every room.
@@ -136,7 +143,12 @@ func (h *host) run(ctx context.Context, greeting string) error {
 	}()
 	err := h.result(listeningLine{"listening", h.url}, greeting)
 	if err == nil {
+		var running sync.WaitGroup
+		if h.alongside != nil {
+			running.Go(func() { h.alongside(ctx) })
+		}
 		h.watchHealth(ctx)
+		running.Wait()
 	}
 
 	stats := h.server.Stats()

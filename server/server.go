@@ -68,6 +68,8 @@ type Options struct {
 	HashEvery int
 	// RecordDir, if set, is a folder that gets a recording of each room.
 	RecordDir string
+	// OnTick, if set, is called after each step of each room, from many goroutines. It must be quick.
+	OnTick func(Tick)
 	// MaxRooms is the most rooms at once. The default is 10,000.
 	MaxRooms int
 	// Network, if set, puts a simulated network in front of every player, for development.
@@ -96,6 +98,7 @@ type Server struct {
 	maxRooms     int
 	hashEvery    int
 	authenticate func(*http.Request, string) (Identity, error)
+	onTick       func(Tick)
 	courier      *courier
 	archive      *archive // nil without RecordDir
 	games        []*offer
@@ -124,7 +127,7 @@ func New(options Options) (*Server, error) {
 	s := &Server{
 		log:      cmp.Or(options.Logger, slog.Default()),
 		maxRooms: cmp.Or(options.MaxRooms, defaultMaxRooms), began: time.Now(), mux: http.NewServeMux(),
-		hashEvery: options.HashEvery, authenticate: options.Authenticate,
+		hashEvery: options.HashEvery, authenticate: options.Authenticate, onTick: options.OnTick,
 		seats: seats.NewTable[*hosted](rand.Reader), rooms: map[string]*hosted{},
 	}
 	if s.maxRooms < 0 {

@@ -59,7 +59,7 @@ func (s *supervisor) disarm() {
 func (s *supervisor) step(r *hosted) (kept bool) {
 	s.current = r
 	during := s.steps.Add(1)
-	r.match.Step()
+	r.step()
 	if s.steps.CompareAndSwap(during, during+1) {
 		return true
 	}
@@ -81,7 +81,7 @@ func (s *supervisor) look() {
 func (r *hosted) stepAside() {
 	r.aside.running, r.aside.since = true, r.loop.now
 	go func() {
-		r.match.Step()
+		r.step()
 		r.loop.post(r.stepped)
 	}()
 }

@@ -1,5 +1,5 @@
 // Package overlay holds the sources of the panel that `dev` adds to a game's
-// page. It shows the connection's figures and sets the simulated network.
+// page. It shows the connection's figures, sets the simulated network, and follows saves.
 package overlay
 
 import "embed"

@@ -79,7 +79,10 @@ func TestTheArenaIsServedFromAnEmptyFolderUntilASignal(t *testing.T) {
 			if err := command.Process.Signal(signal); err != nil {
 				t.Fatal(err)
 			}
-			if err := lines.Decode(&line); err != nil || line.Event != "stopped" || line.Players == 0 {
+			for line.Event = "report"; line.Event == "report" && err == nil; {
+				err = lines.Decode(&line)
+			}
+			if err != nil || line.Event != "stopped" || line.Players == 0 {
 				t.Errorf("the last line is %+v, %v", line, err)
 			}
 			if err := command.Wait(); err != nil {

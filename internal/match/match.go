@@ -156,11 +156,12 @@ func (m *Match[K]) Begin(now time.Duration) bool {
 	return true
 }
 
-// Step runs the game for the frame of the last Begin.
-func (m *Match[K]) Step() {
+// Step runs the game for the frame of the last Begin, and returns what Finish will send.
+func (m *Match[K]) Step() *room.Outcome {
 	if m.outcome = m.room.Step(m.frame); m.recorder != nil {
 		m.recorder.Stepped(m.room, m.frame, m.outcome)
 	}
+	return m.outcome
 }
 
 // Finish sends what the last Step gave, and returns it. If the match was aborted

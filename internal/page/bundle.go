@@ -1,6 +1,7 @@
 package page
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,14 @@ const (
 // sdkName is what a page imports the SDK as.
 const sdkName = "sametick"
 
+// serverEntry is the SDK's entry for a page that has a default server.
+const serverEntry = `export * from "./index.ts";
+import { connect as connectTo } from "./index.ts";
+export const connect = (options = {}) => connectTo({ ...options, urls: options.urls?.length ? options.urls : [%s] });
+export { connect as connectAuthority };`
+
+const serverEntryName = "server.js"
+
 // Script bundles one module of files, and all that it imports, into one script.
 func Script(files fs.FS, entry string, minify bool) ([]byte, error) {
 	const name = "script"
@@ -45,7 +54,7 @@ func bundle(files fs.FS, entries []api.EntryPoint, options Options, split bool) 
 		return nil, err
 	}
 	minify := options.Minify
-	sources := linker{trees: map[string]fs.FS{gameTree: files, sdkTree: sdk.Sources}, module: newFileSet(files, options.Module), packages: options.Packages}
+	sources := linker{trees: map[string]fs.FS{gameTree: files, sdkTree: sdk.Sources}, module: newFileSet(files, options.Module), packages: options.Packages, server: options.Server}
 	result := api.Build(api.BuildOptions{
 		EntryPointsAdvanced: entries, Outdir: out, Bundle: true, Splitting: split,
 		Format: api.FormatESModule, Target: api.ES2022, TsconfigRaw: "{}", LogLevel: api.LogLevelSilent,
@@ -98,6 +107,7 @@ type linker struct {
 	trees          map[string]fs.FS // by namespace
 	module         fileSet
 	packages       string
+	server         string
 	resolvePackage func(string, api.ResolveOptions) api.ResolveResult
 }
 
@@ -115,6 +125,8 @@ func (t *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return t.find(args.Namespace, path.Join(path.Dir(args.Importer), args.Path))
 	case !ofSDK:
 		return t.findPackage(args)
+	case folder == "" && t.server != "":
+		return api.OnResolveResult{Namespace: sdkTree, Path: serverEntryName, SideEffects: api.SideEffectsFalse}, nil
 	}
 	if found, err := t.find(sdkTree, path.Join(folder, "index.ts")); err == nil {
 		return found, nil
@@ -168,6 +180,10 @@ func (t *linker) find(tree, name string) (api.OnResolveResult, error) {
 }
 
 func (t *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	if args.Namespace == sdkTree && args.Path == serverEntryName {
+		address, err := json.Marshal(t.server)
+		return api.OnLoadResult{Contents: new(fmt.Sprintf(serverEntry, address))}, err
+	}
 	source, err := fs.ReadFile(t.trees[args.Namespace], args.Path)
 	return api.OnLoadResult{Contents: new(string(source)), Loader: loaderOf(args.Path)}, err
 }

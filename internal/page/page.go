@@ -6,9 +6,14 @@
 package page
 
 import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -31,10 +36,13 @@ type Options struct {
 	Module string
 	// Packages is the folder on disk where the search for npm packages starts, if there is one.
 	Packages string
+	// Server, if set, is where the page connects when it names no urls.
+	Server string
 }
 
 // Site serves a built page. Its addresses are relative, so it works under any prefix.
 type Site struct {
+	digest string
 	static statics
 	built  map[string]builtFile
 }
@@ -57,14 +65,33 @@ func Build(files fs.FS, name string, options Options) (*Site, error) {
 		s.built[name] = newBuiltFile(content, options.Minify && (name == index || loaderOf(name) != api.LoaderFile))
 	}
 	if options.Public == nil {
-		return s, s.static.listFolder(".", path.Dir(name))
+		err = s.static.listFolder(".", path.Dir(name))
 	}
-	for address, name := range options.Public {
-		if err := s.static.list(address, name); err != nil {
-			return nil, err
+	for _, address := range slices.Sorted(maps.Keys(options.Public)) {
+		err = errors.Join(err, s.static.list(address, options.Public[address]))
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.digest = s.sum(d.text)
+	return s, nil
+}
+
+// Digest differs for a site that a browser would see differently, its FirstScript aside.
+func (s *Site) Digest() string { return s.digest }
+
+func (s *Site) sum(document []byte) string {
+	parts := map[string]string{} // which fmt prints in order
+	for address, name := range s.static.paths {
+		if info, err := fs.Stat(s.static.files, name); err == nil {
+			parts[address] = fmt.Sprint(name, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return s, nil
+	for name, file := range s.built {
+		parts[name] = file.etag
+	}
+	parts[index] = string(document)
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }
 
 // Withheld are the private files that lie among the public ones.

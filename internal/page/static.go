@@ -38,6 +38,9 @@ func (s *statics) list(address, name string) error {
 
 func (s *statics) listFolder(address, folder string) error {
 	entries, err := fs.ReadDir(s.files, folder)
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == buildList }) {
+		return nil // or each build would hold the one before
+	}
 	for _, entry := range entries {
 		if name := entry.Name(); err == nil && !strings.HasPrefix(name, ".") && name != "node_modules" {
 			err = s.list(path.Join(address, name), path.Join(folder, name))
