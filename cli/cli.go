@@ -38,6 +38,9 @@ type Options struct {
 	// LoadModule, if set, lets GAME be a module's file or a project's folder. Package
 	// cli/modules has one. The error of a module that cannot run is a [*ModuleError].
 	LoadModule func(files fs.FS, entry string) (Module, error)
+	// Template, if set, adds the command new, and is the game that it copies by default.
+	// Each game's Files must then hold its sources, laid out as those of package examples.
+	Template string
 	// Authenticate and OnReport are those of [server.Options], for dev and serve.
 	// The bots of dev have no token.
 	Authenticate func(r *http.Request, token string) (server.Identity, error)
@@ -84,7 +87,11 @@ func dispatch(ctx context.Context, options Options, args []string) error {
 	}
 	var chosen commands
 	helped := false
-	parser, err := kong.New(&chosen, append(flagReaders(), kong.Name(options.Name), kong.Writers(options.Stdout, options.Stderr),
+	parts := append(flagReaders(), kong.Vars{"template": options.Template})
+	if options.Template != "" {
+		parts = append(parts, kong.DynamicCommand("new", "Start a project from an example.", "", &newCommand{}))
+	}
+	parser, err := kong.New(&chosen, append(parts, kong.Name(options.Name), kong.Writers(options.Stdout, options.Stderr),
 		kong.Description("Games: "+strings.Join(namesOf(options.Games), ", ")+"."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.WithHyphenPrefixedParameters(true),
 		kong.Exit(func(int) { helped = true }))...)

@@ -9,5 +9,5 @@ import (
 )
 
 func main() {
-	cli.Main(cli.Options{Name: "sametick", Games: examples.Games(), LoadModule: modules.Load})
+	cli.Main(cli.Options{Name: "sametick", Games: examples.Games(), LoadModule: modules.Load, Template: "bolts"})
 }
