@@ -60,7 +60,7 @@ func Build(files fs.FS, name string, options Options) (*Site, error) {
 	}
 	built[index] = d.finish(importedStyles(d.entries, built), options.FirstScript)
 
-	s := &Site{static: statics{files: files, private: newFileSet(files, options.Private...), paths: map[string]string{}}, built: map[string]builtFile{}}
+	s := &Site{static: statics{files: files, private: newFileSet(files, options.Private...), paths: map[string]string{}, folders: map[string]bool{}}, built: map[string]builtFile{}}
 	for name, content := range built {
 		s.built[name] = newBuiltFile(content, options.Minify && (name == index || loaderOf(name) != api.LoaderFile))
 	}

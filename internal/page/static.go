@@ -17,6 +17,8 @@ type statics struct {
 	private  fileSet
 	paths    map[string]string // by address
 	withheld []string
+	// folders are those that were entered, none of them by a link.
+	folders map[string]bool
 }
 
 // list notes a file, or all of a folder's, at an address. It follows no link.
@@ -26,6 +28,7 @@ func (s *statics) list(address, name string) error {
 	case err != nil:
 		return err
 	case info.IsDir():
+		s.folders[name] = true
 		return s.listFolder(address, name)
 	case !info.Mode().IsRegular() || isSource(name) || isTooling(name):
 	case s.private.has(name):
@@ -65,11 +68,16 @@ func isTooling(name string) bool {
 		!slices.Contains([]string{"wasm", "mem", "js", "json", "css", "png"}, parts[len(parts)-1])
 }
 
-// open refuses a file that has become a link since it was listed.
+// open refuses a file if it, or a folder on its way, has become a link since it was listed.
 func (s *statics) open(address string) (fs.File, fs.FileInfo, error) {
 	name, listed := s.paths[address]
 	if !listed {
 		return nil, nil, fs.ErrNotExist
+	}
+	for folder := path.Dir(name); s.folders[folder] && folder != path.Dir(folder); folder = path.Dir(folder) {
+		if info, err := fs.Lstat(s.files, folder); err != nil || !info.IsDir() {
+			return nil, nil, fs.ErrNotExist
+		}
 	}
 	info, err := fs.Lstat(s.files, name)
 	if err != nil || !info.Mode().IsRegular() {
