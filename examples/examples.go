@@ -18,5 +18,7 @@ func Games() []cli.Game {
 		{Name: "arena", New: arena.New, Bot: arena.NewBot, Files: files, Page: "arena/page/index.html"},
 		{Name: "moba", New: moba.New, Bot: moba.NewBot, Predict: moba.Prediction(), Files: files, Page: "moba/page/index.html"},
 		{Name: "bolts", Files: files, Project: "bolts"},
+		{Name: "shooter", Files: files, Project: "shooter"},
+		{Name: "carball", Files: files, Project: "carball"},
 	}
 }
