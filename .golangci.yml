@@ -50,6 +50,21 @@ linters:
             - { pkg: github.com/sametick/sametick/internal/link, desc: a room knows no network }
             - { pkg: github.com/sametick/sametick/internal/seats, desc: a room knows no network }
             - { pkg: github.com/sametick/sametick/internal/transport, desc: a room knows no network }
+        script:
+          list-mode: lax
+          files: ["${base-path}/script/**", "!${base-path}/script/bot/**", "!$test"]
+          allow:
+            - github.com/sametick/sametick/script
+            - github.com/sametick/sametick/room
+            - github.com/sametick/sametick/sim
+            - github.com/sametick/sametick/sdk
+            - github.com/sametick/sametick/internal/field
+            - github.com/sametick/sametick/internal/suggest
+            - github.com/sametick/sametick/internal/value
+          deny:
+            - { pkg: github.com/sametick/sametick, desc: script knows only room and sim }
+            - { pkg: github.com/sametick/sametick/roomtest, desc: script knows only room and sim }
+            - { pkg: github.com/sametick/sametick/script/bot, desc: bot stands on script and client }
         below-server-and-client:
           list-mode: lax
           files:

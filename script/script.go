@@ -26,7 +26,8 @@ import (
 
 // Options are a program's limits. A zero field takes its default.
 type Options struct {
-	// Steps is how many calls and jumps one run of a hook may make. The top level,
+	// Steps is how many calls and jumps one run of a hook may make. A built-in takes
+	// one more for each 16 items or characters that it works through. The top level,
 	// setup and init get five times as many. The default is 1,000,000.
 	Steps int
 	// Watchdog is how long a tick's hooks may take together. The default is a second.

@@ -135,8 +135,8 @@ func TestAFailingBotIsLoggedOnceAndCostsOnlyItself(t *testing.T) {
 		`null.x`:                              "TypeError",
 		`for (;;) try { for (;;); } catch {}`: "budget of 50000 steps",
 		`const f = () => f(); f()`:            "nested more than 256",
-		`for (const all = []; ; ) all.push(new ArrayBuffer(1 << 24))`: "ran out of memory",
-		`s.send("x", () => 1)`: "not plain data",
+		`new ArrayBuffer(1e9)`:                "ran out of memory",
+		`s.send("x", () => 1)`:                "not plain data",
 	} {
 		r := newRig(t)
 		sound := r.JoinBots(1, r.load(`export const bot = (s) => { s.input.moveY = 1 }`).New)[0]

@@ -13,6 +13,9 @@ import (
 // rarely run paths for failure, and can still say where it was.
 const slack = 4 << 20
 
+// noticeable is the size of an allocation that may have taken long to fill.
+const noticeable = 8 << 10
+
 // inUse is the bytes of all open heaps.
 var inUse atomic.Int64
 
@@ -83,6 +86,11 @@ func resize(_ *libc.TLS, state, address uintptr, size lib.Tsize_t) uintptr {
 		if wanted > lib.Tsize_t(r.limit+slack) {
 			return 0
 		}
+	}
+	// Operators on long strings and bigints take no steps, but most allocate. History decides
+	// what is allocated, so this only lets the host look at its clock.
+	if size >= noticeable && r.context != nil && r.host.Poll(0) {
+		r.context.Finterrupt_counter = 0
 	}
 	moved, err := r.pages.UintptrRealloc(address, int(size))
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 // Bits of an object's first byte of flags.
 const (
 	extensible = 1 << 1
+	exotic     = 1 << 3
 	fastArray  = 1 << 4
 )
 
@@ -213,15 +214,17 @@ func (r *Runtime) Members(list []Member, object Value) []Member {
 	return list
 }
 
-const notIndex = math.MaxUint32
+const (
+	notIndex    = math.MaxUint32
+	indexDigits = 10 // of the least index that is too large for an atom of its own
+)
 
 // indexOf is the array index that a name spells, or notIndex.
 func (r *Runtime) indexOf(name Atom) uint32 {
 	if name&indexAtom != 0 {
 		return name &^ indexAtom
 	}
-	const digits = 10 // of an index too large for an atom of its own
-	if at[lib.TJSString](r.atomText(name).address()).F__ccgo0 == digits {
+	if at[lib.TJSString](r.atomText(name).address()).F__ccgo0 == indexDigits {
 		if spelling := r.Spelling(name); spelling[0] >= '1' && spelling[0] <= '9' {
 			if index, err := strconv.ParseUint(spelling, 10, 32); err == nil {
 				return uint32(index)

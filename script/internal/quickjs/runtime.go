@@ -18,7 +18,8 @@ import (
 // Host is the program that a runtime calls back.
 type Host interface {
 	// Poll is told of the steps since it was last asked, and says whether the script
-	// must stop. A step is a call, a jump, or a move of a regular expression.
+	// must stop. A step is a call, a jump, a move of a regular expression, a hole
+	// in an array, or a built-in's work on 16 items.
 	Poll(steps int) (stop bool)
 	// Exhausted says that the script has passed its memory limit. Poll is asked at the next step.
 	Exhausted()
@@ -32,7 +33,7 @@ type Host interface {
 	Members(handle Handle) []Atom
 }
 
-// PollSteps is small, since one step can be a built-in that works through all of memory.
+// PollSteps is small, since one step can hold operators that work through all of memory.
 const PollSteps = 32
 
 // The classes that this package adds. Each runtime numbers its own.
@@ -54,6 +55,9 @@ type Runtime struct {
 	scratchSize int
 	held        []Value
 	strings     map[string]Value
+
+	callBuiltIn builtIn // as the engine would
+	tariffs     [64]knownTariff
 }
 
 // New makes a runtime with the language's deterministic built-ins. It has no
@@ -88,6 +92,7 @@ func (r *Runtime) open() bool {
 		}
 	}
 	lib.XJS_SetInterruptHandler(tls, r.rt, pointerTo(poll), self)
+	r.meter()
 	return r.addClasses()
 }
 

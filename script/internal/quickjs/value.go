@@ -19,6 +19,7 @@ type Atom = uint32
 const (
 	valueSize = int(unsafe.Sizeof(Value{}))
 	indexAtom = 1 << 31 // set in an atom that is an array index
+	wide      = 1 << 31 // set in the length of a string of 16-bit characters
 )
 
 // Values that need no freeing.
@@ -211,7 +212,6 @@ func (r *Runtime) View(v Value) string {
 }
 
 func ascii(address uintptr) (string, bool) {
-	const wide = 1 << 31
 	length := at[lib.TJSString](address).F__ccgo0
 	if length&wide != 0 {
 		return "", false

@@ -99,6 +99,13 @@ function createRealm(natives: Natives): object {
     Object.defineProperties(ctx, { players: getter(natives.get.players), options: getter(natives.get.options) }),
   );
 
+  // With an exec of its own, the engine replaces all of a pattern's matches without taking a step.
+  const { exec } = RegExp.prototype;
+  RegExp.prototype.exec = function (text: string): RegExpExecArray | null {
+    return exec.call(this, text);
+  };
+  builtIns.push(exec);
+
   for (const name of ["eval", "Function", "SharedArrayBuffer", "Atomics", "globalThis"]) delete globals[name];
   const errors = [Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
   for (const { prototype } of [Object, ...errors]) letOverride(prototype);

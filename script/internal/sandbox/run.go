@@ -146,7 +146,7 @@ func (g *game) explain(result quickjs.Value, budget int, nested bool) *failure {
 	}
 	f.at = g.program.locate(g.js.Stack(thrown))
 	if g.stopped == nil && g.steps < 0 {
-		f.message = fmt.Sprintf("the script used up its budget of %d steps; look for a loop that never ends", budget)
+		f.message = fmt.Sprintf("the script used up its budget of %d steps; look for a loop that never ends, or a huge array or string", budget)
 	} else if g.stopped == nil {
 		g.describe(f, thrown)
 	}
