@@ -58,6 +58,9 @@ type commands struct {
 	Load  loadCommand  `cmd:"" help:"Play many bots against a server, and report what they measured."`
 	Build buildCommand `cmd:"" help:"Write a game's page as static files, for any web host."`
 	Run   runCommand   `cmd:"" help:"Step a game with no network, and print every tick as JSON."`
+
+	Validate validateCommand `cmd:"" help:"Check a game with fuzzed players, replays and restores."`
+	Replay   replayCommand   `cmd:"" help:"Run a recording again and check its hashes, or watch it."`
 }
 
 // Main runs the command that the process was given, and exits with its status.

@@ -86,7 +86,7 @@ func (p *program) listen(game Game, addr string, options server.Options, secure 
 	logs := newSpool(p.Stderr, p.log)
 	p.log = newLogger(logs, p.json)
 	options.UDPAddr, options.Logger = net.JoinHostPort(udpHost, port), p.log
-	options.Games = []server.Game{{Name: game.Name, New: game.New}}
+	options.Games = []server.Game{{Name: game.Name, New: game.New, Hash: game.identity().Hash}}
 	h := &host{program: p, game: game, listener: listener, logs: logs, routes: http.NewServeMux()}
 	if h.server, err = server.New(options); err != nil {
 		if _, ofSocket := errors.AsType[*net.OpError](err); ofSocket {

@@ -131,29 +131,37 @@ func (p *Replay) Mark() {
 	}
 }
 
+// Reopen goes back to the start, in a new room with a new game.
+func (p *Replay) Reopen() error {
+	r, err := room.New(p.newGame(), p.rec.room())
+	if err == nil {
+		p.Release()
+		p.Room, p.rest = r, nil
+	}
+	return err
+}
+
+// Restore goes to the tick of a snapshot.
+func (p *Replay) Restore(snapshot []byte) error {
+	p.rest = nil
+	return p.Room.Restore(snapshot)
+}
+
 // Seek goes to a tick in a new room, whose next outcome has every entity as new.
 func (p *Replay) Seek(tick int) error {
-	r, err := room.New(p.newGame(), p.rec.room())
-	if err != nil {
+	err := p.Reopen()
+	if i := sort.Search(len(p.marks.list), func(i int) bool { return p.marks.list[i].tick > tick }); err == nil && i > 0 {
+		err = p.Restore(p.marks.list[i-1].snapshot)
+	}
+	if err != nil || p.Room.Tick() >= tick {
 		return err
 	}
-	p.Release()
-	p.Room, p.rest = r, nil
-	if i := sort.Search(len(p.marks.list), func(i int) bool { return p.marks.list[i].tick > tick }); i > 0 {
-		if err := r.Restore(p.marks.list[i-1].snapshot); err != nil {
-			return err
-		}
-	}
-	from := r.Tick()
-	for r.Tick() < tick && p.Step() != nil {
+	for p.Room.Tick() < tick && p.Step() != nil {
 		p.Mark()
 	}
-	if r.Tick() == from {
-		return nil
-	}
-	snapshot, err := r.Snapshot()
+	snapshot, err := p.Room.Snapshot()
 	if err != nil {
 		return err
 	}
-	return r.Restore(snapshot)
+	return p.Restore(snapshot)
 }

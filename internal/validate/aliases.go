@@ -1,0 +1,96 @@
+package validate
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/sametick/sametick/room"
+)
+
+// checkAliases warns of one object that the state reaches by two paths. The state must have a snapshot, and so no cycle.
+func (c *checker) checkAliases(game room.Game, tick int) {
+	if c.guest {
+		c.skip("objects with two paths: a script's are found only by what they change after a restore")
+		return
+	}
+	w := aliasWalk{seen: map[object]string{}}
+	if w.walk(reflect.ValueOf(game), "state"); w.second != "" {
+		c.add(Problem{Severity: Warning, Code: "state-alias", Tick: tick, Field: w.second, Message: fmt.Sprintf(
+			"at tick %d, %s and %s are one object, and would be two after a restore; keep it in one place, and an id or an index in the other",
+			tick, w.first, w.second)})
+	}
+}
+
+// object has a type, since a struct and its first field share an address.
+type object struct {
+	address uintptr
+	of      reflect.Type
+}
+
+type aliasWalk struct {
+	seen          map[object]string
+	first, second string
+}
+
+// visit returns false for an object that was met before.
+func (w *aliasWalk) visit(at object, path string) bool {
+	if first, met := w.seen[at]; met {
+		w.first, w.second = first, path
+		return false
+	}
+	w.seen[at] = path
+	return true
+}
+
+func (w *aliasWalk) walk(v reflect.Value, path string) {
+	// Values of no size may all have one address.
+	if !v.IsValid() || w.second != "" || v.Type().Size() == 0 || v.CanAddr() && !w.visit(object{v.UnsafeAddr(), v.Type()}, path) {
+		return
+	}
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		w.walk(v.Elem(), path)
+	case reflect.Struct:
+		for f, member := range v.Fields() {
+			if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "-" {
+				w.walk(member, path+"."+f.Name)
+			}
+		}
+	case reflect.Slice, reflect.Array:
+		w.items(v, path)
+	case reflect.Map:
+		w.entries(v, path)
+	}
+}
+
+// items takes only the ends of a list of numbers, which may be a whole map's tiles.
+// A slice that shares its start or its end with another is still found.
+func (w *aliasWalk) items(v reflect.Value, path string) {
+	stride := 1
+	if v.Type().Elem().Kind() <= reflect.Complex128 {
+		stride = max(1, v.Len()-1)
+	}
+	for i := 0; i < v.Len(); i += stride {
+		w.walk(v.Index(i), fmt.Sprintf("%s[%d]", path, i))
+	}
+}
+
+func (w *aliasWalk) entries(v reflect.Value, path string) {
+	if v.IsNil() || !w.visit(object{address: v.Pointer()}, path) {
+		return
+	}
+	type entry struct {
+		path string
+		item reflect.Value
+	}
+	var entries []entry
+	for key, item := range v.Seq2() {
+		entries = append(entries, entry{fmt.Sprintf("%s[%v]", path, key), item})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	for _, e := range entries {
+		w.walk(e.item, e.path)
+	}
+}
