@@ -164,9 +164,10 @@ func TestStateOutsideTheSnapshotIsCaughtByARestore(t *testing.T) {
 
 func TestALatchThatOnlyARollbackRevealsIsCaught(t *testing.T) {
 	expect(t, steady(stepping(func(g *planted, ctx *room.Ctx) {
-		if ctx.Tick == 18 {
+		switch ctx.Tick {
+		case 18:
 			g.Count = g.Latch
-		} else if ctx.Tick == 23 {
+		case 23:
 			g.Latch = 1
 		}
 	})), Problem{Severity: Error, Code: "resim-mismatch", Tick: 18, Field: "state.count", Message: "when 8 ticks are rolled back"})
