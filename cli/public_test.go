@@ -22,9 +22,10 @@ func exposedProject(t *testing.T, module, public string) (folder string) {
 	source := fmt.Sprintf(`import { word } from "./part.js"; import list from "./list.json"; export default { contract: 1, init(ctx) { ctx.log(word, list, %q); } };`, secret)
 	beside := func(name string) string { return filepath.Join(filepath.Dir(module), name) }
 	folder = smallProject().with(tree{
-		"sametick.json": fmt.Sprintf(`{"module": %q, "page": "page/index.html", "public": %s}`, module, public),
+		"sametick.json": fmt.Sprintf(`{"module": %q, "page": "page/index.html", "bot": "public/bot.js", "public": %s}`, module, public),
 		module:          source, module + ".map": source, module + "~": source, module + ".bak": source, beside(".room.js.swp"): source,
 		beside("part.js"): `export const word = "` + secret + `";`, beside("list.json"): `["` + secret + `"]`,
+		"public/bot.js": `export { bot } from "./plan.js";`, "public/plan.js": `export function bot() { return "` + secret + `"; }`,
 		"public/.env": secret, "public/rules.ts": secret, "public/node_modules/a/index.js": secret, "../outside.txt": secret,
 	}).writeTo(t, filepath.Join(t.TempDir(), "game"))
 	in := func(name string) string { return filepath.Join(folder, name) }
@@ -81,7 +82,8 @@ func TestNoRequestReturnsAModulesSourceOrAFileOutsidePublic(t *testing.T) {
 			if layout.public != `"."` {
 				tree{"notes.txt": secret, "page/notes.txt": secret}.writeTo(t, folder)
 			}
-			_, url := serve(t, scripted(), "serve", folder)
+			c, url := serve(t, scripted(), "serve", folder)
+			wantParts(t, c.log.String(), "is not served", "soft.txt", "hard.txt")
 			if _, logo := rawGet(t, url, "/"+layout.logo); logo != "<svg/>" {
 				t.Fatalf("the public file reads %q", logo)
 			}

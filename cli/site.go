@@ -27,7 +27,7 @@ func (p *program) buildPage(ctx context.Context, game Game, options page.Options
 		return nil, err
 	}
 	for _, name := range site.Withheld() {
-		p.log.Warn("a public file is part of the module, so it is not served; a page that needs it can import it", "file", name)
+		p.log.Warn("a public file is not served, since it is a link or part of the module; a page that needs it can import it", "file", name)
 	}
 	return site, nil
 }

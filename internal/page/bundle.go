@@ -82,10 +82,17 @@ func bundle(files fs.FS, entries []api.EntryPoint, options Options, split bool) 
 
 func describe(messages []api.Message) error {
 	var problems []error
+	missing := map[MissingPackageError]bool{} // each is named once
 	for _, m := range messages {
 		problem, isOurs := m.Detail.(error)
 		if !isOurs {
 			problem = errors.New(m.Text)
+		}
+		if pkg, ok := errors.AsType[MissingPackageError](problem); ok {
+			if missing[pkg] {
+				continue
+			}
+			missing[pkg] = true
 		}
 		if at := m.Location; at != nil {
 			problem = fmt.Errorf("%s:%d:%d: %w", strings.TrimPrefix(at.File, gameTree+":"), at.Line, at.Column+1, problem)
@@ -99,7 +106,7 @@ func describe(messages []api.Message) error {
 type MissingPackageError struct{ Name string }
 
 func (e MissingPackageError) Error() string {
-	return fmt.Sprintf("the package %q is not installed, and a file's path starts with ./ or ../", e.Name)
+	return fmt.Sprintf("the package %q is not installed (a file's path would start with ./ or ../)", e.Name)
 }
 
 // linker gives esbuild its files.

@@ -94,7 +94,7 @@ func (s *Site) sum(document []byte) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }
 
-// Withheld are the private files that lie among the public ones.
+// Withheld are the links and the private files that lie among the public ones.
 func (s *Site) Withheld() []string { return s.static.withheld }
 
 // importedStyles are the style sheets that modules import, which no tag loads yet.

@@ -30,8 +30,8 @@ func (s *statics) list(address, name string) error {
 	case info.IsDir():
 		s.folders[name] = true
 		return s.listFolder(address, name)
-	case !info.Mode().IsRegular() || isSource(name) || isTooling(name):
-	case s.private.has(name):
+	case isSource(name) || isTooling(name):
+	case !info.Mode().IsRegular() || s.private.has(name):
 		s.withheld = append(s.withheld, name)
 	default:
 		s.paths[address] = name
