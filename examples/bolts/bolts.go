@@ -6,7 +6,7 @@ import "embed"
 // Module is the path of the room's module among Files.
 const Module = "room.ts"
 
-// Files are the game's sources.
+// Files are the module's sources.
 //
-//go:embed room.ts
+//go:embed room.ts rules.ts
 var Files embed.FS

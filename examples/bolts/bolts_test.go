@@ -2,16 +2,23 @@ package bolts_test
 
 import (
 	"fmt"
+	"log/slog"
 	"math"
 	"math/rand/v2"
+	"os"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/examples/arena"
 	"github.com/sametick/sametick/examples/bolts"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/roomtest"
 	"github.com/sametick/sametick/script"
+	"github.com/sametick/sametick/script/bot"
 )
 
 const players = 10
@@ -87,6 +94,23 @@ func TestItGivesTheArenasEntitiesAndEventsOnEveryTick(t *testing.T) {
 		if heard["hit"] < 100 || heard["beam"] < 50 || kills == 0 {
 			t.Errorf("seed %d: the match had only %v and %d kills", seed, heard, kills)
 		}
+	}
+}
+
+func TestItsBotsFindAndKillEachOther(t *testing.T) {
+	var log strings.Builder
+	program, err := bot.Load(os.DirFS(".."), "bolts/bot.ts", script.Options{Watchdog: time.Minute}, slog.New(slog.NewTextHandler(&log, nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	match := roomtest.New(t, load(t).New(), roomtest.Options{Seed: 1})
+	bots, beams := match.JoinBots(3, program.New), 0
+	bots[0].On("beam", func(client.Event) { beams++ })
+	match.RunUntil(time.Minute, func() bool {
+		return log.Len() > 0 || beams > 0 && slices.ContainsFunc(bots, func(c *roomtest.Client) bool { return c.Me() != nil && c.Me().Flags > 0 })
+	})
+	if log.Len() > 0 {
+		t.Error(log.String())
 	}
 }
 

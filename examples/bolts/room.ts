@@ -1,37 +1,23 @@
 // A twin-stick shooter for ten, with slow bolts that can be dodged and a rifle that hits what the shooter saw.
 
 import { type Ctx, defineRoom, type Entity } from "sametick/module";
+import {
+  BOLT_COOLDOWN,
+  BOLT_DAMAGE,
+  BOLT_TICKS,
+  type Bolts,
+  boltFrom,
+  EDGE,
+  FIRE,
+  FULL_HP,
+  RADIUS,
+  RIFLE,
+  RIFLE_COOLDOWN,
+  RIFLE_DAMAGE,
+  RIFLE_RANGE,
+} from "./rules.ts";
 
-export const FIRE = 1;
-export const RIFLE = 2;
-
-/** Of the square, from its centre: the preset's default. */
-const EDGE = 20;
-const FULL_HP = 100;
-const BODIES = { kinds: ["player"], radius: 0.6 };
-
-/** Units a second. */
-const BOLT_SPEED = 20;
-const BOLT_TICKS = 60;
-const BOLT_DAMAGE = 10;
-/** Inputs. */
-const BOLT_COOLDOWN = 10;
-
-const RIFLE_RANGE = 30;
-const RIFLE_DAMAGE = 25;
-/** Inputs. */
-const RIFLE_COOLDOWN = 30;
-
-export interface Bolts {
-  /** For each player, the input at which each weapon can next fire. */
-  state: { ready: Record<string, { bolt: number; rifle: number }> };
-  events: {
-    /** `hp` is what the target has left: at 0 it has respawned. */
-    hit: { by: string; target: string; hp: number };
-    /** A rifle's shot, from a point along a yaw for a length. */
-    beam: { by: string; x: number; y: number; yaw: number; length: number };
-  };
-}
+const BODIES = { kinds: ["player"], radius: RADIUS };
 
 export default defineRoom<Bolts>({
   contract: 1,
@@ -76,10 +62,7 @@ export default defineRoom<Bolts>({
 
 function fire(ctx: Ctx<Bolts>, playerId: string, yaw: number): void {
   const body = ctx.entities.get(playerId);
-  if (!body) return;
-  const vx = Math.cos(yaw) * BOLT_SPEED;
-  const vy = Math.sin(yaw) * BOLT_SPEED;
-  ctx.projectiles.launch({ kind: "bolt", x: body.x, y: body.y, z: body.z, vx, vy, vz: 0 });
+  if (body) ctx.projectiles.launch(boltFrom(body, yaw));
 }
 
 /** Says whether the bolt flies on. */

@@ -1,9 +1,9 @@
 import type { Entity } from "sametick";
-import { circle, type Pen } from "../../kit/shapes.ts";
-import type { Point, Stage } from "../../kit/stage.ts";
-import { FONT, NIGHT, WHITE } from "../../kit/theme.ts";
+import { circle, type Pen } from "../shapes.ts";
+import type { Point, Stage } from "../stage.ts";
+import { FONT, NIGHT, WHITE } from "../theme.ts";
 import { healthColour, type Look } from "./looks.ts";
-import { EDGE, FULL_HP, RADIUS } from "./rules.ts";
+import type { Rules } from "./rules.ts";
 
 /** How far the gun reaches from a body's centre. */
 export const MUZZLE = 1.05;
@@ -15,7 +15,7 @@ const ARROW_INSET = 14;
 const WIDEST_NAME = 150;
 
 /** In world units, as is the body. */
-export function drawFloor(pen: Pen): void {
+export function drawFloor(pen: Pen, { EDGE, RADIUS }: Rules): void {
   // A body's centre stops at the edge, so the wall stands a radius further out.
   const wall = EDGE + RADIUS;
   pen.fillStyle = "#10172c";
@@ -39,7 +39,7 @@ export function drawFloor(pen: Pen): void {
 }
 
 /** `flash` is 1 at a hit, and at most 0 once that is over. */
-export function drawBody(pen: Pen, body: Entity, look: Look, flash: number): void {
+export function drawBody(pen: Pen, { RADIUS }: Rules, body: Entity, look: Look, flash: number): void {
   const alpha = look.away ? AWAY_ALPHA : 1;
   pen.save();
   pen.translate(body.x, body.y);
@@ -73,7 +73,7 @@ export function drawBody(pen: Pen, body: Entity, look: Look, flash: number): voi
 }
 
 /** In CSS pixels: a body's name and health, or an arrow toward it if it is out of sight. */
-export function drawLabel(stage: Stage, body: Entity, look: Look): void {
+export function drawLabel(stage: Stage, { FULL_HP }: Rules, body: Entity, look: Look): void {
   const { pen, scale } = stage;
   const at = stage.toPixels(body);
   pen.save();
@@ -90,7 +90,7 @@ export function drawLabel(stage: Stage, body: Entity, look: Look): void {
     pen.fillText(look.away ? `${look.name} (away)` : look.name, at.x, top - height, WIDEST_NAME);
     pen.fillStyle = "#333f63";
     pen.fillRect(at.x - width / 2, top, width, height);
-    pen.fillStyle = healthColour(body.hp);
+    pen.fillStyle = healthColour(body.hp / FULL_HP);
     pen.fillRect(at.x - width / 2, top, (width * body.hp) / FULL_HP, height);
   }
   pen.restore();

@@ -1,10 +1,9 @@
 import type { Entity, Session } from "sametick";
-import { Effects } from "../../kit/effects.ts";
-import { drawBolt } from "../../kit/shapes.ts";
-import type { Point, Stage } from "../../kit/stage.ts";
-import { DANGER, NIGHT, WHITE } from "../../kit/theme.ts";
+import { Effects } from "../effects.ts";
+import type { Point, Stage } from "../stage.ts";
+import { DANGER, NIGHT, WHITE } from "../theme.ts";
 import { lookOf } from "./looks.ts";
-import { type Beam, beamLength, FULL_HP, type Hit } from "./rules.ts";
+import { type Beam, beamLength, type Hit, type Rules } from "./rules.ts";
 import { drawBody, drawFloor, drawLabel, MUZZLE } from "./shapes.ts";
 
 const FLASH_MS = 160;
@@ -24,11 +23,13 @@ interface Trace extends Point {
 export class Scene {
   readonly #stage: Stage;
   readonly #session: Session;
+  readonly #rules: Rules;
   readonly #effects: Effects;
   #traces = new Map<string, Trace>();
   #drawnAt = Number.NEGATIVE_INFINITY;
 
-  constructor(stage: Stage, session: Session) {
+  constructor(stage: Stage, session: Session, rules: Rules) {
+    this.#rules = rules;
     this.#stage = stage;
     this.#session = session;
     this.#effects = new Effects(stage);
@@ -43,11 +44,12 @@ export class Scene {
     if (!me) return;
     const { yaw } = this.#session.input;
     const others = this.#bodies().filter((body) => body.id !== me.id);
-    this.#showBeam({ by: this.#session.id, x: me.x, y: me.y, yaw, length: beamLength(me, yaw, others) });
+    this.#showBeam({ by: this.#session.id, x: me.x, y: me.y, yaw, length: beamLength(this.#rules, me, yaw, others) });
     this.#effects.shake(SHAKE.recoil);
   }
 
-  draw(now: number): void {
+  /** `drawOther` draws each entity that is no body, in world units. It is given the colour of its player. */
+  draw(now: number, drawOther: (entity: Entity, colour: string) => void): void {
     const stage = this.#stage;
     const bodies = this.#bodies();
     this.#traces = new Map(bodies.map((body) => [body.id, this.#trace(body)]));
@@ -55,16 +57,16 @@ export class Scene {
 
     stage.clear(NIGHT);
     stage.inWorld();
-    drawFloor(stage.pen);
+    drawFloor(stage.pen, this.#rules);
     for (const entity of this.#session.entities()) {
-      if (entity.kind === "bolt") drawBolt(stage.pen, entity, lookOf(this.#session, entity.src).colour);
+      if (entity.kind !== "player") drawOther(entity, lookOf(this.#session, entity.src || entity.owner).colour);
     }
     for (const body of bodies) {
       const sinceHit = now - (this.#traces.get(body.id)?.hitAt ?? 0);
-      drawBody(stage.pen, body, lookOf(this.#session, body.owner), Math.min(1, 1 - sinceHit / FLASH_MS));
+      drawBody(stage.pen, this.#rules, body, lookOf(this.#session, body.owner), Math.min(1, 1 - sinceHit / FLASH_MS));
     }
     stage.inPixels();
-    for (const body of bodies) drawLabel(stage, body, lookOf(this.#session, body.owner));
+    for (const body of bodies) drawLabel(stage, this.#rules, body, lookOf(this.#session, body.owner));
     this.#effects.draw(now);
   }
 
@@ -102,7 +104,7 @@ export class Scene {
     const target = lookOf(this.#session, hit.target);
     const shooter = lookOf(this.#session, hit.by);
     const damage = Math.round(trace.hp - hit.hp);
-    trace.hp = hit.hp || FULL_HP;
+    trace.hp = hit.hp || this.#rules.FULL_HP;
     trace.hitAt = performance.now();
     this.#effects.burst(trace, shooter.colour, 10, 1.9);
     if (damage > 0) this.#effects.float(trace, `${damage}`, target.own ? DANGER : WHITE, shooter.own ? 0.85 : 0.55);

@@ -1,6 +1,5 @@
 import type { Session } from "sametick";
-import { DANGER, OWN_COLOUR, seatColour, WHITE } from "../../kit/theme.ts";
-import { FULL_HP } from "./rules.ts";
+import { DANGER, OWN_COLOUR, seatColour, WHITE } from "../theme.ts";
 
 export interface Look {
   name: string;
@@ -18,7 +17,8 @@ export function lookOf(session: Session, id: string): Look {
   return { name, colour: own ? OWN_COLOUR : seatColour(player.seat), own, away: player.away };
 }
 
-export function healthColour(hp: number): string {
-  if (hp > FULL_HP * 0.6) return "#5ee68a";
-  return hp > FULL_HP * 0.3 ? "#ffc145" : DANGER;
+/** `health` is from 0 to 1. */
+export function healthColour(health: number): string {
+  if (health > 0.6) return "#5ee68a";
+  return health > 0.3 ? "#ffc145" : DANGER;
 }

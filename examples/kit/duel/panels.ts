@@ -1,14 +1,15 @@
 import type { Session } from "sametick";
-import { Gauge } from "../../kit/gauge.ts";
-import type { Hud } from "../../kit/hud.ts";
-import { Scoreboard } from "../../kit/scoreboard.ts";
+import { Gauge } from "../gauge.ts";
+import type { Hud } from "../hud.ts";
+import { Scoreboard } from "../scoreboard.ts";
 import { healthColour, lookOf } from "./looks.ts";
-import { FULL_HP, type Hit } from "./rules.ts";
+import type { Hit, Rules } from "./rules.ts";
 
-/** The arena's part of the HUD: scores, kills, health and cooldowns. */
+/** A duel's part of the HUD: scores, kills, health and cooldowns. */
 export class Panels {
   readonly #hud: Hud;
   readonly #session: Session;
+  readonly #rules: Rules;
   readonly #scoreboard: Scoreboard;
   readonly #health: Gauge;
   readonly #bolt: Gauge;
@@ -16,7 +17,8 @@ export class Panels {
   /** Own kills since the last own death. */
   #streak = 0;
 
-  constructor(hud: Hud, session: Session) {
+  constructor(hud: Hud, session: Session, rules: Rules) {
+    this.#rules = rules;
     this.#hud = hud;
     this.#session = session;
     this.#scoreboard = new Scoreboard(hud, ["Kills", "Deaths"]);
@@ -30,7 +32,8 @@ export class Panels {
 
   show(boltCharge: number, rifleCharge: number): void {
     const hp = Math.round(this.#session.me()?.hp ?? 0);
-    this.#health.show(`Health ${hp}`, hp / FULL_HP, healthColour(hp));
+    const health = hp / this.#rules.FULL_HP;
+    this.#health.show(`Health ${hp}`, health, healthColour(health));
     this.#bolt.showCharge("Bolt", boltCharge);
     this.#rifle.showCharge("Rifle", rifleCharge);
 
