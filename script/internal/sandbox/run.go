@@ -122,6 +122,9 @@ func (g *game) begin(steps int) {
 }
 
 func (g *game) poll(steps int) (stop bool) {
+	if !g.running { // the engine also allocates between hooks, and that time is not the script's
+		return false
+	}
 	g.steps -= steps
 	g.watch()
 	return g.steps < 0 || g.stopped != nil

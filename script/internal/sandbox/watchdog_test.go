@@ -53,3 +53,12 @@ func TestTheWatchdogDoesNotWaitForAPollAfterASlowOperator(t *testing.T) {
 		t.Errorf("it went on for %d rounds", len(g.logs))
 	}
 }
+
+func TestTimeBetweenHooksIsNotTheScripts(t *testing.T) {
+	g := impatient(t, `export default { contract: 1 }`)
+	time.Sleep(time.Millisecond)
+	// As when state is encoded, the engine allocates while no hook runs.
+	if g.js.Free(g.js.NewString(strings.Repeat("é", 1<<16))); g.stopped != nil {
+		t.Error(g.stopped)
+	}
+}
