@@ -16,7 +16,7 @@ export interface Config<Game extends RoomTypes = RoomTypes> {
   tickHz?: number;
   /** Seats, from 1 to 256. The default is 16. */
   maxPlayers?: number;
-  /** How many may watch, from 0 to 256. The default is 16. */
+  /** How many may watch, from 0 to 256. The default is 16, and 0 under a `viewRadius`. */
   maxSpectators?: number;
   /** Moves each player's body before `onInput`, and lets their client predict it. */
   preset?: { name: "topdown" | "firstperson" | "vehicle"; params?: Readonly<Record<string, number>> };
@@ -39,3 +39,10 @@ export interface Config<Game extends RoomTypes = RoomTypes> {
   /** Who simulates. */
   sync?: "authority";
 }
+
+type Optional = "preset" | "lagComp" | "viewRadius";
+
+/** A round's settings, with their defaults filled in. */
+export type FullConfig<Game extends RoomTypes = RoomTypes> = Required<Omit<Config<Game>, Optional>> & {
+  [Key in Optional]?: Required<NonNullable<Config<Game>[Key]>>;
+};

@@ -1,3 +1,4 @@
+import type { FullConfig } from "./config.ts";
 import type { Entities } from "./entities.ts";
 import type { Projectiles, Rewind, RoomWorld } from "./shots.ts";
 import type { Declared, RoomTypes } from "./types.ts";
@@ -47,6 +48,8 @@ export interface Ctx<Game extends RoomTypes = RoomTypes> {
   /** A tick's length in seconds. */
   readonly dt: number;
   readonly room: { readonly id: string; readonly code: string };
+  /** The round's, as `setup` left it, with the preset's parameters too. Each read makes a copy, so keep it for the hook. */
+  readonly config: Readonly<FullConfig<Game>>;
   /** The round's options, or `{}`. They come from the client that made the room, so check them in `setup`. */
   readonly options: Readonly<Declared<Game, "options">>;
   /**

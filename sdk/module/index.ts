@@ -5,7 +5,7 @@ import type { RoomTypes } from "./types.ts";
 
 export type { Vec3, WorldSpec } from "../sim/collide.ts";
 export type { Bot, BotSession } from "./bot.ts";
-export type { Config, FieldSpec } from "./config.ts";
+export type { Config, FieldSpec, FullConfig } from "./config.ts";
 export type { Audience, Ctx, LeaveReason, Player } from "./ctx.ts";
 export type { Entities, Entity, EntityFields, Visibility } from "./entities.ts";
 export type { RoomModule, Setup } from "./room.ts";

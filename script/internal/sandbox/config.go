@@ -85,6 +85,35 @@ func setting[T int | float64](name string, given, into *T, zero T) error {
 	return nil
 }
 
+// config is the round's as a module would write it, with its defaults filled in.
+func (g *game) config(quickjs.Args) quickjs.Value {
+	c, fields := &g.ctx.Config, g.js.Hold(g.js.NewObject())
+	for _, f := range c.Fields {
+		kind := "f32"
+		if f.Type == room.I32 {
+			kind = "i32"
+		}
+		g.js.DefineKey(fields, f.Name, g.plain(map[string]any{"type": kind, "ownerOnly": f.OwnerOnly, "blend": f.Blend}))
+	}
+	members := map[string]any{
+		"tickHz": c.TickHz, "maxPlayers": c.MaxPlayers, "maxSpectators": max(c.MaxSpectators, 0), "maxEntities": c.MaxEntities,
+		"precision": max(c.Precision, 0), "reconnectSeconds": max(c.ReconnectSeconds, 0),
+		"inputs": append([]string{}, c.Inputs...), "version": c.Version, "sync": "authority",
+	}
+	if c.Preset.Name != "" {
+		members["preset"] = c.Preset
+	}
+	if c.LagComp != (room.LagComp{}) {
+		members["lagComp"] = c.LagComp
+	}
+	if c.ViewRadius > 0 {
+		members["viewRadius"] = c.ViewRadius
+	}
+	config := g.plain(members)
+	g.js.DefineKey(config, "fields", fields.Dup())
+	return config
+}
+
 func checkSync(model string) error {
 	if model == "" || model == "authority" {
 		return nil

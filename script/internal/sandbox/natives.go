@@ -29,6 +29,7 @@ var natives = slices.Concat(mathNatives(), sessionNatives, []native{
 
 	{"get.players", (*game).players, false},
 	{"get.options", func(g *game, _ quickjs.Args) quickjs.Value { return g.options(g.ctx.Options) }, false},
+	{"get.config", (*game).config, false},
 	{"ctx.random", (*game).random, false},
 	{"ctx.between", (*game).between, false},
 	{"ctx.player", (*game).findPlayer, false},

@@ -12,7 +12,7 @@ interface Natives {
   projectiles: Group;
   rewind: Group;
   world: Group;
-  get: Record<"players" | "options" | "origin" | "hash", Native>;
+  get: Record<"players" | "options" | "config" | "origin" | "hash", Native>;
   host: Record<"log" | "now" | "freeze", Native>;
 }
 
@@ -96,7 +96,11 @@ function createRealm(natives: Natives): object {
     Object.defineProperty(ctx, key, { writable: false });
   }
   Object.seal(
-    Object.defineProperties(ctx, { players: getter(natives.get.players), options: getter(natives.get.options) }),
+    Object.defineProperties(ctx, {
+      players: getter(natives.get.players),
+      options: getter(natives.get.options),
+      config: getter(natives.get.config),
+    }),
   );
 
   // With an exec of its own, the engine replaces all of a pattern's matches without taking a step.
