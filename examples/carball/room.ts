@@ -13,7 +13,7 @@ const KICKOFF_FUEL = 0.34;
 const PAD_REACH = 170;
 const PAD_TICKS = 6 * TICK_HZ;
 
-const BALL = resolveBallParams({ radius: BALL_RADIUS, maxSpeed: 3600, carRadius: CAR.radius, carHeight: CAR.height });
+const BALL = resolveBallParams({ radius: BALL_RADIUS, maxSpeed: 2600, carRadius: CAR.radius, carHeight: CAR.height });
 
 export default defineRoom<Carball>({
   contract: 1,
@@ -128,10 +128,12 @@ function moveBall(ctx: Ctx<Carball>): void {
     stood[body.id] = { x: body.x, y: body.y, z: body.z };
     return { body, from };
   });
-  const { changed, car } = stepBall(ctx, ball, BALL, cars);
+  const { changed, struckBy } = stepBall(ctx, ball, BALL, cars);
   if (changed) launch(ctx);
-  const striker = bodies[car];
-  if (striker) touched[striker.flags] = striker.id;
+  for (const index of struckBy) {
+    const striker = bodies[index];
+    if (striker) touched[striker.flags] = striker.id;
+  }
 }
 
 /** Each client works out the flight from here, so the ball crosses the network only when that changes. */

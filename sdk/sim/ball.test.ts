@@ -94,7 +94,7 @@ test.each([20, 30, 60])("at %i Hz a hit is the same wherever in the tick it fall
     const x = -50 - 72 - share * move;
     const car = { from: { x, y: 0, z: 0 }, body: { x: x + move, y: 0, z: 0, vx: 2000, vy: 0, vz: 0 } };
     const step = stepBall({ tick: 1, dt: 1 / hz, world: FLOOR }, ball, params, [parked(900, 0), car]);
-    expect(step).toEqual({ changed: true, car: 1 });
+    expect(step).toEqual({ changed: true, struckBy: [1] });
     expect(ball).toMatchObject({ vx: expect.closeTo(0.8 * gained, 1), vz: expect.closeTo(0.6 * gained, 1) });
   }
 });
@@ -137,7 +137,7 @@ describe.each([30, 60])("fuzzed at %i Hz", (hz) => {
           // Jitter brings a tick no input, or several.
           for (let n = Math.floor(random() * 3); n > 0; n--) stepVehicle(body, input, VEHICLE_DEFAULTS, dt, ARENA);
         }
-        hits += Number(stepBall({ tick, dt, world: ARENA }, ball, params, cars).car >= 0);
+        hits += stepBall({ tick, dt, world: ARENA }, ball, params, cars).struckBy.length;
         deepest = Math.max(deepest, ARENA.sphereContacts(ball, radius)[0]?.depth ?? 0);
         furthest = Math.max(furthest, Math.abs(ball.x), Math.abs(ball.y), Math.abs(ball.z - TOP / 2) + SIDE - TOP / 2);
         fastest = Math.max(fastest, speed(ball));
@@ -150,7 +150,7 @@ describe.each([30, 60])("fuzzed at %i Hz", (hz) => {
   });
 
   test("among parked cars a ball gains no energy, and comes to rest", () => {
-    for (let seed = 0; seed < 150; seed++) {
+    for (let seed = 0; seed < 400; seed++) {
       const random = seeded(seed);
       const around = (reach: number) => (2 * random() - 1) * reach;
       const cars = Array.from({ length: 8 }, () => parked(around(750), around(750)));

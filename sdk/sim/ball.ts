@@ -26,8 +26,8 @@ export interface BallRoom {
 export interface BallStep {
   /** The ball has left its flight, so launch it again. */
   changed: boolean;
-  /** The index of the last moving car that struck it, or -1. */
-  car: number;
+  /** The indices of the moving cars that struck it, in the order of their impacts. */
+  struckBy: number[];
 }
 
 const MAX_BOUNCES = 8;
@@ -48,7 +48,7 @@ export function stepBall(
   cars: readonly Car[] = [],
 ): BallStep {
   const { dt } = room;
-  if (!(dt > 0)) return { changed: false, car: -1 };
+  if (!(dt > 0)) return { changed: false, struckBy: [] };
   const roll = new Roll(room, ball, params, cars);
   // Half of the pull on each side of a straight move ends exactly on the parabola.
   roll.fall();
@@ -79,14 +79,14 @@ export function stepBall(
       g,
     });
   }
-  return { changed, car: roll.car };
+  return { changed, struckBy: roll.struckBy };
 }
 
 /** A ball in the course of a tick. Each of its moves is swept, so nothing can put it through a wall. */
 class Roll {
   at: Vec3;
   velocity: Vec3;
-  car = -1;
+  readonly struckBy: number[] = [];
   readonly #drives: Drive[];
 
   constructor(
@@ -178,7 +178,7 @@ class Roll {
     if (into <= 0) return;
     const rebound = into > impactSpeed ? into * restitution + kick * Math.max(0, Math.min(push, into)) : 0;
     this.velocity = plus(this.velocity, normal, into + rebound);
-    this.car = drive.index;
+    this.struckBy.push(drive.index);
     this.#cap();
   }
 
