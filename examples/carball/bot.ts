@@ -10,8 +10,9 @@ type Spot = { x: number; y: number };
 /** The last tick at which the car moved, and the one until which it backs away from a wall. */
 let movedAt = 0;
 let reverseUntil = 0;
-/** How far beside the goal's middle it aims, so that no two kickoffs are alike. */
+/** Drawn for each kickoff, so that no two are alike: how far beside the goal's middle it aims, and how it saves boost. */
 let aside = 0;
+let caution = 0;
 
 export function bot(session: Session<Carball>, random: () => number): void {
   const { input, tick, tickHz } = session;
@@ -20,7 +21,8 @@ export function bot(session: Session<Carball>, random: () => number): void {
   const ball = entities.find(({ kind }) => kind === "ball");
   if (!me || !ball || session.shared.phase !== "play") {
     Object.assign(input, { moveX: 0, moveY: 0, buttons: 0 });
-    aside = (random() - 0.5) * 900;
+    aside = (random() - 0.5) * 2400;
+    caution = random() * 1.5;
     movedAt = tick;
     return;
   }
@@ -40,7 +42,7 @@ export function bot(session: Session<Carball>, random: () => number): void {
   // A slower car turns in a smaller circle.
   input.moveY = off > 0.6 && speed > 600 && apart(me, target) < 900 ? -1 : way;
   input.buttons =
-    (off < 0.25 && way > 0 && nearer === 0 ? BOOST : 0) |
+    (off < 0.25 && way > 0 && apart(me, target) > 1200 * caution ? BOOST : 0) |
     (off > 1.8 ? DRIFT : 0) |
     (range < 450 && ball.z > 200 && ball.z < 400 ? JUMP : 0);
 }
@@ -50,15 +52,21 @@ function attack(me: Entity, ball: Entity): Spot {
   const range = apart(me, ball);
   const seconds = Math.min(0.8, range / 1800);
   const ahead = { x: ball.x + ball.vx * seconds, y: ball.y + ball.vy * seconds };
-  const shot = Math.atan2(aside - ahead.y, forward(me.flags) * (LENGTH + 200) - ahead.x);
-  const askew = Math.abs(turnBetween(shot, Math.atan2(ahead.y - me.y, ahead.x - me.x)));
-  const behind = 70 + Math.min(askew, 1.5) * Math.min(range * 0.35, 500);
-  return onPitch(ahead.x - Math.cos(shot) * behind, ahead.y - Math.sin(shot) * behind);
+  const shot = Math.atan2(
+    aside * (1 - Math.abs(ahead.x) / LENGTH) - ahead.y,
+    forward(me.flags) * (LENGTH + 200) - ahead.x,
+  );
+  const askew = turnBetween(shot, Math.atan2(ahead.y - me.y, ahead.x - me.x));
+  // From the wrong side it goes round the ball, not through it into its own goal.
+  const wrongSide = Math.abs(askew) > 1.5;
+  const behind = wrongSide ? 600 : 70 + Math.abs(askew) * Math.min(range * 0.35, 500);
+  const from = wrongSide ? shot + Math.sign(askew) * 0.8 : shot;
+  return onPitch(ahead.x - Math.cos(from) * behind, ahead.y - Math.sin(from) * behind);
 }
 
 /** Between the ball and its own goal. The more teammates are ahead of it, the deeper it stays. */
 function cover(me: Entity, ball: Entity, nearer: number): Spot {
-  return onPitch(ball.x - forward(me.flags) * 1300 * nearer, ball.y / (1 + nearer));
+  return onPitch(ball.x + ball.vx / 2 - forward(me.flags) * 1800 * nearer, (ball.y + ball.vy / 2) / (1 + nearer));
 }
 
 function onPitch(x: number, y: number): Spot {

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"testing"
+	"time"
 
 	"github.com/sametick/sametick/examples/internal/exampletest"
 	"github.com/sametick/sametick/room"
@@ -35,7 +36,7 @@ type shared struct {
 }
 
 func open(tb testing.TB, cars int) match {
-	return match{exampletest.Open(tb, os.DirFS(".."), "carball/room.ts", 1, cars), cars}
+	return match{exampletest.Open(tb, os.DirFS(".."), "carball/room.ts", cars), cars}
 }
 
 func (m match) shared() (s shared) {
@@ -124,7 +125,7 @@ func TestTheBallStaysInTheHallAndComesToRestAmongParkedCars(t *testing.T) {
 			m.Play()
 			at, velocity, inPlay := m.ball()
 			speed = velocity.Length()
-			if beyond := max(math.Abs(at.X)-length, math.Abs(at.Y)-width, at.Z-height, -at.Z); inPlay && (beyond > 1-radius || speed > 3601) {
+			if beyond := max(math.Abs(at.X)-length, math.Abs(at.Y)-width, at.Z-height, -at.Z); inPlay && (beyond > 1-radius || speed > 2601) {
 				t.Fatalf("seed %d, tick %d: the ball is at %v, at speed %v", seed, m.Tick(), at, speed)
 			}
 			return at.Z + speed*speed/(2*pull), speed
@@ -156,6 +157,13 @@ func TestTheBallStaysInTheHallAndComesToRestAmongParkedCars(t *testing.T) {
 	}
 	if rests == 0 {
 		t.Error("no match left a ball to roll to rest")
+	}
+}
+
+func TestTheBotsScore(t *testing.T) {
+	m := match{Match: exampletest.PlayBots(t, os.DirFS(".."), "carball", 2, time.Minute)}
+	if s := m.shared(); s.Score[0]+s.Score[1] == 0 {
+		t.Errorf("after a minute: %+v", s)
 	}
 }
 

@@ -8,7 +8,7 @@ export const LENGTH = 3000;
 export const WIDTH = 2000;
 export const HEIGHT = 1400;
 /** Its width is from the middle to a post. */
-export const GOAL = { width: 650, height: 640, depth: 500 };
+export const GOAL = { width: 550, height: 520, depth: 500 };
 
 const WALL = 100;
 const BANK = 300;

@@ -11,6 +11,7 @@ import (
 	"os"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/sametick/sametick/examples/internal/exampletest"
 	"github.com/sametick/sametick/internal/workload/maps"
@@ -43,7 +44,7 @@ func open(tb testing.TB, players int, world collide.Spec, spawns [2][]collide.Ve
 		tb.Fatal(err)
 	}
 	files["map.ts"] = &fstest.MapFile{Data: fmt.Appendf(nil, "export const [WORLD, SPAWNS] = %s;", data)}
-	return exampletest.Open(tb, files, "room.ts", 1, players)
+	return exampletest.Open(tb, files, "room.ts", players)
 }
 
 // duel puts team 1 at the origin and team 2 along x, on a floor.
@@ -105,6 +106,16 @@ func TestAGrenadeBouncesBackOffAWallAndSparesWhoIsBehindIt(t *testing.T) {
 	blasts := m.Wait(2 * tickHz)["blast"]
 	if own, enemy := m.Find("p0").HP, m.Find("p1").HP; blasts != 1 || own == 100 || enemy != 100 || len(m.Entities()) != 2 {
 		t.Errorf("%d blasts left the thrower %v, the enemy %v and %d entities", blasts, own, enemy, len(m.Entities()))
+	}
+}
+
+func TestTheBotsFindAndFightEachOther(t *testing.T) {
+	var shared struct {
+		Score [2]int `json:"score"`
+	}
+	exampletest.PlayBots(t, os.DirFS(".."), "shooter", 4, 30*time.Second).Read(&shared)
+	if min(shared.Score[0], shared.Score[1]) == 0 {
+		t.Errorf("after half a minute the score is %v", shared.Score)
 	}
 }
 

@@ -1,15 +1,47 @@
-// Package exampletest steps an example's module in a room, with no network.
+// Package exampletest plays an example's module, with no sockets.
 package exampletest
 
 import (
 	"fmt"
 	"io/fs"
+	"log/slog"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/roomtest"
 	"github.com/sametick/sametick/script"
+	"github.com/sametick/sametick/script/bot"
 )
+
+var patient = script.Options{Watchdog: time.Minute}
+
+func load(tb testing.TB, files fs.FS, module string) room.Game {
+	tb.Helper()
+	program, err := script.Load(files, module, patient)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return program.New()
+}
+
+// PlayBots lets a project's bots play its room for a virtual time, and returns the room.
+// It fails the test if the room or a bot has a fault.
+func PlayBots(t *testing.T, files fs.FS, project string, bots int, length time.Duration) *Match {
+	t.Helper()
+	var log strings.Builder
+	program, err := bot.Load(files, project+"/bot.ts", patient, slog.New(slog.NewTextHandler(&log, nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	match := roomtest.New(t, load(t, files, project+"/room.ts"), roomtest.Options{Seed: 1})
+	match.JoinBots(bots, program.New)
+	if match.Run(length); log.Len() > 0 || len(match.Faults()) > 0 {
+		t.Fatal(log.String(), match.Faults())
+	}
+	return &Match{Room: match.Room(), tb: t}
+}
 
 // Match is a room whose players each send one input a tick.
 type Match struct {
@@ -19,13 +51,9 @@ type Match struct {
 }
 
 // Open loads a module, and seats players whose ids are p0, p1 and so on.
-func Open(tb testing.TB, files fs.FS, module string, seed uint64, players int) *Match {
+func Open(tb testing.TB, files fs.FS, module string, players int) *Match {
 	tb.Helper()
-	program, err := script.Load(files, module, script.Options{Watchdog: time.Minute})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	r, err := room.New(program.New(), room.Header{Seed: seed})
+	r, err := room.New(load(tb, files, module), room.Header{Seed: 1})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -67,7 +67,7 @@ export class Scene {
     camera.position.set(eye.x, eye.y, settled ? eye.z : THREE.MathUtils.lerp(camera.position.z, eye.z, ease));
     camera.lookAt(camera.position.clone().add(aimOf(this.session.input)));
     this.#kick *= 1 - ease;
-    this.#rifle.position.set(7, -7, -16 + 3 * this.#kick);
+    this.#rifle.position.set(8, -8, -21 + 3 * this.#kick);
     this.#rifle.visible = alive;
   }
 

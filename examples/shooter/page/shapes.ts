@@ -14,13 +14,14 @@ export function colourOfSolid({ min, max }: THREE.Box3, ramp: boolean): string {
   if (ramp || (x === 32 && y <= 160 && z % 16 === 0)) return "#e8c33f";
   if (z === 160) return teamOf(min.x < 0 ? 1 : 2).colour;
   if (z > 200) return "#b9c0cc";
-  return Math.max(x, y) > 300 ? "#7f8fa8" : "#b0703c";
+  return Math.max(x, y) > 300 ? "#7f8fa8" : "#6f9160";
 }
 
 export function buildRifle(): THREE.Object3D {
   return new THREE.Group().add(
     brick([15, 2.2, 3], [3, 0, 0], paint(STEEL)),
     brick([11, 1, 1], [16, 0, 0.6], paint("#1b2030")),
+    brick([12, 1.8, 3.4], [-10, 0, -0.6], paint("#6b4a2f")),
     brick([8, 1.2, 0.7], [5, 0, 1.8], paint("#8d99b5")),
     brick([0.6, 0.4, 1.4], [20, 0, 1.6], paint("#7ee05a", true)),
     brick([2.5, 1.6, 5], [6, 0, -3.5], paint("#1b2030")),
