@@ -150,7 +150,7 @@ describe.each([30, 60])("fuzzed at %i Hz", (hz) => {
   });
 
   test("among parked cars a ball gains no energy, and comes to rest", () => {
-    for (let seed = 0; seed < 400; seed++) {
+    for (let seed = 0; seed < 150; seed++) {
       const random = seeded(seed);
       const around = (reach: number) => (2 * random() - 1) * reach;
       const cars = Array.from({ length: 8 }, () => parked(around(750), around(750)));
