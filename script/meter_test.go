@@ -50,6 +50,8 @@ func TestABuiltInsWorkCountsAgainstTheBudget(t *testing.T) {
 		`for (let i = 0; i < 9999; i++) new ArrayBuffer(1e7)`,
 		`for (let i = 0, seen = new Set(); i < 9999; i++) seen.has(text)`,
 		`(1n << 1000000n).toString()`,
+		`BigInt("9".repeat(3e5))`,
+		`"\u0301\u0316".repeat(1e5).normalize()`,
 		`/a*b/.test(text)`,
 		`/(a*)\1b/.test(text)`,
 		`text.slice(2e5).replace(/a{1,99}b|a/g, "")`,

@@ -30,6 +30,7 @@ const (
 	sorting
 	flattening
 	matching
+	quadratic // in its text
 )
 
 // tariffs go by a built-in's name, since the methods of one name work alike in every class.
@@ -47,6 +48,7 @@ var tariffs = func() map[string]tariff {
 		sorting:    "sort toSorted",
 		flattening: "flat",
 		matching:   "exec",
+		quadratic:  "normalize BigInt",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			byName[name] = t
@@ -105,6 +107,9 @@ func (b bill) before() int {
 			depth = endless
 		}
 		items += nested(b.this, max(depth, 1), 0)
+	case quadratic:
+		length := textSize(b.this) + textSize(first)
+		items += length * length / itemsPerStep
 	case matching:
 		// The engine counts its moves, but one move compares a whole backreference.
 		const harmless = 1 << 14
