@@ -1,3 +1,7 @@
+//go:build !race
+
+// One goroutine plays these matches. The tests of the command run validate under the race detector.
+
 package validate
 
 import (
