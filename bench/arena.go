@@ -14,6 +14,7 @@ const (
 	udpCase      = "arena-udp"
 	wsCase       = "arena-ws"
 	tlsCase      = "arena-tls"
+	scriptCase   = "bolts-ws"
 	udpFloorCase = "floor-udp"
 	wsFloorCase  = "floor-ws"
 	udpFarCase   = "far-udp"
@@ -41,6 +42,7 @@ func arenaTable() table {
 			{name: udpCase, run: enginePlay{transport: udp, players: usualPlayers}.run},
 			{name: wsCase, run: enginePlay{transport: webSocket, players: usualPlayers}.run},
 			{name: tlsCase, run: enginePlay{transport: webSocket, players: usualPlayers, secure: true}.run},
+			{name: scriptCase, run: enginePlay{game: "bolts", transport: webSocket, players: usualPlayers}.run},
 			{name: udpFloorCase, needs: udpCase, run: floorPlay{transport: udp, like: udpCase}.run},
 			{name: wsFloorCase, needs: wsCase, run: floorPlay{transport: webSocket, like: wsCase}.run},
 			{name: udpFarCase, run: enginePlay{transport: udp, players: usualPlayers, latencyMs: farLatencyMs}.run},
@@ -54,6 +56,7 @@ func arenaTable() table {
 			beside("Players a core: UDP", udpCase, playersACore, 0, timesPeer(5)),
 			beside("Players a core: WebSocket", wsCase, playersACore, 0, timesPeer(3)),
 			beside("Players a core: WebSocket with TLS", tlsCase, playersACore, 0, goal{}),
+			beside("Players a core: TypeScript game, WebSocket", scriptCase, playersACore, 0, timesPeer(1.5)),
 			beside("Players a core: floor on UDP", udpFloorCase, playersACore, 0, goal{}),
 			beside("Players a core: floor on WebSocket", wsFloorCase, playersACore, 0, goal{}),
 
@@ -74,6 +77,7 @@ func arenaTable() table {
 			beside("Memory, MiB: UDP", udpCase, residentMiB, 1, halfOfPeer),
 			beside("Memory, MiB: WebSocket", wsCase, residentMiB, 1, halfOfPeer),
 			beside("Memory, MiB: WebSocket with TLS", tlsCase, residentMiB, 1, goal{}),
+			beside("Memory, MiB: TypeScript game, WebSocket", scriptCase, residentMiB, 1, goal{}),
 
 			{label: "Tick lateness p99, ms: UDP", own: source{udpCase, lateMs}, decimals: 1},
 			{label: "Tick lateness p99, ms: WebSocket", own: source{wsCase, lateMs}, decimals: 1},

@@ -25,12 +25,17 @@ const (
 const kB = 1000
 
 func countAllocations(ctx context.Context, r *rig, _ results) (figures, error) {
-	out, err := r.goTool(ctx, "test", "-run", "^$", "-bench", "SteadyTick", "-benchmem", "./internal/match")
-	if err != nil {
-		return nil, err
-	}
-	most, err := largestMetric(out, allocations)
+	most, err := r.benchmark(ctx, "./internal/match", "SteadyTick", allocations)
 	return figures{allocations: most}, err
+}
+
+// benchmark runs a package's Go benchmark, and returns what it reports in a unit.
+func (r *rig) benchmark(ctx context.Context, folder, pattern, unit string) (float64, error) {
+	out, err := r.goTool(ctx, "test", "-run", "^$", "-bench", pattern, folder)
+	if err != nil {
+		return 0, err
+	}
+	return largestMetric(out, unit)
 }
 
 // largestMetric is the worst that any of a Go benchmark's lines reports in a unit.
