@@ -7,7 +7,6 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"net/http"
 	"os"
 	"os/exec"
@@ -29,7 +28,8 @@ func TestAProjectFromEachTemplateTypeChecksPassesItsTestsAndPlays(t *testing.T) 
 			folder := filepath.Join(parent, "Mon jeu é")
 			inFolder := func(program string, args ...string) *exec.Cmd {
 				command := exec.CommandContext(t.Context(), program, args...)
-				command.Dir, command.Env = folder, append(os.Environ(), asProgram+"=1", "SAMETICK="+self, "GOWORK=off", "GOPROXY=off", "NO_COLOR=1")
+				command.Dir, command.Env = folder, append(os.Environ(), asProgram+"=1", "SAMETICK="+self, "GOWORK=off", "GOPROXY=off", "NO_COLOR=1",
+					"npm_config_update_notifier=false", "PATH="+filepath.Join(root, "node_modules/.bin")+":"+os.Getenv("PATH"))
 				return command
 			}
 			mustRun(t, sametick(t, "new", folder, "--template", game.Name, "--engine", root))
@@ -43,11 +43,9 @@ func TestAProjectFromEachTemplateTypeChecksPassesItsTestsAndPlays(t *testing.T) 
 					t.Errorf("no test ran:\n%s", output)
 				}
 			}
-			mustRun(t, inFolder(filepath.Join(root, "node_modules/.bin/tsc")))
-			mustRun(t, inFolder(filepath.Join(root, "node_modules/.bin/vitest"), "run"))
-			project, _ := fs.ReadFile(game.Files, game.Project+"/sametick.json")
-			hasPage := game.Page != "" || strings.Contains(string(project), `"page"`)
-			wantToPlay(t, inFolder(program, "dev", "--json", "--addr", "127.0.0.1:0"), hasPage)
+			mustRun(t, inFolder("npm", "run", "check"))
+			mustRun(t, inFolder("npm", "test"))
+			wantToPlay(t, inFolder(program, "dev", "--json", "--addr", "127.0.0.1:0"))
 		})
 	}
 }
@@ -88,7 +86,7 @@ func mustRun(t *testing.T, command *exec.Cmd) string {
 	return string(output)
 }
 
-func wantToPlay(t *testing.T, dev *exec.Cmd, hasPage bool) {
+func wantToPlay(t *testing.T, dev *exec.Cmd) {
 	dev.Stderr = t.Output()
 	out, err := dev.StdoutPipe()
 	if err = errors.Join(err, dev.Start()); err != nil {
@@ -108,7 +106,7 @@ func wantToPlay(t *testing.T, dev *exec.Cmd, hasPage bool) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	if hasPage != (response.StatusCode == http.StatusOK) {
+	if response.StatusCode != http.StatusOK {
 		t.Errorf("the page has the status %d", response.StatusCode)
 	}
 	player, err := client.Connect(t.Context(), client.Options{URLs: []string{line.URL}})
