@@ -11,12 +11,15 @@ import (
 
 // checkAliases warns of one object that the state reaches by two paths. The state must have a snapshot, and so no cycle.
 func (c *checker) checkAliases(game room.Game, tick int) {
-	if c.guest {
-		c.skip("objects with two paths: a script's are found only by what they change after a restore")
-		return
-	}
 	w := aliasWalk{seen: map[object]string{}}
-	if w.walk(reflect.ValueOf(game), "state"); w.second != "" {
+	if guest, walks := game.(interface{ Alias() (first, second string) }); c.guest && walks {
+		w.first, w.second = guest.Alias()
+	} else if c.guest {
+		c.skip("objects with two paths: the game's language cannot be asked")
+	} else {
+		w.walk(reflect.ValueOf(game), "state")
+	}
+	if w.second != "" {
 		c.add(Problem{Severity: Warning, Code: "state-alias", Tick: tick, Field: w.second, Message: fmt.Sprintf(
 			"at tick %d, %s and %s are one object, and would be two after a restore; keep it in one place, and an id or an index in the other",
 			tick, w.first, w.second)})

@@ -256,6 +256,13 @@ func TestAnObjectWithTwoPathsIsNamed(t *testing.T) {
 	expect(t, steady(stepping(func(g *planted, _ *room.Ctx) { g.A, g.B, g.Lists = &[2]int{}, &[2]int{}, [][]int{{}, {}, {1}, {1}} })))
 }
 
+func TestAScriptsObjectWithTwoPathsIsNamed(t *testing.T) {
+	for field, second := range map[string]string{"state.b[1]": "ctx.state.b = [{}, a]", "state.b[0]": `ctx.state.b = new Map([["k", a]])`, "shared.b": "ctx.shared.b = a"} {
+		expect(t, steady(module(t, "", "step(ctx) { const a = (ctx.state.a = { n: 1 }); "+second+"; }")),
+			Problem{Severity: Warning, Code: "state-alias", Tick: 1, Field: field, Message: "state.a and " + field})
+	}
+}
+
 func TestAFusedOperationIsNamedByLine(t *testing.T) {
 	expect(t, steady(Subject{New: func() room.Game { return &fusing.Game{} }}), Problem{Severity: Warning, Code: "fused-multiply-add", File: "fusing.go", Line: 10})
 	t.Setenv("PATH", "")
