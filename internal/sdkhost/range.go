@@ -34,7 +34,7 @@ type shootingRange struct {
 	BoltReady map[string]int // the input at which each player can next fire
 	Beats     int
 	Churning  bool
-	Eye float64 // 0 among spheres
+	Eye       float64 // 0 among spheres
 }
 
 // order is the data of every command but "echo" and "restart".
