@@ -52,6 +52,11 @@ func TestWhatCannotRunIsRefusedAtLoadWithItsLine(t *testing.T) {
 		says(t, members+" "+failed.Problems[0].Code+" "+err.Error(), code+" room.ts:2: ", message)
 	}
 	for source, want := range map[string]string{
+		``:                                      "no default export",
+		`const room = { contract: 1 } // to do`: "no default export",
+		"export default {\n  contract: 1,":      "room.ts:2: Expected identifier but found end of file",
+		"#!/usr/bin/env node\nexport default { step: 5 }":                      "room.ts:2: ",
+		`import { defineRoom } from "sametick"; export default defineRoom({})`: `defineRoom from "sametick/module"`,
 		`export const n = 1`:                          "no default export",
 		`for (;;) {} export default {}`:               "room.ts:1: the script used up its budget",
 		`export default 5`:                            "the default export is a number",

@@ -119,6 +119,8 @@ func (l *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return l.find(gameTree, l.Entry)
 	case strings.HasPrefix(args.Path, "./") || strings.HasPrefix(args.Path, "../"):
 		return l.find(args.Namespace, path.Join(path.Dir(args.Importer), args.Path))
+	case args.Path == sdkTree:
+		return api.OnResolveResult{}, errors.New(`cannot import "sametick", which is for the page: take defineRoom from "sametick/module" and the simulation from "sametick/sim", or write import type`)
 	case slices.Contains(sdkEntries, args.Path):
 		return l.find(sdkTree, strings.TrimPrefix(args.Path, sdkTree+"/"))
 	}
@@ -148,9 +150,15 @@ func (l *linker) find(tree, name string) (api.OnResolveResult, error) {
 func (l *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	text, _ := args.PluginData.([]byte)
 	contents := strings.TrimPrefix(string(text), "\ufeff")
-	if !strings.HasPrefix(contents, "#!") {
-		contents = " " + contents // the source map's reader drops what is at line 1, column 0
+	if strings.HasPrefix(contents, "#!") {
+		contents = "//" + contents
 	}
+	if args.Namespace == gameTree && args.Path == l.Entry && path.Ext(args.Path) != ".json" {
+		// esbuild takes a file with no export for CommonJS, and gives it a default of {}.
+		// At the file's end, this would hide the error for a bracket that is left open.
+		contents = "export {};" + contents
+	}
+	contents = " " + contents // the source map's reader drops what is at line 1, column 0
 	loaded := api.OnLoadResult{Contents: &contents}
 	switch strings.ToLower(path.Ext(args.Path)) {
 	case ".ts", ".mts":
