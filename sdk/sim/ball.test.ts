@@ -115,7 +115,9 @@ test("a ball rests on a parked car's roof, and drops when the car has gone", () 
 });
 
 test("a bad parameter is refused by name", () => {
-  expect(() => resolveBallParams({ restitution: 2 })).toThrow(/"restitution" is 2; it must be from 0 to 1/);
+  expect(() => resolveBallParams({ restitution: 2 })).toThrow(
+    /^ball: parameter "restitution" is 2; it must be from 0 to 1/,
+  );
 });
 
 describe.each([30, 60])("fuzzed at %i Hz", (hz) => {

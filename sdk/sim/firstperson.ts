@@ -69,7 +69,7 @@ export const FIRSTPERSON_DEFAULTS: Readonly<FirstpersonParams> = /* @__PURE__ */
 
 /** Fills in the defaults. Throws a `RangeError` that names the parameter that is unknown or out of range. */
 export function resolveFirstpersonParams(params: Readonly<Partial<FirstpersonParams>> = {}): FirstpersonParams {
-  return resolveParams("firstperson", TABLE, params);
+  return resolveParams("preset firstperson", TABLE, params);
 }
 
 /** Moves a character on foot, in place, by one input that lasts `dt` seconds. Without a world there is no floor. */

@@ -11,9 +11,9 @@ export type Row = readonly [fallback: number, high: number, low?: number];
 
 export type Table<Params> = Readonly<Record<keyof Params, Row>>;
 
-/** Fills in a preset's defaults. Throws a `RangeError` that names the parameter that is unknown or out of range. */
+/** Fills in the defaults. Throws a `RangeError` that names the subject, and the parameter that is unknown or out of range. */
 export function resolveParams<Name extends string>(
-  preset: string,
+  subject: string,
   table: Readonly<Record<Name, Row>>,
   given: Readonly<Partial<Record<Name, number>>>,
 ): Record<Name, number> {
@@ -29,13 +29,13 @@ export function resolveParams<Name extends string>(
     ) {
       const shown = typeof value === "string" ? `"${value}"` : String(value);
       const span = whole ? `a whole number from ${low} to` : low ? "above 0 and at most" : "from 0 to";
-      throw new RangeError(`preset ${preset}: parameter "${name}" is ${shown}; it must be ${span} ${high}`);
+      throw new RangeError(`${subject}: parameter "${name}" is ${shown}; it must be ${span} ${high}`);
     }
     return [name, value];
   });
   for (const name of Object.keys(given).sort()) {
     if (!Object.hasOwn(table, name)) {
-      throw new RangeError(`preset ${preset}: unknown parameter "${name}"; ${hint(name, names)}`);
+      throw new RangeError(`${subject}: unknown parameter "${name}"; ${hint(name, names)}`);
     }
   }
   return Object.fromEntries(entries);

@@ -20,7 +20,7 @@ export const TOPDOWN_DEFAULTS: Readonly<TopdownParams> = /* @__PURE__ */ Object.
 
 /** Fills in the defaults. Throws a `RangeError` that names the parameter that is unknown or out of range. */
 export function resolveTopdownParams(params: Readonly<Partial<TopdownParams>> = {}): TopdownParams {
-  return resolveParams("topdown", TABLE, params);
+  return resolveParams("preset topdown", TABLE, params);
 }
 
 /** Moves the body, in place, by one input that lasts `dt` seconds: on the x/y plane, at the speed of the stick. */

@@ -64,7 +64,7 @@ export const VEHICLE_DEFAULTS: Readonly<VehicleParams> = /* @__PURE__ */ Object.
 
 /** Fills in the defaults. Throws a `RangeError` that names the parameter that is unknown or out of range. */
 export function resolveVehicleParams(params: Readonly<Partial<VehicleParams>> = {}): VehicleParams {
-  return resolveParams("vehicle", TABLE, params);
+  return resolveParams("preset vehicle", TABLE, params);
 }
 
 /** Moves a car, in place, by one input that lasts `dt` seconds. Without a world there is no floor. */
