@@ -79,6 +79,6 @@ test("a recorded match plays in the game's page, pauses, and seeks both ways", a
   await page.waitForFunction(() => session.viewTick > 130);
   await eventually(() => slider.inputValue()).toBe(await slider.getAttribute("max"));
   expect(await page.evaluate(() => session.status)).toBe("connected");
-  expect(new URL(page.url()).searchParams.has("spectate")).toBe(true);
+  expect(await page.locator(".gauge").count()).toBe(0);
   expect(errors).toEqual([]);
 });

@@ -23,11 +23,6 @@ input { flex: 1; min-width: 0; accent-color: #4de1ff; color-scheme: dark; cursor
 span { min-width: 150px; text-align: right; white-space: nowrap; }
 `;
 
-// A page that lays itself out before it joins can tell by its address that it will only watch.
-const address = new URL(location.href);
-address.searchParams.set("spectate", "");
-history.replaceState(null, "", address);
-
 const halt = holdPageClock();
 const button = element("button", "Pause");
 const slider = Object.assign(element("input"), { type: "range", min: "0", ariaLabel: "Position" });

@@ -21,25 +21,32 @@ export class Hud {
   readonly side: HTMLElement;
   /** The bottom edge. */
   readonly gauges: HTMLElement = element("div", "gauges panel");
+  readonly #help = element("div", "help panel");
   readonly #room = element("div", "");
   readonly #feed = element("div", "feed");
   readonly #toast = element("div", "toast");
 
-  /** `help` maps each control's label to what it does. */
   constructor(title: string, help: Record<string, string>) {
-    const keys = Object.entries(help).flatMap(([key, action]) => [element("kbd", "", key), phrase(action)]);
+    this.showHelp(help);
     this.side = element("div", "side", this.#feed);
     this.root = element(
       "div",
       "hud",
       element("div", "title panel", element("h1", "", title), this.#room),
-      element("div", "help panel", ...keys),
+      this.#help,
       this.side,
       this.gauges,
       this.#toast,
     );
     document.head.append(element("style", "", STYLE));
     document.body.append(this.root);
+  }
+
+  /** `help` maps each control's label to what it does. */
+  showHelp(help: Record<string, string>): void {
+    this.#help.replaceChildren(
+      ...Object.entries(help).flatMap(([key, action]) => [element("kbd", "", key), phrase(action)]),
+    );
   }
 
   /** Shows the room's code, as a link that brings a friend in. */

@@ -3,7 +3,7 @@ import { element } from "./dom.ts";
 import type { Hud } from "./hud.ts";
 
 /**
- * Takes a seat, as the address's `?name=` and `?room=` say, and keeps a banner on the HUD whenever
+ * Joins as the address's `?name=`, `?room=` and `?spectate` say, and keeps a banner on the HUD whenever
  * the session is not connected. After a refusal, which the banner explains, it returns undefined.
  */
 export async function join<Game extends GameTypes>(
@@ -27,6 +27,7 @@ export async function join<Game extends GameTypes>(
       ...options,
       name: query.get("name") || undefined,
       room: query.get("room") || undefined,
+      spectate: query.has("spectate"),
     });
   } catch (error) {
     show("closed", "Could not join", ...farewell(error, query));
@@ -39,6 +40,10 @@ export async function join<Game extends GameTypes>(
   showStatus();
   session.on("$status", showStatus);
   hud.showRoom(session.room.code);
+  if (session.spectator) {
+    hud.gauges.remove();
+    hud.showHelp({ Watching: "As a spectator" });
+  }
   return session;
 }
 

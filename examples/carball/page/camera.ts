@@ -1,4 +1,4 @@
-import type { Session } from "sametick";
+import type { Entity, Session } from "sametick";
 import * as THREE from "three";
 import { turnBetween } from "../../kit/angle.ts";
 import type { Carball } from "../rules.ts";
@@ -10,7 +10,7 @@ const AHEAD = 500;
 /** How fast it swings round, in shares of the way a second. */
 const SWING = 7;
 
-/** Follows the own car, looking where it drives or toward the ball. */
+/** Follows a car, looking where it drives or toward the ball. */
 export class ChaseCamera {
   onBall = false;
   #yaw = 0;
@@ -18,8 +18,7 @@ export class ChaseCamera {
 
   constructor(readonly camera: THREE.PerspectiveCamera) {}
 
-  follow(session: Session<Carball>, dt: number): void {
-    const car = session.me();
+  follow(session: Session<Carball>, car: Entity | undefined, dt: number): void {
     if (!car) return;
     const ball = this.onBall ? session.entities().find(({ kind }) => kind === "ball") : undefined;
     const wanted = ball ? Math.atan2(ball.y - car.y, ball.x - car.x) : car.yaw;

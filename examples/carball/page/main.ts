@@ -1,5 +1,6 @@
 import type { Session } from "sametick";
 import { Controls } from "../../kit/controls.ts";
+import { follower } from "../../kit/follow.ts";
 import { Hud } from "../../kit/hud.ts";
 import { join } from "../../kit/join.ts";
 import { View } from "../../kit/view.ts";
@@ -22,6 +23,7 @@ function play(session: Session<Carball>): void {
   const drawScene = createScene(view.scene, session);
   const showPanels = createPanels(hud, session);
   const camera = new ChaseCamera(view.camera);
+  const followed = follower(session, view.canvas, hud);
 
   view.run((now, dt) => {
     const stick = controls.stick();
@@ -35,7 +37,7 @@ function play(session: Session<Carball>): void {
     controls.endFrame();
 
     session.frame(now);
-    camera.follow(session, dt);
+    camera.follow(session, followed(), dt);
     drawScene(dt);
     showPanels();
   });

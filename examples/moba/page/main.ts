@@ -15,22 +15,20 @@ import { pickTarget, Weapons } from "./weapons.ts";
 
 const stage = new Stage(VIEW_AREA);
 const controls = new Controls(stage);
-const spectate = new URLSearchParams(location.search).has("spectate");
-const help = {
+const hud = new Hud("MOBA", {
   "WASD / arrows": "Move",
   "Left click": "Shoot",
   "Right click / E": "Stun bolt",
   Space: "Dash",
   "1 2 3": "Buy",
-};
-const hud = new Hud("MOBA", spectate ? { Watching: "What both teams see" } : help);
+});
 document.head.append(element("style", "", STYLE));
 
 function play(session: Seat): void {
   const weapons = new Weapons(session);
   const scene = new Scene(stage, session);
   const panels = new Panels(hud, session);
-  const shop = spectate ? undefined : new Shop(hud, session);
+  const shop = session.spectator ? undefined : new Shop(hud, session);
   const round = new Round(hud, session);
 
   function act(me: Unit, target: Unit | undefined): void {
@@ -63,4 +61,4 @@ function play(session: Seat): void {
   });
 }
 
-join<Moba>(hud, { predict: PREDICT, spectate }).then((session) => session && play(session));
+join<Moba>(hud, { predict: PREDICT }).then((session) => session && play(session));

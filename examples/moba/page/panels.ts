@@ -18,7 +18,6 @@ export class Panels {
   constructor(hud: Hud, session: Seat) {
     this.#session = session;
     this.#scoreboard = new Scoreboard(hud, ["Kills", "Deaths"]);
-    if (session.spectator) hud.gauges.remove();
     this.#health = new Gauge(hud.gauges);
     this.#shot = new Gauge(hud.gauges);
     this.#bolt = new Gauge(hud.gauges);

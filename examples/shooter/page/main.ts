@@ -1,5 +1,6 @@
 import type { Session } from "sametick";
 import { Controls } from "../../kit/controls.ts";
+import { follower } from "../../kit/follow.ts";
 import { Hud } from "../../kit/hud.ts";
 import { join } from "../../kit/join.ts";
 import { Trigger } from "../../kit/trigger.ts";
@@ -54,9 +55,12 @@ function steer(session: Session<Shooter>): void {
 function play(session: Session<Shooter>): void {
   const scene = new Scene(view, session);
   const showPanels = createPanels(hud, session);
+  const followed = follower(session, view.canvas, hud);
 
-  // A browser refuses the lock for a moment after Escape. The HUD goes on asking for a click.
-  view.canvas.addEventListener("click", () => aiming() || view.canvas.requestPointerLock()?.catch(() => {}));
+  view.canvas.addEventListener("click", () => {
+    // A browser refuses the lock for a moment after Escape. The HUD goes on asking for a click.
+    if (!aiming() && !session.spectator) view.canvas.requestPointerLock()?.catch(() => {});
+  });
   addEventListener("mousemove", ({ movementX, movementY }) => {
     if (!aiming()) return;
     const { input } = session;
@@ -68,8 +72,8 @@ function play(session: Session<Shooter>): void {
     steer(session);
     const sent = session.frame(now);
     grenade.advance(sent);
-    scene.draw(dt, rifle.advance(sent));
-    showPanels(grenade.charge, aiming());
+    scene.draw(followed(), dt, rifle.advance(sent));
+    showPanels(grenade.charge, aiming() || session.spectator);
   });
 }
 

@@ -12,7 +12,7 @@ const TRACER = "#fff3b0";
 /** How fast the eye follows a stair, and the rifle comes back from its kick, in shares of the way a second. */
 const EASE = 18;
 
-/** The yard, as the player's own eyes see it. */
+/** The yard, as one player's eyes see it. */
 export class Scene {
   readonly #sparks: Sparks;
   readonly #models: Pick<Models<THREE.Object3D>, "show">[];
@@ -49,10 +49,8 @@ export class Scene {
     });
   }
 
-  draw(dt: number, fired: boolean): void {
-    const { session } = this;
-    const me = session.me();
-    const others = session.entities().filter(({ id }) => id !== session.id);
+  draw(me: Entity | undefined, dt: number, fired: boolean): void {
+    const others = this.session.entities().filter(({ id }) => id !== me?.id);
     for (const kind of this.#models) kind.show(others, dt);
     if (me) this.#look(me, 1 - Math.exp(-EASE * dt));
     if (fired) this.#fire();
@@ -65,7 +63,7 @@ export class Scene {
     const eye = eyeOf(me, alive ? me.duck : 3);
     const settled = (me.mstate & 1) === 0 || Math.abs(eye.z - camera.position.z) > 64;
     camera.position.set(eye.x, eye.y, settled ? eye.z : THREE.MathUtils.lerp(camera.position.z, eye.z, ease));
-    camera.lookAt(camera.position.clone().add(aimOf(this.session.input)));
+    camera.lookAt(camera.position.clone().add(aimOf(this.session.spectator ? me : this.session.input)));
     this.#kick *= 1 - ease;
     this.#rifle.position.set(8, -8, -21 + 3 * this.#kick);
     this.#rifle.visible = alive;
