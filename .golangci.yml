@@ -125,6 +125,7 @@ linters:
             - "${base-path}/internal/warm/**"
             - "${base-path}/internal/session/**"
             - "${base-path}/internal/match/**"
+            - "${base-path}/internal/frames/**"
             - "!$test"
           deny:
             - { pkg: net, desc: a core owns no socket; take bytes and return bytes }
@@ -145,6 +146,6 @@ linters:
     rules:
       # The ban on clocks holds for the pure cores alone.
       - linters: [forbidigo]
-        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value|field|ring|splice|warm|session|match))/
+        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value|field|ring|splice|warm|session|match|frames))/
       - linters: [forbidigo]
         path: _test\.go$
