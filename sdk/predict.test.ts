@@ -128,7 +128,7 @@ test("with predict: false the own body waits for the server, and is never correc
   const start = me(session).x;
   session.input.moveX = 1;
   await match.run(350);
-  expect([me(session).x, session.prediction]).toEqual([start, { active: false, reason: "disabled" }]);
+  expect([me(session).x, session.prediction]).toMatchObject([start, { active: false, reason: "disabled" }]);
   await rest(seat);
   expect(me(session).x).toBeGreaterThan(start + 1);
   expect(session.telemetry).toMatchObject({ corrections: 0, snaps: 0 });

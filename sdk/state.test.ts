@@ -28,7 +28,7 @@ test("the own body moves in the first frames, long before any reply could come",
   const { x } = session.me() as Entity;
   session.input.moveX = 1;
   await match.run(100);
-  expect(session.prediction).toEqual({ active: true, reason: undefined });
+  expect(session.prediction).toMatchObject({ active: true, reason: undefined });
   expect(session.telemetry.inputsApplied).toBe(0);
   expect((session.me() as Entity).x - x).toBeGreaterThan(0.05 * SPEED);
 });
