@@ -11,7 +11,7 @@ FUZZTIME ?= 10s
 
 CHECKS := gofmt vet golangci biome tsc test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-e2e
 
-.PHONY: test lint format bench fuzz $(CHECKS)
+.PHONY: test lint format bench feel fuzz $(CHECKS)
 .NOTPARALLEL:
 
 test: $(CHECKS)
@@ -36,11 +36,12 @@ tsc: $(NPM_PACKAGES)
 test-go: $(NPM_PACKAGES)
 	go test ./...
 
+# The tests of feel run on one goroutine, in virtual time, so the race detector could only slow them.
 test-race: $(NPM_PACKAGES)
-	scripts/with.sh cc go test -race ./...
+	scripts/with.sh cc go test -race -skip Feel ./...
 
 test-sdk: $(NPM_PACKAGES)
-	$(NPM_BIN)/vitest run --project sdk
+	$(NPM_BIN)/vitest run --project sdk --maxWorkers=100%
 
 fused:
 	go run ./scripts/fused $(SIMULATION)
@@ -68,6 +69,11 @@ format: $(NPM_PACKAGES)
 
 bench:
 	go run ./bench $(BENCHFLAGS)
+
+# Prints the figures of feel. Here the SDK plays every game for five minutes, as Go always does.
+feel: $(NPM_PACKAGES)
+	go test -v -run Feel ./roomtest ./examples/moba
+	SAMETICK_FEEL_SECONDS=300 $(NPM_BIN)/vitest run --project sdk --maxWorkers=100% feel
 
 fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
