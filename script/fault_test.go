@@ -53,6 +53,16 @@ func TestAFaultNamesItsCauseAndItsLineAndTheRoomGoesOn(t *testing.T) {
 	}
 }
 
+func TestALoopInACaseOrUnderALabelIsNamedByItsOwnLine(t *testing.T) {
+	for _, code := range []string{
+		"switch (ctx.tick) {\ncase 1: for (;;) {} }",
+		"ctx.log(1);\nagain: for (;;) { if (!ctx) continue again }",
+		"ctx.log(1);\nagain: for (;;) { for (;;) continue again }",
+	} {
+		says(t, play(t, "step(ctx) { "+code+" }").Step(&room.Frame{}).Faults, "room.ts:3: ", "budget")
+	}
+}
+
 func TestARunawayStopsAtTheSamePlaceEveryTime(t *testing.T) {
 	program := mustLoad(t, module(`step(ctx) { ctx.shared.n = 0; for (;;) ctx.shared.n++ }`), patient)
 	fresh, used := open(t, program), open(t, program)

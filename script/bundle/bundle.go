@@ -14,8 +14,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-// MaxDepth is how deep a module's calls may nest.
-const MaxDepth = 256
+// maxDepth is how deep a module's calls may nest.
+const maxDepth = 256
 
 // prefix starts every name that the bundler adds.
 const prefix = "__sametick_"

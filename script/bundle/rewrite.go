@@ -118,7 +118,11 @@ func (r *rewriter) visit(node any, descend func()) {
 	case *ast.ThrowStatement:
 		r.insert(offsetOf(n.Throw)+len("throw"), fmt.Sprintf(" @thrown = %d,", offsetOf(n.Throw)))
 	case *ast.BlockStatement:
-		r.placeLoops(n)
+		r.placeLoops(n.List)
+	case *ast.SwitchStatement:
+		for _, branch := range n.Body {
+			r.placeLoops(branch.Consequent)
+		}
 	default:
 		r.check(node)
 	}
@@ -127,10 +131,10 @@ func (r *rewriter) visit(node any, descend func()) {
 
 // placeLoops puts a statement before each loop. A stack gives a loop that is stopped
 // at its top the line of the statement before, which is then the loop's own.
-func (r *rewriter) placeLoops(block *ast.BlockStatement) {
-	for _, statement := range block.List {
+func (r *rewriter) placeLoops(statements []ast.Statement) {
+	for _, statement := range statements {
 		switch statement.(type) {
-		case *ast.ForStatement, *ast.WhileStatement, *ast.DoWhileStatement:
+		case *ast.ForStatement, *ast.WhileStatement, *ast.DoWhileStatement, *ast.LabelledStatement:
 			r.insert(offsetOf(statement.Idx0()), "@thrown = -1; ")
 		}
 	}
@@ -185,7 +189,7 @@ func (r *rewriter) function(node ast.Node, async bool, descend func()) {
 	if !counted {
 		return
 	}
-	enter, leave := named(fmt.Sprintf("if (++@depth > %d) @tooDeep(%[1]d); try {", MaxDepth)), "} finally { @depth--; }"
+	enter, leave := named(fmt.Sprintf("if (++@depth > %d) @tooDeep(%[1]d); try {", maxDepth)), "} finally { @depth--; }"
 	if block, ok := body.(*ast.BlockStatement); ok {
 		r.insertions[opening] = insertion{offsetOf(block.LeftBrace) + 1, enter}
 		r.insert(offsetOf(block.RightBrace), leave)
