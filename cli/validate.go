@@ -55,6 +55,9 @@ func (c *validateCommand) Run(ctx context.Context, p *program) error {
 	if err := p.result(line, printable(line.String())); err != nil || line.OK {
 		return err
 	}
+	if line.Ticks == 0 {
+		return fmt.Errorf("%s does not start, so nothing was played", line.Game)
+	}
 	return fmt.Errorf("%s has errors; the same --seed finds them again", line.Game)
 }
 

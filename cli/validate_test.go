@@ -19,7 +19,7 @@ func TestValidateReportsProblemsAndFailsOnlyOnErrors(t *testing.T) {
 	}{
 		{[]string{module(""), "--json", "--seed", "7"}, 0, []string{`{"event":"report","ok":true,"game":"room","seed":7,"ticks":300,"problems":[]`}},
 		{[]string{module("onMessage() {}")}, 0, []string{"room.ts:3: warning: onMessage never ran", "Errors: 0. Warnings: 1."}},
-		{[]string{module("async step() {}"), "--json"}, 1, []string{`"ok":false`, `"severity":"error","code":"script-async"`, `room.ts","line":3`}},
+		{[]string{module("async step() {}"), "--json"}, 1, []string{`"ok":false`, `"severity":"error","code":"script-async"`, `room.ts","line":3`, "nothing was played"}},
 		{[]string{module("onMessage(ctx, name, data) { throw new Error(name + data.n); }"), "--message", `gift={"n":4}`}, 1, []string{"gift4", "[fault]"}},
 		{[]string{"--command", "panic"}, 1, []string{"rig_test.go:", "as asked"}},
 		{[]string{"--command", "buy={"}, 2, []string{"--command", "NAME=JSON"}},
