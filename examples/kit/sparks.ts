@@ -20,9 +20,8 @@ export class Sparks {
   constructor(readonly scene: THREE.Scene) {}
 
   /** Chips that fly up to `reach` in every direction, and shrink. */
-  burst(at: THREE.Vector3Like, colour: string, count: number, reach: number, life = 0.5): void {
+  burst(at: THREE.Vector3Like, colour: string, count: number, reach: number, life = 0.5, side = reach / 7): void {
     for (let i = 0; i < count; i++) {
-      const side = reach / 7;
       const mesh = brick([side, side, side], [at.x, at.y, at.z], paint(colour, true));
       mesh.quaternion.random();
       this.#add(mesh, new THREE.Vector3().randomDirection().multiplyScalar((Math.random() * reach) / life), life);
