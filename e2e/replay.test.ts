@@ -76,9 +76,19 @@ test("a recorded match plays in the game's page, pauses, and seeks both ways", a
   expect(await page.locator("tbody tr").count()).toBe(4);
 
   await page.getByRole("button", { name: "Play", exact: true }).click();
-  await page.waitForFunction(() => session.viewTick > 130);
+  // A page that loses its connection comes back by itself.
+  await Promise.all([
+    page.waitForEvent("load"),
+    page.evaluate(() => {
+      WebSocket.prototype.send = function () {
+        this.close();
+      };
+    }),
+  ]);
+  await page.waitForFunction(() => globalThis.session?.viewTick > 130);
   await eventually(() => slider.inputValue()).toBe(await slider.getAttribute("max"));
   expect(await page.evaluate(() => session.status)).toBe("connected");
   expect(await page.locator(".gauge").count()).toBe(0);
-  expect(errors).toEqual([]);
+  // The browser logs the refusal of that resume.
+  expect(errors).toEqual([expect.stringContaining("400")]);
 });

@@ -1,4 +1,5 @@
 // The controls that `sametick replay --watch` adds to a game's page. They load before its own script.
+import type { Session } from "sametick";
 import { holdPageClock } from "./pageclock.ts";
 import { element } from "./panel.ts";
 
@@ -52,6 +53,14 @@ function change(to: { paused?: boolean; tick?: number }): void {
     if (to.tick !== undefined) location.reload();
   }, showLost);
 }
+
+// A replay has no seat to resume, so a page that lost its connection, as in a stall, starts again where it was.
+addEventListener("sametick:session", (event) => {
+  const session = (event as CustomEvent<Session>).detail;
+  session.on("$status", () => {
+    if (session.error?.code === "unknown_seat") location.reload();
+  });
+});
 
 const positions = new EventSource(ROUTE);
 positions.addEventListener("error", showLost);
