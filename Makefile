@@ -38,7 +38,7 @@ test-go: $(NPM_PACKAGES)
 
 # The tests of feel run on one goroutine, in virtual time, so the race detector could only slow them.
 test-race: $(NPM_PACKAGES)
-	scripts/with.sh cc go test -race -skip Feel ./...
+	scripts/with.sh cc go test -race -skip 'Feels?Local' ./...
 
 test-sdk: $(NPM_PACKAGES)
 	$(NPM_BIN)/vitest run --project sdk --maxWorkers=100%
@@ -72,7 +72,7 @@ bench:
 
 # Prints the figures of feel. Here the SDK plays every game for five minutes, as Go always does.
 feel: $(NPM_PACKAGES)
-	go test -v -run Feel ./roomtest ./examples/moba
+	go test -v -run 'Feels?Local' ./roomtest ./examples/moba
 	SAMETICK_FEEL_SECONDS=300 $(NPM_BIN)/vitest run --project sdk --maxWorkers=100% feel
 
 fuzz:
