@@ -4,6 +4,7 @@ import "fmt"
 
 const (
 	usualPlayers = 200
+	morePlayers  = 1000
 	manyPlayers  = 2000
 	farLatencyMs = 50 // each way
 )
@@ -19,6 +20,7 @@ const (
 	wsFloorCase  = "floor-ws"
 	udpFarCase   = "far-udp"
 	wsFarCase    = "far-ws"
+	moreCase     = "more-udp"
 	manyCase     = "many-udp"
 	allocsCase   = "allocations"
 	sdkCase      = "sdk-size"
@@ -47,6 +49,7 @@ func arenaTable() table {
 			{name: wsFloorCase, needs: wsCase, run: floorPlay{transport: webSocket, like: wsCase}.run},
 			{name: udpFarCase, run: enginePlay{transport: udp, players: usualPlayers, latencyMs: farLatencyMs}.run},
 			{name: wsFarCase, run: enginePlay{transport: webSocket, players: usualPlayers, latencyMs: farLatencyMs}.run},
+			{name: moreCase, run: enginePlay{transport: udp, players: morePlayers}.run},
 			{name: manyCase, run: enginePlay{transport: udp, players: manyPlayers}.run},
 			{name: allocsCase, exact: true, run: countAllocations},
 			{name: sdkCase, exact: true, run: weighSDK},
@@ -81,10 +84,13 @@ func arenaTable() table {
 
 			{label: "Tick lateness p99, ms: UDP", own: source{udpCase, lateMs}, decimals: 1},
 			{label: "Tick lateness p99, ms: WebSocket", own: source{wsCase, lateMs}, decimals: 1},
+			{label: "Tick lateness p99, ms: UDP, 1,000 players", own: source{moreCase, lateMs}, decimals: 1},
 			{label: "Tick lateness p99, ms: UDP, 2,000 players", own: source{manyCase, lateMs}, decimals: 1},
 			{label: "CPU a player-second, µs: UDP", own: source{udpCase, cpuAPlayer}},
+			{label: "CPU a player-second, µs: UDP, 1,000 players", own: source{moreCase, cpuAPlayer}, reach: asAtUsual(cpuAPlayer)},
 			{label: "CPU a player-second, µs: UDP, 2,000 players", own: source{manyCase, cpuAPlayer}, reach: asAtUsual(cpuAPlayer)},
 			{label: "Memory a player, KiB: UDP", own: source{udpCase, kiBAPlayer}},
+			{label: "Memory a player, KiB: UDP, 1,000 players", own: source{moreCase, kiBAPlayer}, reach: asAtUsual(kiBAPlayer)},
 			{label: "Memory a player, KiB: UDP, 2,000 players", own: source{manyCase, kiBAPlayer}, reach: asAtUsual(kiBAPlayer)},
 
 			{label: "Allocations in a steady tick", own: source{allocsCase, allocations}, decimals: 2, reach: atMost(0)},

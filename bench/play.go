@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strconv"
 	"time"
 )
@@ -33,6 +34,8 @@ const (
 	leastFrames = 50
 	// leastEvents is well below the arena's usual 2.5, and above a room where nobody shoots.
 	leastEvents = 1
+	// playersALoadCore is about how many bots a core can draw at 60 Hz, beside their share of the server.
+	playersALoadCore = 500
 	// loadMargin keeps the load going until the server has been read for the last time.
 	loadMargin = 500 * time.Millisecond
 	// playPatience is how long a run may take beyond its warm-up and duration.
@@ -147,6 +150,9 @@ type enginePlay struct {
 }
 
 func (a enginePlay) run(ctx context.Context, r *rig, _ results) (figures, error) {
+	if cores := a.players / playersALoadCore; runtime.NumCPU() < cores {
+		return nil, fmt.Errorf("%w: the server and %d bots need %d cores, and this machine has %d", errAbsent, a.players, cores, runtime.NumCPU())
+	}
 	game := cmp.Or(a.game, "arena")
 	p := play{
 		program: cmp.Or(a.program, engineProgram), players: a.players,
