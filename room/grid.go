@@ -210,6 +210,11 @@ func (t *table) cellsWithin(centre Vec3, radius float64) []*cell {
 	}
 	g.ahead.Reset()
 	g.ahead.Reserve(cap(cells))
+	for _, c := range cells {
+		warm.Add(&g.ahead, c)
+	}
+	g.ahead.Fetch()
+	g.ahead.Reset()
 	cells = slices.DeleteFunc(cells, func(c *cell) bool {
 		if to := (vec(gap(centre.X, c.key.x), gap(centre.Y, c.key.y), 0)); to.Dot(to) > reach*reach {
 			return true

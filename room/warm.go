@@ -5,7 +5,7 @@ import "github.com/sametick/sametick/internal/warm"
 // noteWarm notes what the next step will read: the players, the entities that
 // this one changed, and the projectiles, which games look at every tick.
 func (r *Room) noteWarm() {
-	const playerSpans, entitySpans, roomSpans = 2, 4, 8
+	const playerSpans, entitySpans, roomSpans = 2, 6, 8
 	s := &r.warm
 	s.Reset()
 	s.Reserve(roomSpans + playerSpans*cap(r.players) + entitySpans*cap(r.outcome.Changes))
@@ -21,6 +21,10 @@ func (r *Room) noteWarm() {
 			warm.Add(s, e)
 			e.past.Warm(s, 1)
 			e.past.WarmEnd(s)
+			if e.cell != nil { // it will move there, and its game is likely to search there
+				warm.Add(s, e.cell)
+				warm.AddSlice(s, e.cell.spots)
+			}
 		}
 	}
 	for e := r.table.lists[amongFlying].first; e != nil && !s.Full(); e = e.links[amongFlying].next {
