@@ -138,7 +138,7 @@ func printTick(out *json.Encoder, r *room.Room, outcome *room.Outcome) error {
 		line.Reports = append(line.Reports, reportedLine{report.Name, report.Data})
 	}
 	for _, event := range outcome.Events {
-		line.Events = append(line.Events, eventLine(event))
+		line.Events = append(line.Events, eventLine{event.Type, event.Data, event.To})
 	}
 	return out.Encode(line)
 }

@@ -44,6 +44,13 @@ type Config struct {
 	ReconnectSeconds int
 	// Version, when set, refuses a client that says it was built for another.
 	Version string
+	// Sync says who simulates. The default is [Authority].
+	Sync Sync
+	// Rollback tunes that model, and does nothing under the other.
+	Rollback RollbackConfig
+	// FixedScale is the integer that stands for 1, and for a whole turn, in fixed-point
+	// maths. It is from 4 to 16,777,216, and the default is 1,000.
+	FixedScale int
 }
 
 // Settings whose zero would otherwise mean the default.
@@ -87,6 +94,7 @@ func (c Config) resolve() (Config, preset.Preset, error) {
 	c.Precision = cmp.Or(c.Precision, 1.0/256)
 	c.MaxEntities = cmp.Or(c.MaxEntities, 1024)
 	c.ReconnectSeconds = cmp.Or(c.ReconnectSeconds, 30)
+	c.FixedScale = cmp.Or(c.FixedScale, 1000)
 	if c.LagComp.Buttons != 0 {
 		c.LagComp.MaxMs = cmp.Or(c.LagComp.MaxMs, 600)
 	}
@@ -99,7 +107,11 @@ func (c Config) resolve() (Config, preset.Preset, error) {
 		within("config.ReconnectSeconds", c.ReconnectSeconds, NoReconnect, 3600),
 		within("config.LagComp.Buttons", c.LagComp.Buttons, 0, 1<<24-1),
 		within("config.LagComp.MaxMs", c.LagComp.MaxMs, 0, 2000),
+		within("config.FixedScale", c.FixedScale, 4, 1<<24),
 	)
+	if err == nil {
+		err = c.resolveSync()
+	}
 	if c.Precision != Exact {
 		err = errors.Join(err, within("config.Precision", c.Precision, 1e-6, 1e3))
 	}

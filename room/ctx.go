@@ -16,6 +16,8 @@ type Ctx struct {
 	Tick int
 	// Frame counts the ticks since the room opened or last restarted, in the same way.
 	Frame int
+	// Confirmed says that this run of the tick is final. Only a client's guesses under rollback are not.
+	Confirmed bool
 	// Options are those of the round. They come from the client that made the room
 	// and cannot be trusted, unless the server's Authenticate gave them.
 	Options Data

@@ -14,6 +14,8 @@ const (
 	maxEventBytes = 64 << 10
 )
 
+const maxSource = 256
+
 type eventLoad struct{ count, bytes int }
 
 // mailbag holds a tick's events in buffers that the next tick uses again.
@@ -33,6 +35,17 @@ func (ctx *Ctx) Emit(eventType string, data any) {
 	r.mail.everyone.count++
 	r.mail.everyone.bytes += size
 	r.outcome.Events = append(r.outcome.Events, event)
+}
+
+// Effect is Emit for what a page shows or plays. Its source, such as an entity's id, is
+// up to 256 bytes. Under rollback it keeps one source's effect from being taken for another's.
+func (ctx *Ctx) Effect(source, eventType string, data any) {
+	if len(source) > maxSource {
+		refusef("effect: the source is %d bytes long; the limit is %d", len(source), maxSource)
+	}
+	ctx.Emit(eventType, data)
+	events := ctx.room.outcome.Events
+	events[len(events)-1].Source = source
 }
 
 // EmitTo is Emit for some players only. With none, nobody hears it.
@@ -77,7 +90,11 @@ func (r *Room) pack(eventType string, data any, listeners []*Player) (event Even
 		limitf("emit of %q: a tick may tell a player %d events and %d bytes", eventType, maxEvents, maxEventBytes)
 	}
 	mail.data = encoded
-	return Event{Type: eventType, Data: encoded[first:]}, size
+	event = Event{Type: eventType, Data: encoded[first:]}
+	if p := r.acting.player; p != nil {
+		event.Source = p.ID
+	}
+	return event, size
 }
 
 func (m *mailbag) reset() { m.data, m.to, m.everyone = m.data[:0], m.to[:0], eventLoad{} }

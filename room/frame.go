@@ -11,6 +11,8 @@ type Header struct {
 	Seed     uint64
 	// Options are for the game's Setup, in up to 4 KiB.
 	Options Data
+	// Sync, when set, takes the place of the game's own Config.Sync.
+	Sync Sync
 }
 
 // Frame is all that reaches one tick from outside. It takes effect in the order
@@ -23,6 +25,8 @@ type Frame struct {
 	Turns    []Turn
 	// Close ends the room with this tick.
 	Close bool
+	// Predicted says that the frame is a client's guess, so its tick will run again.
+	Predicted bool
 }
 
 // Join seats a player. The ID must not have been used in the room before.
@@ -185,4 +189,7 @@ type Event struct {
 	Data Data
 	// To lists the ids of those who hear it. It is nil for everyone.
 	To []string
+	// Source tells it from others of its type when a tick runs again. It is what
+	// [Ctx.Effect] was given, or else the id of the player whose hook emitted it, if any.
+	Source string
 }

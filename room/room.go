@@ -18,6 +18,7 @@ type Room struct {
 	guest      Guest // the game, if it is one
 	hooks      hooks
 	firstState []byte // the game's, as it was made
+	sync       Sync   // the header's
 	round
 	history int // ticks of it to keep
 
@@ -58,16 +59,16 @@ func New(game Game, header Header) (*Room, error) {
 }
 
 func open(game Game, guest Guest, header Header) (*Room, error) {
-	r := &Room{game: game, guest: guest, random: newStream(header.Seed), table: newTable(), playersByID: map[string]*Player{}}
+	r := &Room{game: game, guest: guest, sync: header.Sync, random: newStream(header.Seed), table: newTable(), playersByID: map[string]*Player{}}
 	if err := r.takeState(); err != nil {
 		return nil, err
 	}
 	r.hooks = hooksOf(game)
-	r.ctx = Ctx{room: r, Entities: Entities{room: r}, Projectiles: Projectiles{room: r}, Rewind: Rewind{room: r}}
+	r.ctx = Ctx{room: r, Confirmed: true, Entities: Entities{room: r}, Projectiles: Projectiles{room: r}, Rewind: Rewind{room: r}}
 	r.outcome = Outcome{Changes: make([]Change, 0, batch), Shots: make([]Shot, 0, batch), Events: make([]Event, 0, batch)}
 	r.hits, r.mail.data = make([]Hit, 0, batch), make([]byte, 0, 16*batch)
 	r.ctx.Room.ID, r.ctx.Room.Code = header.ID, header.Code
-	first, err := setUp(game, header.Options)
+	first, err := r.setUp(game, header.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -134,6 +135,7 @@ func (r *Room) Step(frame *Frame) *Outcome {
 	}
 	r.warm.Fetch()
 	r.beginTick()
+	r.ctx.Confirmed = !frame.Predicted
 	for _, leave := range frame.Leaves {
 		if p := r.playersByID[leave.Player]; p != nil {
 			r.unseat(p, leave)

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -29,7 +30,7 @@ type round struct {
 }
 
 // setUp runs a game's Setup over its config, on a state that has seen nothing else.
-func setUp(game Game, options Data) (next round, err error) {
+func (r *Room) setUp(game Game, options Data) (next round, err error) {
 	if len(options) > maxOptions {
 		return next, fmt.Errorf("%w: they take %d bytes; the limit is %d", ErrOptions, len(options), maxOptions)
 	}
@@ -49,6 +50,7 @@ func setUp(game Game, options Data) (next round, err error) {
 	case err != nil:
 		return next, fmt.Errorf("%w: %w", ErrOptions, err)
 	}
+	next.config.Sync = cmp.Or(r.sync, next.config.Sync)
 	if next.config, next.movement, err = next.config.resolve(); err == nil {
 		next.schema, err = next.config.schema()
 	}
@@ -68,7 +70,7 @@ type restart struct {
 // The copy keeps the game's scratch fields.
 func (r *Room) prepare(options Data) (*restart, error) {
 	if r.guest != nil {
-		next, err := setUp(r.game, options)
+		next, err := r.setUp(r.game, options)
 		return &restart{round: next}, err
 	}
 	game := reflect.ValueOf(r.game).Elem()
@@ -80,7 +82,7 @@ func (r *Room) prepare(options Data) (*restart, error) {
 	}
 	if err == nil {
 		copied, _ := next.state.Interface().(Game)
-		next.round, err = setUp(copied, options)
+		next.round, err = r.setUp(copied, options)
 	}
 	return next, err
 }
@@ -90,8 +92,8 @@ func (r *Room) prepare(options Data) (*restart, error) {
 // player's OnJoin run again. Connections, seats and teams stay.
 //
 // Nil keeps the options. It is refused if Setup turns them down, or changes
-// TickHz, Precision, Fields or Inputs, or drops a seat that is taken. It is also
-// refused while Frame is 0. Of two calls in a tick, the later one counts.
+// TickHz, Precision, Fields, Inputs, Sync or Rollback, or drops a seat that is taken.
+// It is also refused while Frame is 0. Of two calls in a tick, the later one counts.
 func (ctx *Ctx) Restart(options any) {
 	r := ctx.room
 	if r.checkWritable("restart"); r.startedAt == r.tick {
@@ -109,6 +111,8 @@ func (ctx *Ctx) Restart(options any) {
 	switch {
 	case now.TickHz != was.TickHz || now.Precision != was.Precision || !reflect.DeepEqual(next.schema, r.schema):
 		refuseDataf("restart: config.TickHz, Precision, Fields and Inputs are fixed for a room's life")
+	case now.Sync != was.Sync || now.Rollback != was.Rollback:
+		refuseDataf("restart: config.Sync and config.Rollback are fixed for a room's life")
 	case len(r.players) > 0 && now.MaxPlayers < r.players[len(r.players)-1].Seat:
 		refuseDataf("restart: config.MaxPlayers would be %d, and seat %d is taken", now.MaxPlayers, r.players[len(r.players)-1].Seat)
 	}

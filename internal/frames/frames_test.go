@@ -38,7 +38,7 @@ func fill(v reflect.Value, random *rand.Rand) {
 		}
 	case reflect.Struct:
 		for f, member := range v.Fields() {
-			if f.Name != "Count" { // the room counts inputs itself
+			if f.Name != "Count" && f.Name != "Predicted" { // the room counts inputs itself, and a guess is never sent
 				fill(member, random)
 			}
 		}

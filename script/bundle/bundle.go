@@ -22,9 +22,9 @@ const prefix = "__sametick_"
 
 // Bundle is a module, ready to run.
 type Bundle struct {
-	// Code is one expression: a function of (Math, Date, performance, console), of
-	// which Date and performance need only now. Calling it runs the module's top
-	// level, and returns:
+	// Code is one expression: a function of (Math, Date, performance, console, host).
+	// Date and performance need only now, and sdk/sim/host.ts describes the host. Calling
+	// it runs the module's top level, and returns:
 	//
 	//	room      the module's default export, or its bot
 	//	unwind()  to call after a stop that ran no finally blocks
@@ -102,7 +102,7 @@ func Build(source Source) *Bundle {
 	if b.Failed() {
 		return b
 	}
-	head := insertion{0, named(`(function (Math, @date, performance, console) { "use strict"; var @room, @depth = 0, @thrown = -1; `)}
+	head := insertion{0, named(`(function (Math, @date, performance, console, @host) { "use strict"; var @room, @depth = 0, @thrown = -1; `)}
 	tail := insertion{len(code), support() + named("return { room: @room, unwind() { @depth = 0; }, thrown: () => @thrown };\n})")}
 	b.Code, b.keys = b.origins.insert(slices.Concat([]insertion{head}, r.insertions, []insertion{tail})), r.keys
 	return b

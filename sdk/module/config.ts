@@ -36,13 +36,22 @@ export interface Config<Game extends RoomTypes = RoomTypes> {
   reconnectSeconds?: number;
   /** Refuses a page that says it was built for another. */
   version?: string;
-  /** Who simulates. */
-  sync?: "authority";
+  /** Who simulates: the server alone, which is the default, or every machine. */
+  sync?: "authority" | "rollback";
+  /**
+   * In ticks, each up to 400 ms. `inputDelay` holds inputs back, so that less is guessed, and is 0 unless it is given.
+   * `maxPrediction` is how far a client may run ahead of the confirmed tick.
+   */
+  rollback?: { inputDelay?: number; maxPrediction?: number };
+  /** The integer that stands for 1, and for a whole turn, in `ctx.math`. The default is 1,000. */
+  fixedScale?: number;
 }
 
 type Optional = "preset" | "lagComp" | "viewRadius";
 
 /** A round's settings, with their defaults filled in. */
-export type FullConfig<Game extends RoomTypes = RoomTypes> = Required<Omit<Config<Game>, Optional>> & {
+export type FullConfig<Game extends RoomTypes = RoomTypes> = Required<Omit<Config<Game>, Optional | "rollback">> & {
+  rollback: { inputDelay: number; maxPrediction: number };
+} & {
   [Key in Optional]?: Required<NonNullable<Config<Game>[Key]>>;
 };

@@ -45,6 +45,8 @@ export interface Ctx<Game extends RoomTypes = RoomTypes> {
   readonly tick: number;
   /** Ticks since the room opened or last restarted. */
   readonly frame: number;
+  /** This run of the tick is final. Only a client's guesses under rollback are not. */
+  readonly confirmed: boolean;
   /** A tick's length in seconds. */
   readonly dt: number;
   readonly room: { readonly id: string; readonly code: string };
@@ -82,6 +84,15 @@ export interface Ctx<Game extends RoomTypes = RoomTypes> {
     type: Type,
     data?: Declared<Game, "events">[Type],
     to?: Audience<Game>,
+  ): void;
+  /**
+   * `emit` to everyone, for what a page shows or plays. Under rollback the source, such as an entity's id, keeps one
+   * source's effect from being taken for another's.
+   */
+  effect<Type extends keyof Declared<Game, "events"> & string>(
+    source: string,
+    type: Type,
+    data?: Declared<Game, "events">[Type],
   ): void;
   /** Removes a player at the end of the tick, after its events. */
   kick(player: string | Player<Game>): void;

@@ -31,8 +31,12 @@ type settings struct {
 		Type             room.FieldType
 		OwnerOnly, Blend bool
 	}
-	Sync     string
-	Rollback struct{ InputDelay, MaxPrediction int }
+	Sync     room.Sync
+	Rollback struct {
+		InputDelay    int
+		MaxPrediction *int
+	}
+	FixedScale *int
 }
 
 // configOf reads and checks a module's config.
@@ -48,6 +52,7 @@ func (g *game) configOf(given quickjs.Value, world *collide.World) (room.Config,
 		return room.Config{}, errors.New("config." + text)
 	}
 	c := room.Config{Preset: s.Preset, ViewRadius: s.ViewRadius, Version: s.Version, Inputs: s.Inputs, World: world}
+	c.Sync, c.Rollback.InputDelay = s.Sync, s.Rollback.InputDelay
 	if s.LagComp != nil {
 		c.LagComp = room.LagComp{Buttons: s.LagComp.Buttons, MaxMs: cmp.Or(s.LagComp.MaxMs, 600)}
 	}
@@ -64,7 +69,8 @@ func (g *game) configOf(given quickjs.Value, world *collide.World) (room.Config,
 		setting("maxSpectators", s.MaxSpectators, &c.MaxSpectators, room.NoSpectators),
 		setting("reconnectSeconds", s.ReconnectSeconds, &c.ReconnectSeconds, room.NoReconnect),
 		setting("precision", s.Precision, &c.Precision, room.Exact),
-		checkSync(s.Sync),
+		setting("rollback.maxPrediction", s.Rollback.MaxPrediction, &c.Rollback.MaxPrediction, 0),
+		setting("fixedScale", s.FixedScale, &c.FixedScale, 0),
 		checkConfig(c),
 	)
 }
@@ -98,7 +104,8 @@ func (g *game) config(quickjs.Args) quickjs.Value {
 	members := map[string]any{
 		"tickHz": c.TickHz, "maxPlayers": c.MaxPlayers, "maxSpectators": max(c.MaxSpectators, 0), "maxEntities": c.MaxEntities,
 		"precision": max(c.Precision, 0), "reconnectSeconds": max(c.ReconnectSeconds, 0),
-		"inputs": append([]string{}, c.Inputs...), "version": c.Version, "sync": "authority",
+		"inputs": append([]string{}, c.Inputs...), "version": c.Version, "sync": string(c.Sync),
+		"rollback": c.Rollback, "fixedScale": c.FixedScale,
 	}
 	if c.Preset.Name != "" {
 		members["preset"] = c.Preset
@@ -112,13 +119,6 @@ func (g *game) config(quickjs.Args) quickjs.Value {
 	config := g.plain(members)
 	g.js.DefineKey(config, "fields", fields.Dup())
 	return config
-}
-
-func checkSync(model string) error {
-	if model == "" || model == "authority" {
-		return nil
-	}
-	return fmt.Errorf(`config.sync is %.80q; this version of Sametick has only "authority"`, model)
 }
 
 // configured is a game that is nothing but a config.

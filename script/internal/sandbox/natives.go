@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/room"
@@ -25,6 +26,7 @@ var natives = slices.Concat(mathNatives(), sessionNatives, []native{
 	{"host.log", (*game).log, true},
 	{"host.now", (*game).now, true},
 	{"host.freeze", (*game).freeze, true},
+	{"bound.wallMs", (*game).wallMs, true},
 	{"Math.random", (*game).random, false},
 
 	{"get.players", (*game).players, false},
@@ -35,6 +37,7 @@ var natives = slices.Concat(mathNatives(), sessionNatives, []native{
 	{"ctx.player", (*game).findPlayer, false},
 	{"ctx.team", (*game).team, false},
 	{"ctx.emit", (*game).emit, false},
+	{"ctx.effect", (*game).effect, false},
 	{"ctx.kick", (*game).kick, false},
 	{"ctx.close", (*game).closeRoom, false},
 	{"ctx.lock", (*game).lock, false},
@@ -130,6 +133,10 @@ func (g *game) now(quickjs.Args) quickjs.Value {
 	return quickjs.Int(g.ctx.Tick * 1000 / int(math.Round(1/g.ctx.DT)))
 }
 
+func (*game) wallMs(quickjs.Args) quickjs.Value {
+	return number(float64(time.Since(startup)) / float64(time.Millisecond))
+}
+
 func (g *game) random(quickjs.Args) quickjs.Value {
 	if g.seat != nil {
 		return number(g.seat.random())
@@ -160,6 +167,11 @@ func (g *game) emit(args quickjs.Args) quickjs.Value {
 	}
 	g.listeners = listeners
 	g.ctx.EmitTo(eventType, g.message(args.At(1)), listeners...)
+	return quickjs.Undefined
+}
+
+func (g *game) effect(args quickjs.Args) quickjs.Value {
+	g.ctx.Effect(g.text("effect: the source", args.At(0), field.MaxData), g.text("effect: the type", args.At(1), field.MaxName), g.message(args.At(2)))
 	return quickjs.Undefined
 }
 

@@ -29,7 +29,7 @@ type realm struct {
 	context          quickjs.Value // ctx
 	wordsFor, revive quickjs.Value // as in realm.ts
 	unwind, thrownAt quickjs.Value // as in the bundle
-	atoms            struct{ tick, frame, state, shared, length, id, x, y, z, kinds, radius, height, reach, team quickjs.Atom }
+	atoms            struct{ tick, frame, confirmed, state, shared, length, id, x, y, z, kinds, radius, height, reach, team quickjs.Atom }
 	records          struct{ point, flight, hit, pose, wall, contact *quickjs.Record }
 }
 
@@ -54,7 +54,7 @@ func (g *game) start() *failure {
 		g.context, g.wordsFor, g.revive = keep(made, "ctx"), keep(made, "wordsFor"), keep(made, "revive")
 		g.begin(g.program.longBudget())
 		loaded := js.Hold(g.check(js.Call(js.Hold(g.check(js.Run(g.program.bytecode))), quickjs.Undefined,
-			g.member(made, "Math"), g.member(made, "clock"), g.member(made, "clock"), g.member(made, "console"))))
+			g.member(made, "Math"), g.member(made, "clock"), g.member(made, "clock"), g.member(made, "console"), g.member(made, "bound"))))
 		g.module, g.unwind, g.thrownAt = keep(loaded, "room"), keep(loaded, "unwind"), keep(loaded, "thrown")
 		for h, name := range hookNames {
 			if g.hooks[h] = quickjs.Undefined; g.module.IsObject() {
@@ -68,7 +68,7 @@ func (g *game) start() *failure {
 func (g *game) nameParts() {
 	js, a, r := g.js, &g.atoms, &g.records
 	for name, atom := range map[string]*quickjs.Atom{
-		"tick": &a.tick, "frame": &a.frame, "state": &a.state, "shared": &a.shared, "length": &a.length, "id": &a.id,
+		"tick": &a.tick, "frame": &a.frame, "confirmed": &a.confirmed, "state": &a.state, "shared": &a.shared, "length": &a.length, "id": &a.id,
 		"x": &a.x, "y": &a.y, "z": &a.z, "kinds": &a.kinds, "radius": &a.radius, "height": &a.height, "range": &a.reach, "team": &a.team,
 	} {
 		*atom = js.Atom(name)

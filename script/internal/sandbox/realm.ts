@@ -13,6 +13,8 @@ interface Natives {
   rewind: Group;
   world: Group;
   get: Record<"players" | "options" | "config" | "origin" | "hash", Native>;
+  /** What the SDK's own code finds as `host`. */
+  bound: Group;
   host: Record<"log" | "now" | "freeze", Native>;
 }
 
@@ -78,6 +80,7 @@ function createRealm(natives: Natives): object {
   const ctx = {
     tick: 0,
     frame: 0,
+    confirmed: true,
     dt: 0,
     state: {},
     shared: {},
@@ -113,6 +116,6 @@ function createRealm(natives: Natives): object {
   for (const name of ["eval", "Function", "SharedArrayBuffer", "Atomics", "globalThis"]) delete globals[name];
   const errors = [Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
   for (const { prototype } of [Object, ...errors]) letOverride(prototype);
-  natives.host.freeze(globals, clock, console, ...builtIns);
-  return { ctx, Math, clock, console, revive, wordsFor: (thrown: unknown) => show(thrown, 0) };
+  natives.host.freeze(globals, clock, console, natives.bound, ...builtIns);
+  return { ctx, Math, clock, console, bound: natives.bound, revive, wordsFor: (thrown: unknown) => show(thrown, 0) };
 }

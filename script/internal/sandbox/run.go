@@ -118,6 +118,7 @@ func (g *game) begin(steps int) {
 		g.tick = g.ctx.Tick
 		g.js.Poke(g.context, g.atoms.tick, quickjs.Int(g.ctx.Tick))
 		g.js.Poke(g.context, g.atoms.frame, quickjs.Int(g.ctx.Frame))
+		g.js.Poke(g.context, g.atoms.confirmed, quickjs.Bool(g.ctx.Confirmed))
 	}
 }
 
