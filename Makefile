@@ -9,7 +9,7 @@ NPM_PACKAGES := node_modules/go.mod
 SIMULATION := ./sim/... ./room/... ./examples/...
 FUZZTIME ?= 10s
 
-CHECKS := gofmt vet golangci biome tsc test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-e2e
+CHECKS := gofmt vet golangci biome tsc test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
 
 .PHONY: test lint format bench feel fuzz $(CHECKS)
 .NOTPARALLEL:
@@ -58,7 +58,11 @@ cross:
 	GOOS=js GOARCH=wasm go build ./client
 
 test-e2e: $(NPM_PACKAGES)
-	scripts/with.sh chromium $(NPM_BIN)/vitest run --project e2e --testNamePattern '^(?!JavaScriptCore)'
+	scripts/with.sh chromium $(NPM_BIN)/vitest run --project e2e --testNamePattern '^(?!JavaScriptCore|Firefox)'
+
+# Some of these also have a page in Chromium.
+test-firefox: $(NPM_PACKAGES)
+	scripts/with.sh chromium scripts/with.sh firefox $(NPM_BIN)/vitest run --project e2e --testNamePattern '^Firefox'
 
 test-jsc: $(NPM_PACKAGES)
 	scripts/with.sh jsc $(NPM_BIN)/vitest run --project e2e engines --testNamePattern '^JavaScriptCore'

@@ -5,12 +5,18 @@ import { join } from "node:path";
 import { onTestFinished, test } from "vitest";
 import { expectSameBits } from "../conformance/testing/engine.ts";
 import { launchBrowser } from "./testing/browser.ts";
+import { launchFirefox, openFirefoxPage } from "./testing/firefox.ts";
 
 test("Chromium gives the simulation's vectors", async () => {
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await expectSameBits((script) => page.evaluate<string>(`new Promise((print) => { ${script} })`));
+});
+
+test("Firefox gives the simulation's vectors", async () => {
+  const { page } = await openFirefoxPage(await launchFirefox(), "about:blank");
+  await expectSameBits(async (script) => String(await page.evaluate(`new Promise((print) => { ${script} })`)));
 });
 
 test("JavaScriptCore gives the simulation's vectors", async () => {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs a command that needs something of the machine, installing it first where that is possible.
 # Where it is not, the command is skipped with a notice; with CI=true that is a failure.
-# Usage: with.sh cc|chromium|jsc|qemu|amd64v3 COMMAND...
+# Usage: with.sh cc|chromium|firefox|jsc|qemu|amd64v3 COMMAND...
 set -eu
 
 need=$1
@@ -18,6 +18,10 @@ chromium)
 	what="Chromium, on PATH or named by CHROMIUM" package=chromium
 	present() { on_path "${CHROMIUM:-chromium}"; }
 	;;
+firefox)
+	what="Firefox, on PATH as firefox-esr or named by FIREFOX" package=firefox-esr
+	present() { on_path "${FIREFOX:-firefox-esr}"; }
+	;;
 jsc)
 	what="jsc, the shell of JavaScriptCore, on PATH" package=libjavascriptcoregtk-4.0-bin
 	present() { on_path jsc; }
@@ -31,7 +35,7 @@ amd64v3)
 	present() { { cat /proc/cpuinfo || sysctl -n machdep.cpu.leaf7_features; } 2>/dev/null | grep -qiw avx2; }
 	;;
 *)
-	echo "with.sh: unknown need \"$need\"; choose from cc, chromium, jsc, qemu, amd64v3" >&2
+	echo "with.sh: unknown need \"$need\"; choose from cc, chromium, firefox, jsc, qemu, amd64v3" >&2
 	exit 2
 	;;
 esac

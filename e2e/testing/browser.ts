@@ -13,11 +13,24 @@ declare global {
 /** Small, since it is drawn in software. */
 export const WINDOW = { width: 800, height: 500 };
 
-export function launchBrowser(): Promise<Browser> {
-  const name = process.env.CHROMIUM || "chromium";
+/** Looks on PATH for a program, or for the one that a variable of the environment names in its place. */
+export function findProgram(usual: string, variable: string): string {
+  const name = process.env[variable] || usual;
   const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => resolve(folder, name));
-  const executablePath = candidates.find(existsSync);
-  if (!executablePath) throw new Error(`${name} was not found; put chromium on PATH, or name it in CHROMIUM`);
+  const path = candidates.find(existsSync);
+  if (!path) throw new Error(`${name} was not found; put ${usual} on PATH, or name it in ${variable}`);
+  return path;
+}
+
+/** Runs in a page, before its own scripts. */
+export function keepSession(): void {
+  addEventListener("sametick:session", (event) => {
+    globalThis.session = (event as CustomEvent<Session>).detail;
+  });
+}
+
+export function launchBrowser(): Promise<Browser> {
+  const executablePath = findProgram("chromium", "CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -32,11 +45,7 @@ export async function openPage(browser: Browser, url: string, deviceScaleFactor 
   const context = await browser.newContext({ viewport: WINDOW, deviceScaleFactor });
   onTestFinished(() => context.close());
   context.setDefaultTimeout(PATIENCE_MS);
-  await context.addInitScript(() => {
-    addEventListener("sametick:session", (event) => {
-      globalThis.session = (event as CustomEvent<Session>).detail;
-    });
-  });
+  await context.addInitScript(keepSession);
   const page = await context.newPage();
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
