@@ -7,6 +7,7 @@ import (
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/sim/collide"
+	"github.com/sametick/sametick/sim/fixed"
 )
 
 // Ctx is a hook's access to its room. A game only reads its fields.
@@ -25,6 +26,8 @@ type Ctx struct {
 	Config Config
 	// DT is the length of a tick in seconds.
 	DT float64
+	// Math is fixed-point maths at the round's FixedScale.
+	Math fixed.Math
 	// Room names the room.
 	Room struct{ ID, Code string }
 	// Players are those seated, in seat order.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/value"
+	"github.com/sametick/sametick/sim/fixed"
 	"github.com/sametick/sametick/sim/preset"
 )
 
@@ -130,6 +131,7 @@ func (r *Room) adopt(next *restart) {
 func (r *Room) enter(next round) {
 	r.round = next
 	r.history, r.table.schema, r.table.tickHz = r.historyTicks(), r.schema, r.config.TickHz
+	r.ctx.Math, _ = fixed.New(r.config.FixedScale) // the config has been checked
 	r.ctx.DT, r.ctx.Options, r.ctx.World = 1/float64(r.config.TickHz), r.options, r.config.World
 	r.ctx.Config = r.config.clone()
 }

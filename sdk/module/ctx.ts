@@ -1,3 +1,4 @@
+import type { FixedMath } from "../sim/fixed.ts";
 import type { FullConfig } from "./config.ts";
 import type { Entities } from "./entities.ts";
 import type { Projectiles, Rewind, RoomWorld } from "./shots.ts";
@@ -67,8 +68,8 @@ export interface Ctx<Game extends RoomTypes = RoomTypes> {
   readonly projectiles: Projectiles<Game>;
   readonly rewind: Rewind<Game>;
   readonly world: RoomWorld;
-  /** `Math`, which in a module gives the same bits on every machine. */
-  readonly math: Math;
+  /** Fixed-point maths on integers, at the round's `config.fixedScale`. */
+  readonly math: FixedMath;
 
   player(id: string): Player<Game> | undefined;
   /** A team's players, in seat order. */

@@ -30,7 +30,7 @@ type realm struct {
 	wordsFor, revive quickjs.Value // as in realm.ts
 	unwind, thrownAt quickjs.Value // as in the bundle
 	atoms            struct{ tick, frame, confirmed, state, shared, length, id, x, y, z, kinds, radius, height, reach, team quickjs.Atom }
-	records          struct{ point, flight, hit, pose, wall, contact *quickjs.Record }
+	records          struct{ pair, point, flight, hit, pose, wall, contact *quickjs.Record }
 }
 
 // start makes the runtime, and runs the module's top level.
@@ -74,6 +74,7 @@ func (g *game) nameParts() {
 		*atom = js.Atom(name)
 	}
 	r.point, r.flight, r.hit = js.NewRecord("x y z"), js.NewRecord("x y z vx vy vz"), js.NewRecord("id dist")
+	r.pair = js.NewRecord("x y")
 	r.pose = js.NewRecord("x y z yaw pitch duck epoch")
 	r.wall, r.contact = js.NewRecord("dist point normal solid"), js.NewRecord("depth point normal solid")
 }

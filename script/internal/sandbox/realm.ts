@@ -8,11 +8,12 @@ type Group = Record<string, Native>;
 interface Natives {
   Math: Group;
   ctx: Group;
+  math: Group;
   entities: Group;
   projectiles: Group;
   rewind: Group;
   world: Group;
-  get: Record<"players" | "options" | "config" | "origin" | "hash", Native>;
+  get: Record<"players" | "options" | "config" | "origin" | "hash" | "fixedScale", Native>;
   /** What the SDK's own code finds as `host`. */
   bound: Group;
   host: Record<"log" | "now" | "freeze", Native>;
@@ -89,7 +90,7 @@ function createRealm(natives: Natives): object {
     rewind: Object.defineProperty(natives.rewind, "origin", getter(natives.get.origin)),
     world: Object.defineProperty(natives.world, "hash", getter(natives.get.hash)),
     room: { id: "", code: "" },
-    math: Math,
+    math: Object.defineProperty(natives.math, "fixedScale", getter(natives.get.fixedScale)),
     log,
     ...natives.ctx,
   };
