@@ -95,12 +95,15 @@ func Build(source Source) *Bundle {
 	r := rewrite(code)
 	for _, refused := range r.refusals {
 		at := cmp.Or(b.origins.ofLinked(refused.offset), Position{File: source.Name(source.Entry)})
-		if problem := (Problem{Error, refused.code, refused.message, at}); !slices.Contains(b.Problems, problem) {
+		if problem := (Problem{Error, refused.code, refused.message, at}).withUse(); !slices.Contains(b.Problems, problem) {
 			b.Problems = append(b.Problems, problem)
 		}
 	}
 	if b.Failed() {
 		return b
+	}
+	if r.wrapper != nil && !source.Bot { // a bot is never restored
+		b.Problems = append(b.Problems, b.origins.moduleState(r.wrapper)...)
 	}
 	head := insertion{0, named(`(function (Math, @date, performance, console, @host) { "use strict"; var @room, @depth = 0, @thrown = -1; `)}
 	tail := insertion{len(code), support() + named("return { room: @room, unwind() { @depth = 0; }, thrown: () => @thrown };\n})")}

@@ -101,6 +101,7 @@ func (l *linker) problem(severity Severity, code string, m api.Message) Problem 
 		p.Code = "script-import"
 	case strings.Contains(m.Text, "await"):
 		p.Code, p.Message = codeAsync, noAsync
+		return p.withUse()
 	case !inGame && l.Bot && strings.HasPrefix(m.Text, "No matching export"):
 		p.Code, p.Message = "script-module", "the module exports no bot; write export const bot: Bot = (session, random) => { … }"
 	case !inGame && strings.HasPrefix(m.Text, "No matching export"):

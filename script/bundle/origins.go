@@ -61,15 +61,21 @@ func (o *origins) ofCode(line, column int) Position {
 	return o.ofLinked(offset)
 }
 
-func (o *origins) ofLinked(offset int) Position {
+// mapping is what the source map says of an offset. It has a name only for what was renamed.
+func (o *origins) mapping(offset int) (file, name string, original int) {
 	if offset < 0 || offset >= len(o.linked) {
-		return Position{}
+		return "", "", 0
 	}
 	line, _ := slices.BinarySearch(o.linkedLines, offset+1)
 	start := o.linkedLines[line-1]
 	// An indent has no mapping of its own, and would take the line before's.
 	indent := len(o.linked[start:]) - len(strings.TrimLeft(o.linked[start:], " "))
-	file, _, original, _, _ := o.sourceMap.Source(line, max(offset-start, indent))
+	file, name, original, _, _ = o.sourceMap.Source(line, max(offset-start, indent))
+	return file, name, original
+}
+
+func (o *origins) ofLinked(offset int) Position {
+	file, _, original := o.mapping(offset)
 	file, inGame := strings.CutPrefix(file, gameTree+":")
 	if !inGame {
 		return Position{}

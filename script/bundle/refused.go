@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -56,6 +57,15 @@ func markers() map[string]string {
 		}
 	}
 	return defined
+}
+
+// withUse starts the refusal of a promise or of ** with the module and the line, so that the message stands alone.
+func (p Problem) withUse() Problem {
+	use, _, _ := strings.Cut(p.Message, " ")
+	if p.Line > 0 && (p.Code == codeAsync || p.Message == noPower) {
+		p.Message = fmt.Sprintf("module '%s' uses %s (line %d): %s", p.File, use, p.Line, p.Message)
+	}
+	return p
 }
 
 // refusal is a place in esbuild's output that a module may not have.

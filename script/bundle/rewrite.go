@@ -21,6 +21,7 @@ type insertion struct {
 // rewriter walks esbuild's output once.
 type rewriter struct {
 	code       string
+	wrapper    *ast.ArrowFunctionLiteral
 	insertions []insertion // at one offset, in the order that they must have
 	refusals   []refusal
 	keys       map[string]int
@@ -37,6 +38,7 @@ func rewrite(code string) *rewriter {
 	// The one statement calls a function that holds all the rest, and whose depth does not count.
 	for _, statement := range program.Body {
 		if wrapper := wrapperOf(statement); wrapper != nil {
+			r.wrapper = wrapper
 			r.walk(reflect.ValueOf(wrapper.Body))
 		}
 	}

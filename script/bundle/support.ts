@@ -8,7 +8,7 @@ type Sort = (this: unknown[], order?: Order) => unknown[];
 
 function __sametick_tooDeep(limit: number): never {
   __sametick_depth--;
-  throw new RangeError(`calls are nested more than ${limit} deep; look for a recursion that never ends`);
+  throw new RangeError(`call depth exceeded: calls are nested more than ${limit} deep; use a list, not a recursion`);
 }
 
 /** Stands in for a list whose `sort` or `toSorted` is about to be called. Anything else passes through. */

@@ -181,12 +181,12 @@ func (g *game) describe(f *failure, thrown quickjs.Value) {
 		f.deliberate = !slip.MatchString(f.message)
 	}
 	if f.message == "InternalError: stack overflow" {
-		f.message = "RangeError: calls or data are nested too deep; look for a recursion that never ends"
+		f.message = "RangeError: call depth exceeded: calls or data are nested too deep; look for a recursion that never ends"
 	}
 }
 
 var (
-	slip  = regexp.MustCompile(`^(Type|Reference|Internal)Error|^RangeError: calls are nested`)
+	slip  = regexp.MustCompile(`^(Type|Reference|Internal)Error|^RangeError: call depth exceeded: calls are`)
 	frame = regexp.MustCompile(codeName + `:(\d+):(\d+)`)
 )
 
