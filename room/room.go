@@ -44,6 +44,7 @@ type Room struct {
 	posed     preset.Body // scratch, which would otherwise escape through the preset's interface
 	mail      mailbag
 	warm      warm.Set
+	copying   copying
 	outcome   Outcome
 }
 
@@ -115,6 +116,19 @@ func (r *Room) Entities() []EntityState {
 	slices.SortFunc(states, func(a, b EntityState) int { return cmp.Compare(a.ID, b.ID) })
 	return states
 }
+
+// Each visits the entities in the order of their spawn. They are only for reading.
+func (r *Room) Each(visit func(*Entity)) {
+	for e := r.table.lists[amongAll].first; e != nil; e = e.links[amongAll].next {
+		visit(e)
+	}
+}
+
+// Players are those seated, in seat order. They are only for reading, and good until the next step.
+func (r *Room) Players() []*Player { return r.players }
+
+// Body is the entity that the input of the player with this id moves, or nil. It is only for reading.
+func (r *Room) Body(playerID string) *Entity { return r.body(r.playersByID[playerID]) }
 
 // BodySlot returns the [Change.Slot] of a player's body, or -1 if they have none.
 func (r *Room) BodySlot(p *Player) int {

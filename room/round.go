@@ -28,6 +28,7 @@ type round struct {
 	config   Config
 	movement preset.Preset // nil without a preset
 	schema   *field.Schema
+	identity *byte // the same in a room that has copied the round
 }
 
 // setUp runs a game's Setup over its config, on a state that has seen nothing else.
@@ -35,7 +36,7 @@ func (r *Room) setUp(game Game, options Data) (next round, err error) {
 	if len(options) > maxOptions {
 		return next, fmt.Errorf("%w: they take %d bytes; the limit is %d", ErrOptions, len(options), maxOptions)
 	}
-	next.options = slices.Clone(options)
+	next.options, next.identity = slices.Clone(options), new(byte)
 	setup := hooksOf(game).Setup
 	hook := "Config"
 	fault, failed := attempt(game, func() {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/sametick/sametick/internal/value"
 )
 
 // Sync is a way to keep a room's players in step.
@@ -43,4 +45,33 @@ func (c *Config) resolveSync() error {
 		within("config.Rollback.InputDelay", c.Rollback.InputDelay, 0, longest),
 		within("config.Rollback.MaxPrediction", c.Rollback.MaxPrediction, 1, longest),
 	)
+}
+
+// CheckSync says what the room now keeps from some players, if it is under [Rollback],
+// where nothing can be. A server refuses or closes such a room.
+func (r *Room) CheckSync() error {
+	const advice = "but under rollback every client has the whole room; do without it, or use authority"
+	if r.config.Sync != Rollback {
+		return nil
+	}
+	if r.sharing.private.IsValid() {
+		return fmt.Errorf("%T has the field Private, %s", r.game, advice)
+	}
+	for _, p := range r.players {
+		if len(p.private) > 0 && !isBlank(p.private) {
+			return fmt.Errorf("player %s has private data, %s", p.ID, advice)
+		}
+	}
+	for e := r.table.lists[amongAll].first; e != nil && r.table.restricted > 0; e = e.links[amongAll].next {
+		if e.VisibleTo.restricted() {
+			return fmt.Errorf("entity %q has a visibleTo, %s", e.ID(), advice)
+		}
+	}
+	return nil
+}
+
+// isBlank is for what a script makes of private data that it has only looked at.
+func isBlank(d Data) bool {
+	node, _ := value.Parse(d, value.MessageDepth) // the room encoded it
+	return node.Kind() == value.Null || node.Kind() == value.Object && len(node.Keys()) == 0
 }

@@ -141,11 +141,7 @@ func (t *table) add(id string, shot Shot, fields Fields) *Entity {
 		e, t.spare = t.spare[last], t.spare[:last]
 		e.past.Clear()
 	} else {
-		if len(t.unused) == 0 {
-			t.unused, t.bySlot = make([]Entity, batch), slices.Grow(t.bySlot, batch)
-		}
-		e, t.unused = &t.unused[0], t.unused[1:]
-		e.slot, t.bySlot = len(t.bySlot), append(t.bySlot, e)
+		e = t.newSlot()
 	}
 	t.count++
 	t.serial++
@@ -161,6 +157,15 @@ func (t *table) add(id string, shot Shot, fields Fields) *Entity {
 	t.show(e, 1)
 	t.file(e)
 	t.markChanged(e)
+	return e
+}
+
+func (t *table) newSlot() (e *Entity) {
+	if len(t.unused) == 0 {
+		t.unused, t.bySlot = make([]Entity, batch), slices.Grow(t.bySlot, batch)
+	}
+	e, t.unused = &t.unused[0], t.unused[1:]
+	e.slot, t.bySlot = len(t.bySlot), append(t.bySlot, e)
 	return e
 }
 

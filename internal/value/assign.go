@@ -21,7 +21,7 @@ func (n *Node) assign(v reflect.Value, known shapes) *pathError {
 	kind := v.Kind()
 	f, isNumber := n.number()
 	switch {
-	case kind == reflect.Struct && (n.tag == tagObject || n.tag == tagNull):
+	case kind == reflect.Struct:
 		return n.assignStruct(v, known)
 	case n.tag == tagNull:
 		v.SetZero()
@@ -131,6 +131,12 @@ func (n *Node) naturalType() reflect.Type {
 
 func (n *Node) assignStruct(v reflect.Value, known shapes) *pathError {
 	members, err := known.members(v.Type())
+	if coded(members) {
+		return n.assignCoded(v)
+	}
+	if n.tag != tagObject && n.tag != tagNull {
+		return n.mismatch(v)
+	}
 	for _, m := range members {
 		source := n.Member(m.name)
 		if source == nil {

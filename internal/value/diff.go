@@ -17,6 +17,13 @@ func Diff(path string, a, b *Node, found func(path, a, b string)) {
 		found(path, absent, b.brief())
 	case b == nil:
 		found(path, a.brief(), absent)
+	case a.tag == tagBytes && b.tag == tagBytes && a.text != b.text && len(a.text) > maxBrief/2:
+		at := 0 // long ones, such as a codec's, would look alike when cut short
+		for at < min(len(a.text), len(b.text)) && a.text[at] == b.text[at] {
+			at++
+		}
+		show := func(text string) string { return fmt.Sprintf("%.8x at byte %d of %d", text[at:], at, len(text)) }
+		found(path, show(a.text), show(b.text))
 	case a.tag != b.tag || a.bits != b.bits || a.text != b.text:
 		found(path, a.brief(), b.brief())
 	default:

@@ -25,6 +25,7 @@ type Encoder struct {
 	start  int
 	keys   map[string]int // each object key is spelled once, then numbered
 	shapes shapes
+	spare  []byte // for a codec to write in
 
 	repeated int // bytes of the keys written as numbers
 }
@@ -200,6 +201,9 @@ func (e *Encoder) object(v reflect.Value, depth int) *pathError {
 	members, err := e.shapes.members(v.Type())
 	if err != nil {
 		return err
+	}
+	if coded(members) {
+		return e.coded(v)
 	}
 	e.head(tagObject, uint64(len(members)))
 	for _, m := range members {

@@ -21,6 +21,10 @@ func (s shapes) members(t reflect.Type) ([]member, *pathError) {
 	if known, ok := s[t]; ok {
 		return known, nil
 	}
+	if hasCodec(t) {
+		s[t] = []member{{}}
+		return s[t], nil
+	}
 	list, err := collect(t, nil, nil)
 	if err == nil {
 		s[t] = list
@@ -41,7 +45,7 @@ func collect(t reflect.Type, prefix []int, list []member) ([]member, *pathError)
 		if name == "-" || f.Name == "_" {
 			continue
 		}
-		if name == "" && f.Anonymous && f.Type.Kind() == reflect.Struct {
+		if name == "" && f.Anonymous && f.Type.Kind() == reflect.Struct && !hasCodec(f.Type) {
 			var err *pathError
 			if list, err = collect(f.Type, index, list); err != nil {
 				return nil, err
@@ -95,7 +99,7 @@ func (c checker) check(t reflect.Type) *pathError {
 	}
 	c.seen[t] = true
 	switch kind := t.Kind(); {
-	case isScalar(kind), kind == reflect.Interface && t.NumMethod() == 0:
+	case isScalar(kind), hasCodec(t), kind == reflect.Interface && t.NumMethod() == 0:
 		return nil
 	case kind == reflect.Map && !isScalar(t.Key().Kind()) && !isCompositeKey(t.Key().Kind()):
 		return problemf("is a map keyed by %s; key it by strings, numbers or structs of them", t.Key())
