@@ -186,7 +186,7 @@ func TestABadBotIsRefusedAtLoad(t *testing.T) {
 	for source, want := range map[string]string{
 		"export default () => {}":                          "bot.ts: the module exports no bot",
 		"export const bot = 3":                             "bot is a number",
-		"\nexport async function bot() {}":                 "bot.ts:2: async",
+		"\nexport async function bot() {}":                 "bot.ts:2: module 'bot.ts' uses async",
 		"export function bot() {}\nfor (;;) Math.random()": "bot.ts:2: the script used up",
 	} {
 		if _, err := bot.Load(files(source), "bot.ts", patient, slog.Default()); err == nil || !strings.Contains(err.Error(), want) {
