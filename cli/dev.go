@@ -54,6 +54,7 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	pageErr := first.buildPage(ctx, p)
 	l := &live{found: found, options: c.Options, watched: first.files, asks: make(chan chan struct{})}
 	l.good.Store(first)
+	l.desyncs = newDesyncs(l)
 	options := c.Backend.serverOptions()
 	options.Network, options.OnTick = new(c.Network.conditions()), l.onTick
 	game := first.game
@@ -69,6 +70,7 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	h.routes.Handle("/dev/network", ownPagesOnly(&networkControl{server: h.server, current: c.Network}))
 	h.routes.Handle("GET /dev/status", ownPagesOnly(http.HandlerFunc(l.serveStatus)))
 	h.routes.HandleFunc("GET "+overlayPath, serveOverlay)
+	l.desyncs.route(h.routes)
 	h.servePage(l)
 	greeting := fmt.Sprintf("Play %s at %s", game.Name, h.url)
 	if game.Page == "" {

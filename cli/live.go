@@ -33,6 +33,7 @@ type live struct {
 	good    atomic.Pointer[version]
 	problem atomic.Pointer[problem]
 	times   tickTimes
+	desyncs *desyncs
 	// asks has run look at the files now, and close the channel that it is sent.
 	asks chan chan struct{}
 
@@ -56,7 +57,7 @@ type reloadedLine struct {
 	Rules bool `json:"rules"`
 }
 
-func (l *live) newRoom() room.Game { return l.good.Load().game.New() }
+func (l *live) newRoom() room.Game { return l.desyncs.watch(l.good.Load()) }
 
 func (l *live) onTick(tick server.Tick) {
 	l.times.add(tick)
@@ -71,6 +72,7 @@ func (l *live) run(ctx context.Context) {
 	defer looks.Stop()
 	l.reports = time.NewTicker(firstReport)
 	defer l.reports.Stop()
+	defer l.desyncs.start(ctx)()
 	l.startBots(ctx)
 	defer func() { l.stopBots() }()
 	for {

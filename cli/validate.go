@@ -16,6 +16,7 @@ import (
 type validateCommand struct {
 	Game    string      `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
 	Seed    uint64      `default:"1" help:"The seed of the room and of its players."`
+	Sync    string      `placeholder:"authority|rollback" help:"The sync model, in place of the game's own."`
 	Bot     bool        `help:"Have the game's own bots play a second match."`
 	Options roomOptions `placeholder:"JSON" help:"The room's options."`
 	Command []string    `sep:"none" placeholder:"NAME=JSON" help:"A command for the fuzzed players to send. It may be repeated."`
@@ -81,7 +82,10 @@ func (c *validateCommand) play(ctx context.Context, p *program, game Game, subje
 }
 
 func (c *validateCommand) subject() (s validate.Subject, err error) {
-	s.Seed = c.Seed
+	s.Seed, s.Sync = c.Seed, room.Sync(c.Sync)
+	if s.Sync != "" && s.Sync != room.Authority && s.Sync != room.Rollback {
+		return s, usagef("--sync is %.80q; choose from %s, %s", c.Sync, room.Authority, room.Rollback)
+	}
 	if s.Options, _, err = c.Options.parse(); err != nil {
 		return s, err
 	}

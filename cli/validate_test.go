@@ -23,6 +23,8 @@ func TestValidateReportsProblemsAndFailsOnlyOnErrors(t *testing.T) {
 		{[]string{module("onMessage(ctx, name, data) { throw new Error(name + data.n); }"), "--message", `gift={"n":4}`}, 1, []string{"gift4", "[fault]"}},
 		{[]string{"--command", "panic"}, 1, []string{"rig_test.go:", "as asked"}},
 		{[]string{"--command", "buy={"}, 2, []string{"--command", "NAME=JSON"}},
+		{[]string{module("step(ctx) { ctx.state.n = this.n; if (!ctx.confirmed) this.n = 1; }"), "--sync", "rollback"}, 1, []string{"room.ts:3: warning: ", "[script-module-state]", "after wrong guesses: state.n"}},
+		{[]string{"--sync", "lockstep"}, 2, []string{`--sync is "lockstep"`}},
 		{[]string{"--bot"}, 2, []string{"has no bot"}},
 	} {
 		run := start(t, cli.Options{LoadModule: modules.Load}, append([]string{"validate"}, c.args...)...)

@@ -45,6 +45,8 @@ type Options struct {
 	FrameHz int
 	// AllowFaults keeps a fault of the game's from failing the test.
 	AllowFaults bool
+	// Resim has each tick run again, and fails the test if one comes out differently.
+	Resim Resim
 	// Age starts the links' counters and the inputs' numbers here, as if the match
 	// had already run for so many ticks.
 	Age int
@@ -88,7 +90,7 @@ func New(t T, game room.Game, options Options) *Match {
 		header.Options, err = room.DataOf(options.Options)
 	}
 	if err == nil {
-		m.match, err = match.New[*seat]((*owner)(m), game, header, options.Age)
+		m.match, err = match.New[*seat]((*owner)(m), m.resimulated(game), header, options.Age)
 	}
 	if err != nil {
 		t.Fatalf("roomtest: %v", err)

@@ -84,8 +84,11 @@ func (z *fuzzer) turn(p *puppet, tick int, config *room.Config) room.Turn {
 		turn.Inputs = []room.Input{{Seq: in.Seq, Yaw: in.Yaw, Pitch: in.Pitch}}
 		return turn
 	}
-	// Jitter gives some ticks no input, and some two.
-	for range [...]int{0, 2, 1, 1, 1, 1, 1, 1, 1, 1}[z.IntN(10)] {
+	inputs := 1
+	if config.Sync == room.Authority { // where jitter gives some ticks no input, and some two
+		inputs = [...]int{0, 2, 1, 1, 1, 1, 1, 1, 1, 1}[z.IntN(10)]
+	}
+	for range inputs {
 		z.steer(in, config)
 		if in.Seq, in.View = in.Seq+1, (room.View{}); in.Held(config.LagComp.Buttons) {
 			in.View = z.view(tick, config)

@@ -12,7 +12,7 @@ import (
 )
 
 func (c *checker) playFuzzed(game room.Game) (*trace, error) {
-	header := room.Header{ID: "validate", Code: "VALID", Seed: c.Seed, Options: c.Options}
+	header := room.Header{ID: "validate", Code: "VALID", Seed: c.Seed, Options: c.Options, Sync: c.Sync}
 	r, err := room.New(game, header)
 	if err != nil {
 		return nil, err

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 
+	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/room"
 )
 
@@ -23,6 +23,7 @@ type Problem struct {
 	File     string `json:"file,omitempty"`
 	Line     int    `json:"line,omitempty"`
 	Tick     int    `json:"tick,omitempty"`
+	Behavior string `json:"behavior,omitempty"`
 	Entity   string `json:"entity,omitempty"`
 	Field    string `json:"field,omitempty"`
 
@@ -44,12 +45,7 @@ func (p Problem) String() string {
 	return fmt.Sprintf("%s%s: %s [%s]", place, p.Severity, p.Message, p.Code)
 }
 
-var (
-	sourcePattern = regexp.MustCompile(`^(.*?):(\d+)(?::\d+)?$`)
-	fieldPattern  = regexp.MustCompile(`\bfield (\S+) `)
-	entityPattern = regexp.MustCompile(`^room\.entities\[("(?:[^"\\]|\\.)*")\]\.?(?:custom\.)?(.*)$`)
-	handlePattern = regexp.MustCompile(`is live and not plain data|a handle that lasts one hook`)
-)
+var sourcePattern = regexp.MustCompile(`^(.*?):(\d+)(?::\d+)?$`)
 
 // at places a problem at a file:line, or a file.
 func (p Problem) at(source string) Problem {
@@ -67,14 +63,10 @@ func faultProblem(f room.Fault) Problem {
 }
 
 // stateProblem is for a state that the engine refused. A stored handle has a code of its own.
-func stateProblem(err error, code string, tick int, guest bool) Problem {
-	p := Problem{Severity: Error, Code: code, Tick: tick, Message: strings.TrimPrefix(err.Error(), "snapshot: ")}
-	if parts := fieldPattern.FindStringSubmatch(p.Message); parts != nil {
-		p.Field = ownPath(parts[1], guest)
-		p.Message = strings.Replace(p.Message, parts[1], p.Field, 1)
-	}
-	if handlePattern.MatchString(p.Message) {
-		p.Code = "script-state-handle"
+func stateProblem(u resim.Unplain, code string, tick int) Problem {
+	p := Problem{Severity: Error, Code: code, Tick: tick, Message: u.Message}.in(u.Place)
+	if u.Code == resim.CodeHandle {
+		p.Code = u.Code
 	}
 	if tick > 0 {
 		p.Message = fmt.Sprintf("at tick %d, %s", tick, p.Message)
@@ -82,21 +74,7 @@ func stateProblem(err error, code string, tick int, guest bool) Problem {
 	return p
 }
 
-// ownPath spells a snapshot's path as a game's author would. A script's has its
-// state, shared and private data under one more name.
-func ownPath(path string, guest bool) string {
-	if guest {
-		return strings.TrimPrefix(path, "state.")
-	}
-	return path
-}
-
-// locate splits a snapshot's path into an entity, if it has one, and a field.
-func locate(path string, guest bool) (entity, field string) {
-	parts := entityPattern.FindStringSubmatch(path)
-	if parts == nil {
-		return "", ownPath(path, guest)
-	}
-	entity, _ = strconv.Unquote(parts[1]) // the diff quoted it
-	return entity, parts[2]
+func (p Problem) in(place resim.Place) Problem {
+	p.Behavior, p.Entity, p.Field = place.Behavior, place.Entity, place.Field
+	return p
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sametick/sametick/internal/recording"
+	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
 )
@@ -19,10 +19,11 @@ type trace struct {
 	game    room.Game
 	players string // who played, for messages
 	tickHz  int
-	writer  *recording.Writer
+	header  room.Header
 
 	ticks        []moment // by tick
 	kept         int      // bytes
+	latest       []byte   // snapshot
 	census       []map[string]int
 	closed       bool
 	unrestorable bool
@@ -30,41 +31,37 @@ type trace struct {
 
 // moment is what a tick left behind.
 type moment struct {
-	hash     uint64
-	snapshot []byte
-	output   []byte // its events and reports
-	took     time.Duration
+	resim.Tick
+	hash uint64 // of its snapshot, which may not have been kept
+	took time.Duration
 }
 
 func (t *trace) Opened(r *room.Room, header room.Header) {
-	t.tickHz = r.Config().TickHz
-	t.writer, _ = recording.NewWriter(recording.Game{}, header, r.Config(), time.Time{}) // only a time could fail it
-	t.note(r, &room.Outcome{})
+	t.tickHz, t.header = r.Config().TickHz, header
+	t.note(r, nil, &room.Outcome{})
 }
 
 func (t *trace) Stepped(r *room.Room, frame *room.Frame, out *room.Outcome) {
-	if err := t.writer.Frame(frame); err != nil {
-		panic(err) // neither the fuzzer nor a host makes such a frame
-	}
 	t.closed = out.Closed
-	t.advance(r)
+	t.advance(r.Tick(), t.tickHz)
 	t.noteHooks(frame, out)
 	for _, fault := range out.Faults {
 		t.add(t.judge(fault, frame))
 	}
 	if !out.Faulted { // a script that has been stopped has no state to read
-		t.note(r, out)
+		t.note(r, frame, out)
 	}
 }
 
-func (t *trace) note(r *room.Room, out *room.Outcome) {
-	now, err := observe(r, out)
-	if err != nil {
+func (t *trace) note(r *room.Room, frame *room.Frame, out *room.Outcome) {
+	tick, err := resim.Observe(r, frame, out)
+	if err != nil && !t.unrestorable {
 		t.unrestorable = true
-		t.add(stateProblem(err, "state-not-plain", r.Tick(), t.guest))
+		t.add(stateProblem(resim.Explain(err, t.guest, t.latest), resim.CodeNotPlain, r.Tick()))
 	}
-	if t.kept += len(now.snapshot); t.kept > maxKept {
-		now.snapshot = nil
+	now := moment{Tick: tick, hash: value.Hash(tick.Snapshot)}
+	if t.kept, t.latest = t.kept+len(now.Snapshot), now.Snapshot; t.kept > maxKept {
+		now.Snapshot = nil
 	}
 	t.ticks = append(t.ticks, now)
 	if !t.unrestorable {
@@ -77,38 +74,6 @@ func (t *trace) note(r *room.Room, out *room.Outcome) {
 		}
 		t.census = append(t.census, counts)
 	}
-}
-
-func observe(r *room.Room, out *room.Outcome) (m moment, err error) {
-	if m.snapshot, err = r.Snapshot(); err != nil {
-		return m, err
-	}
-	m.hash = value.Hash(m.snapshot)
-	if len(out.Events)+len(out.Reports) > 0 {
-		m.output, err = outputOf(out)
-	}
-	return m, err
-}
-
-// outputOf has the shape of a snapshot, so that the same diff names its parts.
-func outputOf(out *room.Outcome) ([]byte, error) {
-	type told struct {
-		Name string
-		Data room.Data
-		To   []string
-	}
-	var lists struct{ Events, Reports []told }
-	for _, e := range out.Events {
-		lists.Events = append(lists.Events, told{e.Type, e.Data, e.To})
-	}
-	for _, report := range out.Reports {
-		lists.Reports = append(lists.Reports, told{report.Name, report.Data, nil})
-	}
-	if encoded, err := room.DataOf(lists); err == nil {
-		return encoded, nil
-	}
-	// Data that is nested as deep as it may be has no room for the lists, and stays bytes.
-	return (&value.Encoder{State: true}).Append(nil, lists)
 }
 
 // judge makes a warning of a fault that only a nonsense command caused. The engine holds that against its sender.

@@ -1,5 +1,5 @@
 // Package validate checks a game before it ships. It plays a match, and then plays
-// its recording again in the ways that replays, late joiners and rollback will.
+// its frames again in the ways that replays, late joiners and rollback will.
 // docs/validate.md lists the checks.
 package validate
 
@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/room"
 )
 
@@ -24,6 +25,8 @@ type Subject struct {
 	New     func() room.Game
 	Seed    uint64
 	Options room.Data
+	// Sync, if set, takes the place of the game's own.
+	Sync room.Sync
 	// Commands and Messages are sent now and then, since no fuzzer could guess them.
 	Commands []room.Command
 	Messages []room.Message
@@ -131,7 +134,7 @@ func (c *checker) simulate(first room.Game) error {
 		c.add(faultProblem(fault))
 		return nil
 	} else if err != nil {
-		c.add(stateProblem(err, "load", 0, c.guest))
+		c.add(stateProblem(resim.Explain(err, c.guest, nil), "load", 0))
 		return nil
 	}
 	c.examine(fuzzed)
@@ -146,7 +149,7 @@ func (c *checker) examine(t *trace) {
 	c.mu.Lock()
 	c.report.Ticks += max(0, len(t.ticks)-1)
 	c.mu.Unlock()
-	if t.writer == nil {
+	if len(t.ticks) == 0 {
 		return
 	}
 	c.checkGrowth(t)
@@ -158,15 +161,11 @@ func (c *checker) examine(t *trace) {
 	c.checkBudget(t)
 }
 
-// beat notes a step.
-func (c *checker) beat(r *room.Room) {
+// advance notes that a pass has got to a tick.
+func (c *checker) advance(tick, tickHz int) {
 	c.beats.Add(1)
-	c.tick.Store(int64(r.Tick()))
-}
-
-// advance notes a step to a tick that its pass has not seen.
-func (c *checker) advance(r *room.Room) {
-	if c.beat(r); c.Progress != nil && r.Tick()%r.Config().TickHz == 0 && !c.stopped.Load() {
+	c.tick.Store(int64(tick))
+	if c.Progress != nil && tick > 0 && tick%tickHz == 0 && !c.stopped.Load() {
 		c.Progress()
 	}
 }

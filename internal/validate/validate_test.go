@@ -314,3 +314,33 @@ func TestOptionsThatTheGameRefusesAreTheCallersMistake(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestUnderRollbackEachSeatGivesOneInputATickAndWrongGuessesRunFirst(t *testing.T) {
+	inputs := map[int]int{}
+	s := stepping(func(g *planted, ctx *room.Ctx) {
+		if g.Count = g.Latch; !ctx.Confirmed && ctx.Tick > 20 {
+			g.Latch = 1
+		}
+	})
+	expect(t, steady(s))
+	s.Sync = room.Rollback
+	expect(t, steady(s), Problem{Severity: Error, Code: "resim-mismatch", Tick: 17, Field: "state.count", Message: "after wrong guesses"})
+
+	s.New = func() room.Game {
+		given := map[string]int{}
+		return &planted{Plants: plants{
+			input: func(p *room.Player, _ room.Input) { given[p.ID]++ },
+			step: func(_ *planted, ctx *room.Ctx) {
+				for _, p := range ctx.Players {
+					if ctx.Confirmed {
+						inputs[given[p.ID]]++
+					}
+				}
+				clear(given)
+			},
+		}}
+	}
+	if expect(t, steady(s)); len(inputs) != 1 || inputs[1] == 0 {
+		t.Errorf("so often a seat had so many inputs in a tick: %v", inputs)
+	}
+}

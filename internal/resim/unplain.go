@@ -1,0 +1,61 @@
+package resim
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Unplain is something in a state that no snapshot can hold.
+type Unplain struct {
+	// Code is CodeHandle or CodeNotPlain.
+	Code string
+	Place
+	Message string
+}
+
+var (
+	fieldPattern  = regexp.MustCompile(`\bfield (\S+) `)
+	handlePattern = regexp.MustCompile(`is live and not plain data|a handle that lasts one hook`)
+	// partPattern matches where an encoder stops in a part of ctx, such as ctx.entities: at its first function.
+	partPattern = regexp.MustCompile(`^field (\S+)\.(?:spawn|launch|hitscan|raycast|fromNumber) is a function`)
+)
+
+// Explain takes the error of a snapshot apart. The last good snapshot or state, if any, says whose state a path leads to.
+func Explain(err error, guest bool, last []byte) Unplain {
+	u := Unplain{Code: CodeNotPlain, Message: strings.TrimPrefix(err.Error(), "snapshot: ")}
+	if path := contextAt(u.Message); guest && path != "" {
+		u.Message = "field " + path + " is ctx or a part of it, which is live and not plain data; use the ctx that each hook is given"
+	}
+	if handlePattern.MatchString(u.Message) {
+		u.Code = CodeHandle
+	}
+	parts := fieldPattern.FindStringSubmatch(u.Message)
+	if parts == nil {
+		return u
+	}
+	u.Field = ownPath(parts[1], guest)
+	if p, err := parse(last); err == nil {
+		for _, i := range p.instances {
+			if field, within := strings.CutPrefix(parts[1], i.path+"."); within {
+				u.Place = Place{i.use, i.entity, field}
+			}
+		}
+	}
+	u.Message = strings.Replace(u.Message, "field "+parts[1], u.String(), 1)
+	return u
+}
+
+// contextAt is the path at which a script has stored ctx or a part of it, or empty. To an
+// encoder they are ordinary objects, so ctx itself shows as a way back into the state.
+func contextAt(message string) string {
+	if parts := partPattern.FindStringSubmatch(message); parts != nil {
+		return parts[1]
+	}
+	const root = "field state.state"
+	path, _, loops := strings.Cut(message, "…")
+	path, inState := strings.CutPrefix(path, root)
+	if own, again, found := strings.Cut(path, ".state"); loops && inState && found && (strings.HasPrefix(again, own) || strings.HasPrefix(own, again)) {
+		return "state.state" + own
+	}
+	return ""
+}
