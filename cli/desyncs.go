@@ -80,9 +80,8 @@ type watchedRoom struct {
 	stepped time.Time // under the lock of desyncs
 
 	encoder value.Encoder
-	// lastPlain is the state as it was last encoded, and spare the buffer for the next.
-	lastPlain, spare []byte
-	unplain          bool // the state has no snapshot, and that has been said
+	scratch []byte
+	unplain bool // the state has no snapshot, and that has been said
 }
 
 type snapshotOrError struct {
@@ -120,14 +119,13 @@ func (w *watchedRoom) checkPlain(r *room.Room) {
 		return
 	}
 	var state any = w.game
-	guest, isGuest := w.game.(room.Guest)
-	if isGuest {
+	if guest, ok := w.game.(room.Guest); ok {
 		state = guest.State()
 	}
-	if encoded, err := w.encoder.Append(w.spare[:0], state); err == nil {
-		w.lastPlain, w.spare = encoded, w.lastPlain
+	if encoded, err := w.encoder.Append(w.scratch[:0], state); err == nil {
+		w.scratch = encoded
 	} else if _, err = r.Snapshot(); err != nil {
-		u := resim.Explain(err, isGuest, w.lastPlain)
+		u := resim.Explain(err, w.game)
 		w.unplain = true
 		w.desyncs.raise(w.warning(u.Code, r.Tick(), u.Place, fmt.Sprintf("at tick %d, %s", r.Tick(), u.Message)))
 	}

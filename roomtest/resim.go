@@ -22,15 +22,14 @@ type Resim struct {
 type resimulator struct {
 	Resim
 	t     T
-	guest bool
+	game  room.Game
 	check *resim.Check // nil once it has stopped
-	last  []byte       // snapshot
 }
 
 // resimulated returns the game with the check on it, if the options ask for that.
 func (m *Match) resimulated(game room.Game) room.Game {
 	m.t.Helper()
-	s := &resimulator{Resim: m.options.Resim, t: m.t}
+	s := &resimulator{Resim: m.options.Resim, t: m.t, game: game}
 	if s.New == nil && s.Depth == 0 {
 		return game
 	} else if s.New == nil {
@@ -43,7 +42,6 @@ func (m *Match) resimulated(game room.Game) room.Game {
 	if test, ok := m.t.(interface{ Cleanup(func()) }); ok {
 		test.Cleanup(s.stop)
 	}
-	_, s.guest = game.(room.Guest)
 	return match.Recorded{Game: game, Recorder: s}
 }
 
@@ -58,14 +56,13 @@ func (s *resimulator) Stepped(r *room.Room, frame *room.Frame, out *room.Outcome
 	}
 	tick, err := resim.Observe(r, frame, out)
 	if err != nil {
-		unplain := resim.Explain(err, s.guest, s.last)
+		unplain := resim.Explain(err, s.game)
 		s.t.Errorf("%s: at tick %d, %s", unplain.Code, r.Tick(), unplain.Message)
 		s.stop()
 	} else if mismatch := s.check.Add(tick); mismatch != nil {
 		s.t.Errorf("%s: %v", resim.CodeMismatch, mismatch)
 		s.stop()
 	}
-	s.last = tick.Snapshot
 }
 
 func (s *resimulator) stop() {

@@ -100,6 +100,7 @@ func TestWhatIsSafeAtModuleLevelIsNotWarnedOf(t *testing.T) {
 		`let table; function get() { if (table) return table; table = new Map(); table.set(1, 2); return table } | step() { get() }`,
 		`const table = []; | step() { if (table.length === 0) for (let i = 0; i < 9; i++) table.push(i * i) }`,
 		`const memo = new Map(); function root(k) { let v = memo.get(k); if (v === undefined) { v = Math.sqrt(k); memo.set(k, v) } return v } | step() { root(2) }`,
+		` | init(ctx) { const s = (ctx.state = { n: 0 }), same = ctx.state; ctx.events.on("hit", () => { s.n++; same.n++ }) }`,
 		`let unused = 0; export function forThePage() { unused++ } | step() {}`,
 		`const f = (n) => (n > 0 ? f(n - 1) + g(n) : 0), g = (n) => () => f(n); | step() { f(3) }`,
 		`import { createWorld, stepTopdown, TOPDOWN_DEFAULTS } from "sametick/sim"; const w = createWorld({ boxes: [] }); | step(ctx) { stepTopdown(ctx.state.body, {}, 1, TOPDOWN_DEFAULTS, w) }`,

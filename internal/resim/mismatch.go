@@ -172,8 +172,13 @@ func outputDifferences(first, second Tick, state *picture) (found []difference) 
 	return found
 }
 
-// bySource places an event, whose source may be an entity's id.
+// bySource places an event. Its source may be an entity's id, or a scene's entity/behaviour/name.
 func (p *picture) bySource(source, field string) Place {
+	for _, i := range p.instances {
+		if entity, _, found := strings.Cut(source, "/"+i.use+"/"); found {
+			return Place{i.use, entity, field}
+		}
+	}
 	if on := p.behaviorsOn(source); on != "" || p.entity(source) != nil {
 		return Place{on, source, field}
 	}

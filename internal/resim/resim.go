@@ -35,6 +35,7 @@ type Check struct {
 	header  room.Header
 	depth   int
 	room    *room.Room // nil until the first tick
+	game    room.Game
 	guest   bool
 	window  []Tick // the last depth ticks, after the one that they start from
 }
@@ -96,9 +97,9 @@ func (c *Check) rerun(how string, thorough bool) *Mismatch {
 func (c *Check) restore() *Mismatch {
 	var err error
 	if c.room == nil {
-		game := c.newGame()
-		_, c.guest = game.(room.Guest)
-		c.room, err = room.New(game, c.header)
+		c.game = c.newGame()
+		_, c.guest = c.game.(room.Guest)
+		c.room, err = room.New(c.game, c.header)
 	}
 	if err == nil {
 		err = c.room.Restore(c.window[0].Snapshot)
@@ -119,7 +120,7 @@ func (c *Check) step(first Tick, how string, withState bool) *Mismatch {
 	}
 	second, err := Observe(c.room, nil, out)
 	if err != nil {
-		unplain := Explain(err, c.guest, first.Snapshot)
+		unplain := Explain(err, c.game)
 		return &Mismatch{Tick: first.Number, Place: unplain.Place, How: how, What: unplain.Message, guest: c.guest}
 	}
 	if bytes.Equal(first.Snapshot, second.Snapshot) && bytes.Equal(first.Output, second.Output) {

@@ -1,8 +1,11 @@
 package resim
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
+
+	"github.com/sametick/sametick/room"
 )
 
 // Unplain is something in a state that no snapshot can hold.
@@ -20,8 +23,9 @@ var (
 	partPattern = regexp.MustCompile(`^field (\S+)\.(?:spawn|launch|hitscan|raycast|fromNumber) is a function`)
 )
 
-// Explain takes the error of a snapshot apart. The last good snapshot or state, if any, says whose state a path leads to.
-func Explain(err error, guest bool, last []byte) Unplain {
+// Explain takes the error of a snapshot of a game apart, before that game steps again.
+func Explain(err error, game room.Game) Unplain {
+	script, guest := game.(room.Guest)
 	u := Unplain{Code: CodeNotPlain, Message: strings.TrimPrefix(err.Error(), "snapshot: ")}
 	if path := contextAt(u.Message); guest && path != "" {
 		u.Message = "field " + path + " is ctx or a part of it, which is live and not plain data; use the ctx that each hook is given"
@@ -34,15 +38,24 @@ func Explain(err error, guest bool, last []byte) Unplain {
 		return u
 	}
 	u.Field = ownPath(parts[1], guest)
-	if p, err := parse(last); err == nil {
-		for _, i := range p.instances {
-			if field, within := strings.CutPrefix(parts[1], i.path+"."); within {
-				u.Place = Place{i.use, i.entity, field}
-			}
-		}
+	if guest {
+		u.Place = cmp.Or(inInstance(script, parts[1]), u.Place)
 	}
 	u.Message = strings.Replace(u.Message, "field "+parts[1], u.String(), 1)
 	return u
+}
+
+// inInstance says whose state a path leads to. A message takes a scene's entity handle
+// for the object that it is, so as one the state can still be read.
+func inInstance(script room.Guest, path string) Place {
+	encoded, _ := room.DataOf(script.State()) // if not, it has no instances
+	p, _ := parse(encoded)
+	for _, i := range p.instances {
+		if field, within := strings.CutPrefix(path, i.path+"."); within {
+			return Place{i.use, i.entity, field}
+		}
+	}
+	return Place{}
 }
 
 // contextAt is the path at which a script has stored ctx or a part of it, or empty. To an

@@ -23,7 +23,6 @@ type trace struct {
 
 	ticks        []moment // by tick
 	kept         int      // bytes
-	latest       []byte   // snapshot
 	census       []map[string]int
 	closed       bool
 	unrestorable bool
@@ -57,10 +56,10 @@ func (t *trace) note(r *room.Room, frame *room.Frame, out *room.Outcome) {
 	tick, err := resim.Observe(r, frame, out)
 	if err != nil && !t.unrestorable {
 		t.unrestorable = true
-		t.add(stateProblem(resim.Explain(err, t.guest, t.latest), resim.CodeNotPlain, r.Tick()))
+		t.add(stateProblem(resim.Explain(err, t.game), resim.CodeNotPlain, r.Tick()))
 	}
 	now := moment{Tick: tick, hash: value.Hash(tick.Snapshot)}
-	if t.kept, t.latest = t.kept+len(now.Snapshot), now.Snapshot; t.kept > maxKept {
+	if t.kept += len(now.Snapshot); t.kept > maxKept {
 		now.Snapshot = nil
 	}
 	t.ticks = append(t.ticks, now)

@@ -134,7 +134,7 @@ func (c *checker) simulate(first room.Game) error {
 		c.add(faultProblem(fault))
 		return nil
 	} else if err != nil {
-		c.add(stateProblem(resim.Explain(err, c.guest, nil), "load", 0))
+		c.add(stateProblem(resim.Explain(err, first), "load", 0))
 		return nil
 	}
 	c.examine(fuzzed)

@@ -77,6 +77,9 @@ func (m *machine) statements(s *scope, statements []ast.Statement) {
 	}
 	open := len(m.misses)
 	for _, statement := range statements {
+		if s == m.top {
+			m.calls = 0
+		}
 		m.statement(s, statement)
 	}
 	m.closeMisses(open)

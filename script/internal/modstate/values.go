@@ -65,6 +65,7 @@ type object struct {
 	members   map[string]value // getters and setters are under "get name" and "set name"
 	items     value            // all that it holds under keys that are not known
 	prototype []*object
+	isState   bool // a hook made it, and gave it to ctx.state
 	ofGame    bool // something of the game's was put in it
 
 	function *function

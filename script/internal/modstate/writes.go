@@ -39,7 +39,15 @@ func (m *machine) assign(c *cell, w write) {
 }
 
 func (m *machine) change(target value, w write) {
+	if target.ofGame && w.member == "state" {
+		for _, o := range w.with.objects {
+			o.isState = o.born == m.run
+		}
+	}
 	for _, o := range target.objects {
+		if o.isState {
+			continue
+		}
 		if setter := o.lookUp("set "+w.member, 0); len(setter.objects) > 0 {
 			m.call(setter, o.value(), []value{w.with})
 			continue
