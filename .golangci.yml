@@ -59,6 +59,7 @@ linters:
             - github.com/sametick/sametick/sim
             - github.com/sametick/sametick/sdk
             - github.com/sametick/sametick/internal/field
+            - github.com/sametick/sametick/internal/spatial
             - github.com/sametick/sametick/internal/suggest
             - github.com/sametick/sametick/internal/value
           deny:
@@ -113,6 +114,7 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/sim/**"
+            - "${base-path}/internal/spatial/**"
             - "${base-path}/room/**"
             - "${base-path}/internal/netcode/**"
             - "${base-path}/internal/seats/**"

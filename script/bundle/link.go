@@ -26,7 +26,7 @@ const (
 )
 
 // sdkEntries are those that simulate, and do no I/O.
-var sdkEntries = []string{"sametick/module", "sametick/sim", "sametick/movers"}
+var sdkEntries = []string{"sametick/module", "sametick/sim", "sametick/movers", "sametick/behavior"}
 
 // Source is where a module's files are. Its paths have slashes, and start from the
 // entry's folder, so a bundle does not depend on where that is.

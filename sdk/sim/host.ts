@@ -2,6 +2,24 @@
 export interface Host {
   /** Real time, which differs between machines. */
   wallMs(): number;
+
+  // Only the server has the rest.
+
+  /** The author's file and line of what was just caught, or empty. */
+  sourceOf?(thrown: unknown): string;
+  /** Writes three numbers for each of the room's entities with these ids, or returns false if one is not there. */
+  positions?(entities: readonly { readonly id: string }[], out: Float32Array): boolean;
+  /** These two are those of behavior/spatial.ts. */
+  nearestMany?(from: Float32Array, to: Float32Array, radius: number, out: Int32Array): void;
+  castRays?(
+    positions: Float32Array,
+    shapes: Float64Array,
+    origins: Float32Array,
+    directions: Float32Array,
+    range: number,
+    hits: Int32Array,
+    distances: Float64Array,
+  ): void;
 }
 
 declare const __sametick_host: Host | undefined;

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/spatial"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/script/internal/quickjs"
@@ -61,6 +62,7 @@ type game struct {
 	listed       []quickjs.Member
 	kinds        []string
 	listeners    []*room.Player
+	index        spatial.Index
 }
 
 var _ room.Guest = (*game)(nil)

@@ -1,0 +1,69 @@
+package script_test
+
+import (
+	_ "embed"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/sametick/sametick/room"
+)
+
+//go:embed testdata/swarm.ts
+var swarmSource string
+
+func swarm(tb testing.TB, drones int) *room.Room {
+	tb.Helper()
+	program, err := load(strings.Replace(swarmSource, "COUNT = 100", fmt.Sprint("COUNT = ", drones), 1), unhurried)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	r, err := room.New(program.New(), room.Header{Seed: 7})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(r.Release)
+	r.Step(joins("a", "b", "c", "d"))
+	return r
+}
+
+// circling has each of the four run in a ring.
+func circling(tick int) *room.Frame {
+	frame := &room.Frame{}
+	for i, id := range []string{"a", "b", "c", "d"} {
+		y, x := math.Sincos(float64(tick)/40 + float64(i)*math.Pi/2)
+		frame.Turns = append(frame.Turns, room.Turn{Player: id, Inputs: []room.Input{{Seq: tick, MoveX: float32(x), MoveY: float32(y)}}})
+	}
+	return frame
+}
+
+func TestTheDefaultBudgetAllowsAThousandDrones(t *testing.T) {
+	if thinning > 1 {
+		t.Skip("steps are counted alike without the race detector")
+	}
+	r := swarm(t, 1000)
+	for range 5 {
+		logs(t, r, circling(r.Tick()+1))
+	}
+}
+
+func BenchmarkSceneTick(b *testing.B) {
+	for _, drones := range []int{100, 1000} {
+		b.Run(fmt.Sprint(drones, " drones"), func(b *testing.B) {
+			r := swarm(b, drones)
+			tick := func() {
+				if out := r.Step(circling(r.Tick() + 1)); len(out.Faults) > 0 {
+					b.Fatal(out.Faults)
+				}
+			}
+			for range 300 { // until the drones have closed in
+				tick()
+			}
+			b.ReportAllocs()
+			for b.Loop() {
+				tick()
+			}
+		})
+	}
+}
