@@ -19,6 +19,8 @@ type Unplain struct {
 var (
 	fieldPattern  = regexp.MustCompile(`\bfield (\S+) `)
 	handlePattern = regexp.MustCompile(`is live and not plain data|a handle that lasts one hook`)
+	// scenePattern matches the classes of sametick/behavior in a behaviour's state. The parts of its ctx have no class name.
+	scenePattern = regexp.MustCompile(`^(field state\.state\.behaviors\[\S+) is an instance of (?:(?:Entity|Controller|Animator)Handle|DrawnBone|Context|a class)\d*,`)
 	// partPattern matches where an encoder stops in a part of ctx, such as ctx.entities: at its first function.
 	partPattern = regexp.MustCompile(`^field (\S+)\.(?:spawn|launch|hitscan|raycast|fromNumber) is a function`)
 )
@@ -29,6 +31,8 @@ func Explain(err error, game room.Game) Unplain {
 	u := Unplain{Code: CodeNotPlain, Message: strings.TrimPrefix(err.Error(), "snapshot: ")}
 	if path := contextAt(u.Message); guest && path != "" {
 		u.Message = "field " + path + " is ctx or a part of it, which is live and not plain data; use the ctx that each hook is given"
+	} else if parts := scenePattern.FindStringSubmatch(u.Message); guest && parts != nil {
+		u.Message = parts[1] + " is an entity or another object of the engine's, which is live and not plain data; keep the id, and look it up with ctx.world.find"
 	}
 	if handlePattern.MatchString(u.Message) {
 		u.Code = CodeHandle

@@ -49,6 +49,9 @@ func (c *checker) playBots() (t *trace) {
 	}
 	m := roomtest.New(botTest{}, match.Recorded{Game: t.game, Recorder: t}, options)
 	defer m.Room().Release()
+	if played := m.Room().Config().Sync; c.Sync != "" && played != c.Sync {
+		c.skip(fmt.Sprintf("bots under %s: they played under the game's own model, %s", c.Sync, played))
+	}
 	// A game may lock its room once it has enough players.
 	for seated := 0; seated < min(crowdSize, m.Room().Config().MaxPlayers) && !t.closed; seated++ {
 		bot, err := m.Connect(client.Options{Name: fmt.Sprintf("Bot %d", seated+1), Predict: c.Predict})

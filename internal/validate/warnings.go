@@ -60,7 +60,8 @@ func (c *checker) checkBudget(t *trace) {
 func (c *checker) checkHooks(game room.Game) {
 	for _, hook := range []string{"OnAdmit", "OnJoin", "OnLeave", "OnInput", "OnCommand", "OnMessage", "OnClose"} {
 		source, has := declared(game, hook)
-		if !has || c.ran[hook] {
+		// A script's hook with no line is the SDK's, as a scene's are.
+		if !has || c.ran[hook] || c.guest && (Problem{}).at(source).Line == 0 {
 			continue
 		}
 		name, why := hook, "did the game refuse every player, or close at once?"
