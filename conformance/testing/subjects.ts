@@ -4,6 +4,7 @@ import { checkRefusedWorld, checkTrig, checkWorld } from "./collide.ts";
 import { checkFixedRun } from "./fixed.ts";
 import { checkCall, checkCalls, checkInput, checkTopdown, checkTopdownRun } from "./flat.ts";
 import { checkParams, checkRun, checkScene, type Run, type Scene } from "./hulled.ts";
+import { checkUnruly } from "./trace.ts";
 
 export const CHECKS: Record<string, (vector: never) => void> = {
   "detmath.json": checkCall,
@@ -12,6 +13,7 @@ export const CHECKS: Record<string, (vector: never) => void> = {
   "topdown.json": checkTopdown,
   "topdown-runs.json": checkTopdownRun,
   "fixed-runs.json": checkFixedRun,
+  "module.json": checkUnruly,
   "trig.json": checkTrig,
   "collide.json": checkWorld,
   "collide-refused.json": checkRefusedWorld,

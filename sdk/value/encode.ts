@@ -2,6 +2,7 @@ import { appendVarint, bytesOf } from "../wire/bytes.ts";
 import {
   KEYS_TOO_LONG,
   MAX_KEY_GROWTH,
+  MAX_PATH_SHOWN,
   MESSAGE_DEPTH,
   TAG_ARRAY,
   TAG_BYTES,
@@ -16,9 +17,6 @@ import {
   TAG_TRUE,
   TAG_UINT,
 } from "./value.ts";
-
-/** Keeps the path through a cycle readable. */
-const MAX_PATH_SHOWN = 8;
 
 /**
  * Encodes a message's data in at most `limit` bytes, or throws an error that names the field. As in JSON, `undefined`

@@ -21,8 +21,15 @@ const TOP_BYTE = 9;
 
 /** Reads one value that nests at most `depth` deep, or throws a `RangeError`. No bytes at all are null. */
 export function parse(encoded: Uint8Array, depth: number): unknown {
+  return parseWith(textOf, encoded, depth);
+}
+
+type TextReader = (bytes: Uint8Array) => string;
+
+/** The same, with another reader of its strings. */
+export function parseWith(readText: TextReader, encoded: Uint8Array, depth: number): unknown {
   if (encoded.length === 0) return null;
-  const parser = new Parser(encoded);
+  const parser = new Parser(encoded, readText);
   const value = parser.value(depth);
   if (parser.at < encoded.length) fail("has bytes after it");
   if (parser.repeated > MAX_KEY_GROWTH * encoded.length) fail(KEYS_TOO_LONG);
@@ -39,9 +46,11 @@ class Parser {
   repeated = 0;
   readonly #bytes: Uint8Array;
   readonly #keys: { text: string; size: number }[] = [];
+  readonly #readText: TextReader;
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Uint8Array, readText: TextReader) {
     this.#bytes = bytes;
+    this.#readText = readText;
   }
 
   value(depth: number): unknown {
@@ -61,7 +70,7 @@ class Parser {
       case TAG_FLOAT64:
         return this.#view(8).getFloat64(0, true);
       case TAG_STRING:
-        return textOf(this.#take(this.#varint()));
+        return this.#readText(this.#take(this.#varint()));
       case TAG_BYTES:
         return new Uint8Array(this.#take(this.#varint()));
       case TAG_ARRAY:
@@ -90,7 +99,7 @@ class Parser {
       this.repeated += size;
       return text;
     }
-    const text = textOf(this.#take(code / 2));
+    const text = this.#readText(this.#take(code / 2));
     this.#keys.push({ text, size: code / 2 });
     return text;
   }

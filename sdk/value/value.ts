@@ -16,6 +16,11 @@ export const TAG_BYTES = 11;
 
 /** How deep an event's or a command's data may nest. */
 export const MESSAGE_DEPTH = 32;
+/** And a snapshot. */
+export const STATE_DEPTH = 1000;
+
+/** Keeps the path through a cycle readable. */
+export const MAX_PATH_SHOWN = 8;
 
 /** How many bytes of numbered keys a value may stand for, for each of its own. It keeps the work on it linear. */
 export const MAX_KEY_GROWTH = 64;
