@@ -2,6 +2,7 @@
 
 export { connect, connect as connectAuthority } from "./client/connect.ts";
 export type { EventInfo, Listener, ListenOptions } from "./client/events.ts";
+export type { Confirmed } from "./client/model.ts";
 export type { ConnectOptions } from "./client/options.ts";
 export type { Predict, PredictionStatus } from "./client/predict.ts";
 export type { Room } from "./client/reload.ts";

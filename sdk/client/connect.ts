@@ -2,6 +2,7 @@ import type { GameTypes } from "../field/game.ts";
 import type { Play } from "../netcode/authority/play.ts";
 import { CODE_UNREACHABLE, type Request, type SessionError } from "../seats/protocol.ts";
 import { createWorld } from "../sim/collide.ts";
+import { Authority } from "./authority.ts";
 import { Network } from "./network.ts";
 import { type ConnectOptions, checkOptions, joinAddresses, tokenOf } from "./options.ts";
 import { setPrediction } from "./predict.ts";
@@ -36,10 +37,10 @@ export async function connectAt(options: ConnectOptions, start: number): Promise
   try {
     setPrediction(play, predict);
   } catch (error) {
-    await new Session(network, play, request).leave();
+    await new Session(new Authority(network, play, request)).leave();
     throw new TypeError(`connect: option "predict.fields": ${(error as Error).message}`);
   }
-  const session = new Session(network, play, request);
+  const session = new Session(new Authority(network, play, request));
   // The development overlay listens for this.
   globalThis.dispatchEvent?.(new CustomEvent("sametick:session", { detail: session }));
   return session;

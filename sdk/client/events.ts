@@ -1,5 +1,16 @@
 import type { Event } from "../netcode/authority/authority.ts";
 
+/** An event, or under rollback what has become of one. */
+export interface News extends Event {
+  /** It must be given with a fate, and be the same in all news of one event. */
+  id?: string;
+  /**
+   * Without one, the event is new and already final. One that was "predicted" is later "confirmed", with its final data
+   * and tick, or "withdrawn".
+   */
+  fate?: "predicted" | "confirmed" | "withdrawn";
+}
+
 export interface EventInfo {
   /** Different for each of the game's events that a session hears. */
   id: string;
@@ -10,19 +21,22 @@ export interface EventInfo {
 export type Listener<Data> = (data: Data, info: EventInfo) => void;
 
 export interface ListenOptions<Data = unknown> {
-  /** "view" waits until the drawn bodies reach the event's tick. Under authority every event is "confirmed". */
+  /** "view" waits until the drawn bodies reach the event's tick. "confirmed" hears only final events, with final data. */
   at?: "view" | "confirmed";
-  /** Called for an event that was withdrawn, which under authority none is. */
+  /** Called for an event that the listener heard and that was then withdrawn, with what it heard. */
   undo?: Listener<Data>;
 }
 
 interface Subscription {
   type: string;
   listener: Listener<never>;
-  atView: boolean;
+  at: ListenOptions["at"];
+  undo: Listener<never> | undefined;
+  /** The predicted events that it may yet have to undo, by their ids. */
+  heard: Map<string, Numbered>;
 }
 
-type Numbered = Event & EventInfo;
+type Numbered = News & EventInfo;
 
 export class Dispatcher {
   readonly #subscriptions = new Set<Subscription>();
@@ -33,31 +47,51 @@ export class Dispatcher {
   #ordinal = 0;
   #running = false;
 
-  add<Data>(type: string, listener: Listener<Data>, { at }: ListenOptions<Data> = {}): () => void {
+  add<Data>(type: string, listener: Listener<Data>, { at, undo }: ListenOptions<Data> = {}): () => void {
     if (typeof listener !== "function") throw new TypeError(`on "${type}": the listener must be a function`);
     if (at !== undefined && at !== "view" && at !== "confirmed") {
       throw new TypeError(`on "${type}": "at" is "${at}"; choose from view, confirmed`);
     }
-    const subscription = { type, listener, atView: at === "view" };
+    if (undo !== undefined && typeof undo !== "function")
+      throw new TypeError(`on "${type}": "undo" must be a function`);
+    const subscription = { type, listener, at, undo, heard: new Map<string, Numbered>() };
     this.#subscriptions.add(subscription);
     return () => void this.#subscriptions.delete(subscription);
   }
 
   /** Tells the listeners what has arrived. If the view moves no more, its tick is infinite, and nothing waits for it. */
-  run(take: () => Event[], viewTick: number): void {
+  run(take: () => News[], viewTick: number): void {
     if (this.#running) return; // a listener that calls frame() must not hear later events before the rest
     this.#running = true;
     for (const arrived of take()) {
       const event = this.#number(arrived);
-      if (this.#of(event, true).length > 0) this.#waiting.push(event);
+      const { fate } = event;
+      if (fate === "confirmed" || fate === "withdrawn") {
+        this.#settle(event);
+        continue;
+      }
+      if (this.#of(event).some(({ at }) => at === "view")) this.#waiting.push(event);
       if (viewTick === Infinity) this.#release(viewTick);
-      this.#tell(event, false);
+      this.#tell(event, (at) => (fate ? at === undefined : at !== "view"));
     }
     this.#release(viewTick);
     this.#running = false;
   }
 
-  #number(event: Event): Numbered {
+  #settle(event: Numbered): void {
+    const stands = event.fate === "confirmed";
+    const unseen = this.#waiting.findIndex(({ id }) => id === event.id);
+    if (unseen >= 0) this.#waiting.splice(unseen, 1, ...(stands ? [event] : []));
+    for (const subscription of this.#of(event)) {
+      const heard = subscription.heard.get(event.id);
+      subscription.heard.delete(event.id);
+      if (heard && !stands) this.#call(subscription, subscription.undo, heard);
+    }
+    if (stands) this.#tell(event, (at) => at === "confirmed");
+  }
+
+  #number(event: News): Numbered {
+    if (event.id) return event as Numbered;
     if (event.tick === 0) return { ...event, id: "0.0" };
     this.#ordinal = event.tick === this.#lastTick ? this.#ordinal + 1 : 0;
     this.#lastTick = event.tick;
@@ -67,22 +101,28 @@ export class Dispatcher {
   #release(viewTick: number): void {
     for (let event = this.#waiting[0]; event && event.tick <= viewTick; event = this.#waiting[0]) {
       this.#waiting.shift();
-      this.#tell(event, true);
+      this.#tell(event, (at) => at === "view");
     }
   }
 
-  #of({ type }: Event, atView: boolean): Subscription[] {
-    return [...this.#subscriptions].filter((s) => s.type === type && s.atView === atView);
+  #of({ type }: Event): Subscription[] {
+    return [...this.#subscriptions].filter((subscription) => subscription.type === type);
   }
 
-  #tell(event: Numbered, atView: boolean): void {
-    for (const subscription of this.#of(event, atView)) {
-      if (!this.#subscriptions.has(subscription)) continue; // an earlier listener undid it
-      try {
-        subscription.listener(event.data as never, { id: event.id, tick: event.tick });
-      } catch (error) {
-        console.error(`sametick: a listener of "${event.type}" threw`, error);
-      }
+  #tell(event: Numbered, hears: (at: Subscription["at"]) => boolean): void {
+    for (const subscription of this.#of(event)) {
+      if (!hears(subscription.at)) continue;
+      if (subscription.undo && event.fate === "predicted") subscription.heard.set(event.id, event);
+      this.#call(subscription, subscription.listener, event);
+    }
+  }
+
+  #call(subscription: Subscription, listener: Listener<never> | undefined, { type, data, id, tick }: Numbered): void {
+    if (!this.#subscriptions.has(subscription)) return; // an earlier listener undid it
+    try {
+      listener?.(data as never, { id, tick });
+    } catch (error) {
+      console.error(`sametick: a listener of "${type}" threw`, error);
     }
   }
 }

@@ -39,9 +39,10 @@ export interface ConnectOptions<Game extends GameTypes = GameTypes> {
 type Token = string | null | undefined;
 
 /** What a member must be, in words and as a test. */
-type Rule = [wanted: string, holds: (value: unknown) => boolean];
+export type Rule = [wanted: string, holds: (value: unknown) => boolean];
 
-const TEXT: Rule = ["a string", isText];
+export const TEXT: Rule = ["a string", isText];
+export const JSON_DATA: Rule = ["JSON data", (value) => isJson(value, MESSAGE_DEPTH)];
 
 const OPTIONS: Record<keyof ConnectOptions, Rule> = {
   urls: ["an array of addresses", Array.isArray],
@@ -50,7 +51,7 @@ const OPTIONS: Record<keyof ConnectOptions, Rule> = {
   key: TEXT,
   name: TEXT,
   version: TEXT,
-  options: ["JSON data", (value) => isJson(value, MESSAGE_DEPTH)],
+  options: JSON_DATA,
   filter: ["an object of JSON data", (value) => isRecord(value) && isJson(value, MESSAGE_DEPTH)],
   auth: ["a token, or a function that gives one", (value) => isText(value) || typeof value === "function"],
   spectate: ["true or false", (value) => typeof value === "boolean"],
@@ -83,16 +84,18 @@ function isJson(value: unknown, depth: number): boolean {
 
 /** Throws a `TypeError` that names the option that is unknown, or of the wrong type. */
 export function checkOptions(options: ConnectOptions): void {
-  if (typeof options !== "object" || options === null) refuse("the options must be an object");
-  checkMembers(options, OPTIONS, "");
-  if (options.predict) checkMembers(options.predict, PREDICT, "predict.");
+  checkMembers("connect", options, OPTIONS);
+  if (options.predict) checkMembers("connect", options.predict, PREDICT, "predict.");
 }
 
-function checkMembers(given: object, rules: Record<string, Rule>, prefix: string): void {
+export function checkMembers(call: string, given: object, rules: Record<string, Rule>, prefix: string = ""): void {
+  if (typeof given !== "object" || given === null) refuse("the options must be an object", call);
   for (const [name, value] of Object.entries(given)) {
-    if (!Object.hasOwn(rules, name)) refuse(`unknown option "${prefix}${name}"; ${hint(name, Object.keys(rules))}`);
+    if (!Object.hasOwn(rules, name))
+      refuse(`unknown option "${prefix}${name}"; ${hint(name, Object.keys(rules))}`, call);
     const [wanted, holds] = rules[name] as Rule;
-    if (value !== undefined && value !== null && !holds(value)) refuse(`option "${prefix}${name}" must be ${wanted}`);
+    if (value !== undefined && value !== null && !holds(value))
+      refuse(`option "${prefix}${name}" must be ${wanted}`, call);
   }
 }
 
@@ -121,6 +124,6 @@ export function joinAddresses(urls: ConnectOptions["urls"]): string[] {
   });
 }
 
-function refuse(problem: string): never {
-  throw new TypeError(`connect: ${problem}`);
+function refuse(problem: string, call: string = "connect"): never {
+  throw new TypeError(`${call}: ${problem}`);
 }

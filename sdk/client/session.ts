@@ -2,18 +2,16 @@ import type { Entity } from "../field/entity.ts";
 import type { GameTypes } from "../field/game.ts";
 import type { Player } from "../netcode/authority/authority.ts";
 import type { Controls } from "../netcode/authority/movement.ts";
-import type { Play } from "../netcode/authority/play.ts";
 import type { Launch } from "../netcode/authority/shots.ts";
 import type { Telemetry } from "../netcode/authority/telemetry.ts";
-import type { Request, SessionError } from "../seats/protocol.ts";
-import type { Core, Status, StatusChange } from "../session/session.ts";
+import type { SessionError } from "../seats/protocol.ts";
+import type { Status, StatusChange } from "../session/session.ts";
 import { createWorld, type World, type WorldSpec } from "../sim/collide.ts";
-import { Documents } from "./documents.ts";
 import { Dispatcher, type Listener, type ListenOptions } from "./events.ts";
 import { FrameClock } from "./frameclock.ts";
-import type { Network } from "./network.ts";
-import { mismatchWatcher, type PredictionStatus, statusOf } from "./predict.ts";
-import { keep, type Room } from "./reload.ts";
+import type { Confirmed, Model } from "./model.ts";
+import type { PredictionStatus } from "./predict.ts";
+import type { Room } from "./reload.ts";
 
 /** With no frame for this long, listeners run as events arrive. */
 const IDLE_AFTER = 1000;
@@ -42,45 +40,33 @@ export class Session<Game extends GameTypes = GameTypes> {
   /** Read by each frame. A button held in any frame since the last input was made is set in the next. */
   input: Controls<Game>;
 
-  readonly #core: Core;
-  readonly #play: Play;
-  readonly #documents: Documents;
+  readonly #model: Model;
   readonly #events = new Dispatcher();
   readonly #clock = new FrameClock();
-  readonly #watchWorld: () => void;
-  readonly #forget: () => void;
   readonly #closed: Promise<void>;
   #framedAt = performance.now();
 
-  constructor(network: Network, play: Play, asked: Request) {
-    const { core } = network;
-    const { player, room, code, tickHz, spectator } = play.welcome;
-    this.id = player;
-    this.room = { id: room, code };
-    this.tickHz = tickHz;
-    this.spectator = spectator;
-    this.input = play.schema.cleanInput({}) as Controls<Game>;
-    this.#documents = new Documents(core);
-    this.#core = core;
-    this.#play = play;
-    this.#watchWorld = mismatchWatcher(play);
-    this.#forget = keep(network.addresses[0] ?? "", asked, core.request, this.room);
-    play.replay();
-    core.client.draw(play, this.#framedAt, 0);
+  constructor(model: Model) {
+    this.id = model.id;
+    this.room = model.room;
+    this.tickHz = model.tickHz;
+    this.spectator = model.spectator;
+    this.input = model.schema.cleanInput({}) as Controls<Game>;
+    this.#model = model;
     this.#closed = new Promise((resolve) => {
-      network.onChange = (): void => {
+      const onChange = (): void => {
         const untilIdle = this.#framedAt + IDLE_AFTER - performance.now();
-        if (core.ending) {
-          network.onChange = (): void => {};
-          this.#forget();
+        if (model.error) {
+          model.watch(() => {});
           resolve();
           // Nothing more will arrive, and there may be no more frames.
           if (untilIdle > 0) setTimeout(() => this.#dispatch(Infinity), untilIdle);
         }
         if (untilIdle <= 0) this.#dispatch(Infinity);
       };
+      model.watch(onChange);
+      onChange();
     });
-    network.onChange();
   }
 
   /**
@@ -88,23 +74,22 @@ export class Session<Game extends GameTypes = GameTypes> {
    * which is 0 once closed. `now` is normally the timestamp of requestAnimationFrame.
    */
   frame(now?: number): number {
-    const core = this.#core;
+    const model = this.#model;
     const at = performance.now();
     this.#framedAt = at;
-    this.#watchWorld();
-    const sent = core.playing() ? core.client.frame(this.#play, at, this.#clock.read(now, at), this.input) : 0;
-    this.#dispatch(core.playing() ? this.viewTick : Infinity);
+    const sent = model.playing() ? model.frame(at, this.#clock.read(now, at), this.input) : 0;
+    this.#dispatch(model.playing() ? this.viewTick : Infinity);
     return sent;
   }
 
   /** Everything to draw, good until the next frame. */
   entities(): Entity<Game>[] {
-    return this.#play.drawn as Entity<Game>[];
+    return this.#model.entities() as Entity<Game>[];
   }
 
   /** The player's own body among the entities. */
   me(): Entity<Game> | undefined {
-    return this.#play.me as Entity<Game> | undefined;
+    return this.#model.me() as Entity<Game> | undefined;
   }
 
   /**
@@ -112,7 +97,7 @@ export class Session<Game extends GameTypes = GameTypes> {
    * frame that sends the firing input, once for each launch and in the same order.
    */
   predictProjectile(launch: Launch): string {
-    return this.#play.predict(launch);
+    return this.#model.predictProjectile(launch);
   }
 
   /**
@@ -122,8 +107,8 @@ export class Session<Game extends GameTypes = GameTypes> {
    */
   send(name: string, data?: unknown, options?: SendOptions): string[] {
     try {
-      if (!this.#core.playing()) throw new RangeError("the session has ended");
-      return this.#core.client.send(this.#play, performance.now(), name, data, options?.projectiles ?? []);
+      if (!this.#model.playing()) throw new RangeError("the session has ended");
+      return this.#model.send(name, data, options?.projectiles ?? []);
     } catch (error) {
       throw new RangeError(`command "${String(name).slice(0, MAX_QUOTED)}" was refused: ${(error as Error).message}`);
     }
@@ -134,8 +119,7 @@ export class Session<Game extends GameTypes = GameTypes> {
    * only while that equals the room's. It throws a `WorldError` that names the first bad value.
    */
   setWorld(world: WorldSpec): number {
-    this.#play.copy.set(createWorld(world));
-    this.#play.enterWorld();
+    this.#model.setWorld(createWorld(world));
     return this.world.hash;
   }
 
@@ -152,60 +136,64 @@ export class Session<Game extends GameTypes = GameTypes> {
 
   /** Gives the seat up, after the commands already sent. It resolves once closed, which takes two seconds at most. */
   leave(): Promise<void> {
-    this.#forget();
-    this.#core.leave(performance.now());
+    this.#model.leave();
     return this.#closed;
   }
 
   /** The room's, in seat order. */
   get players(): readonly Player[] {
-    return this.#core.client.players();
+    return this.#model.players;
   }
 
   /** The game's data for everyone, or `{}` while it has none. It is a new object after each change, as of a frame. */
   get shared(): Game["shared"] {
-    return this.#documents.values.shared;
+    return this.#model.shared;
   }
 
   /** The game's data for this player alone, in the same way. */
   get private(): Game["private"] {
-    return this.#documents.values.private;
+    return this.#model.private;
   }
 
-  /** The server's tick, as estimated at the last frame. */
+  /** The server's tick, as estimated at the last frame. Under rollback it is the predicted one. */
   get tick(): number {
-    return this.#play.timeline.present;
+    return this.#model.tick;
   }
 
   /** The tick at which the last frame drew other bodies. */
   get viewTick(): number {
-    return this.#play.timeline.viewTick;
+    return this.#model.viewTick;
+  }
+
+  /** What will not be taken back. Without rollback, that is all. */
+  get confirmed(): Confirmed<Game> {
+    return this.#model.confirmed as Confirmed<Game>;
   }
 
   /** The one that the session was given, or else the room's. When `$restart` is heard, it is the new round's. */
   get world(): World {
-    return this.#play.copy.world;
+    return this.#model.world;
   }
 
   get prediction(): PredictionStatus {
-    return statusOf(this.#play);
+    return this.#model.prediction;
   }
 
   /** A copy of what has been measured and counted so far. */
   get telemetry(): Telemetry {
-    return { ...this.#core.client.telemetry };
+    return { ...this.#model.telemetry };
   }
 
   get status(): Status {
-    return this.#core.status;
+    return this.#model.status;
   }
 
   /** Why the session closed, once it has. */
   get error(): SessionError | undefined {
-    return this.#core.ending;
+    return this.#model.error;
   }
 
   #dispatch(viewTick: number): void {
-    this.#events.run(() => [...this.#documents.takeNews(), ...this.#core.takeEvents()], viewTick);
+    this.#events.run(() => this.#model.takeNews(), viewTick);
   }
 }

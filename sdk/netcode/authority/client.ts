@@ -1,10 +1,9 @@
-import { MAX_NAME } from "../../field/field.ts";
 import { Link } from "../../link/link.ts";
 import { SECOND } from "../../link/time.ts";
 import type { Input } from "../../sim/input.ts";
-import { encode } from "../../value/encode.ts";
-import { bytesOf, concat, NO_BYTES } from "../../wire/bytes.ts";
+import { concat, NO_BYTES } from "../../wire/bytes.ts";
 import { Writer } from "../../wire/writer.ts";
+import { encodeCommand } from "../command.ts";
 import { Arrivals, type Listener } from "./arrivals.ts";
 import { CODE_PROTOCOL, MESSAGE_COMMAND, MESSAGE_LEAVE, type Player, type Sender, writeView } from "./authority.ts";
 import { Meter } from "./meter.ts";
@@ -16,7 +15,6 @@ import { WorldCopy } from "./worlds.ts";
 
 /** The longest reliable message from a host, in bytes: a tick's events in one. */
 const MAX_MESSAGE = 131_072;
-const MAX_COMMAND_DATA = 4096;
 /** The most bytes that a client holds for a server that it cannot reach. */
 const MAX_COMMAND_BACKLOG = 262_144;
 /** Stands in for the room's tick until the welcome. */
@@ -134,10 +132,7 @@ export class Client {
     if (play.welcome.spectator) throw new RangeError("a spectator sends no commands");
     if (!Array.isArray(launches)) throw new RangeError('"projectiles" must be an array of launches');
     for (const launch of launches) checkLaunch(launch);
-    if (typeof name !== "string" || name === "" || bytesOf(name).length > MAX_NAME || name.startsWith("$")) {
-      throw new RangeError("its name must be 1 to 64 bytes long, and not start with $");
-    }
-    const encoded = encode(data, MAX_COMMAND_DATA);
+    const encoded = encodeCommand(name, data);
     if (this.#link.backlog() > MAX_COMMAND_BACKLOG) throw new RangeError("too many are still waiting for the server");
     if (!this.#meter.take(now, encoded.length))
       throw new RangeError("a player may send 60 commands and 8 KiB a second");
