@@ -52,6 +52,8 @@ type Game struct {
 type Module interface {
 	// New returns the state of a new room.
 	New() room.Game
+	// Code is its bundle.
+	Code() string
 	// Hash stands for its code, wherever that lies.
 	Hash() string
 	// Files are the paths that it was read from.

@@ -12,6 +12,7 @@ import (
 func (p *program) buildPage(ctx context.Context, game Game, options page.Options, mayInstall bool) (*page.Site, error) {
 	if game.module != nil {
 		options.Public, options.Module = game.project.public, game.project.module
+		options.ModuleCode = game.module.Code()
 		options.Private = append(game.module.Files(), game.botFiles...)
 	}
 	packages := packagesOf(game)

@@ -54,7 +54,7 @@ func bundle(files fs.FS, entries []api.EntryPoint, options Options, split bool) 
 		return nil, err
 	}
 	minify := options.Minify
-	sources := linker{trees: map[string]fs.FS{gameTree: files, sdkTree: sdk.Sources}, module: newFileSet(files, options.Module), packages: options.Packages, server: options.Server}
+	sources := linker{trees: map[string]fs.FS{gameTree: files, sdkTree: sdk.Sources}, module: newFileSet(files, options.Module), moduleCode: options.ModuleCode, packages: options.Packages, server: options.Server}
 	result := api.Build(api.BuildOptions{
 		EntryPointsAdvanced: entries, Outdir: out, Bundle: true, Splitting: split,
 		Format: api.FormatESModule, Target: api.ES2022, TsconfigRaw: "{}", LogLevel: api.LogLevelSilent,
@@ -113,6 +113,7 @@ func (e MissingPackageError) Error() string {
 type linker struct {
 	trees          map[string]fs.FS // by namespace
 	module         fileSet
+	moduleCode     string
 	packages       string
 	server         string
 	resolvePackage func(string, api.ResolveOptions) api.ResolveResult
@@ -129,7 +130,11 @@ func (t *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	case !isRelative(args.Path):
 		return api.OnResolveResult{Path: args.Path, External: true}, nil
 	case inStyle || strings.HasPrefix(args.Path, "."):
-		return t.find(args.Namespace, path.Join(path.Dir(args.Importer), args.Path))
+		found, err := t.find(args.Namespace, path.Join(path.Dir(args.Importer), args.Path))
+		if _, isModule := errors.AsType[moduleImportError](err); isModule && t.playsOffline(args.Importer) {
+			return api.OnResolveResult{Namespace: sdkTree, Path: gameEntryName}, nil
+		}
+		return found, err
 	case !ofSDK:
 		return t.findPackage(args)
 	case folder == "" && t.server != "":
@@ -139,7 +144,7 @@ func (t *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return found, nil
 	}
 	return api.OnResolveResult{}, fmt.Errorf("cannot import %q: the SDK has no such part; %s",
-		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/sim", sdkName + "/test"}))
+		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/rollback", sdkName + "/sim", sdkName + "/test"}))
 }
 
 func (t *linker) findPackage(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -175,7 +180,7 @@ func (t *linker) find(tree, name string) (api.OnResolveResult, error) {
 			continue
 		}
 		if tree == gameTree && t.module.has(candidate) {
-			return api.OnResolveResult{}, fmt.Errorf(`%s is the room's module, whose code stays on the server; write "import type", or move what both need to a file of its own`, candidate)
+			return api.OnResolveResult{}, moduleImportError(candidate)
 		}
 		found := api.OnResolveResult{Namespace: tree, Path: candidate}
 		if tree == sdkTree { // as its package.json says, so that a page pays only for what it uses
@@ -190,6 +195,9 @@ func (t *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if args.Namespace == sdkTree && args.Path == serverEntryName {
 		address, err := json.Marshal(t.server)
 		return api.OnLoadResult{Contents: new(fmt.Sprintf(serverEntry, address))}, err
+	}
+	if args.Namespace == sdkTree && args.Path == gameEntryName {
+		return api.OnLoadResult{Contents: new("export default " + t.moduleCode)}, nil
 	}
 	source, err := fs.ReadFile(t.trees[args.Namespace], args.Path)
 	return api.OnLoadResult{Contents: new(string(source)), Loader: loaderOf(args.Path)}, err

@@ -32,8 +32,9 @@ type Options struct {
 	Public map[string]string
 	// Private files are not served, even from among those.
 	Private []string
-	// Module is a file that the page must not import.
-	Module string
+	// Module is the room's module. Only a script that imports sametick/rollback may import it, and
+	// gets ModuleCode, its bundle, as the default export.
+	Module, ModuleCode string
 	// Packages is the folder on disk where the search for npm packages starts, if there is one.
 	Packages string
 	// Server, if set, is where the page connects when it names no urls.
