@@ -160,7 +160,14 @@ const ACTS = [
   (ctx) => {
     if (!ctx.options.bundled) return 0;
     const unsorted = [3, 1, 2, 5, 4].sort(() => Math.random() - 0.5);
-    return [unsorted, Date.now(), performance.now(), Math.atan2(ctx.random(), 0.3), Math.hypot(1, 2, 3), Math.tan(ctx.tick)];
+    return [
+      unsorted,
+      Date.now(),
+      performance.now(),
+      Math.atan2(ctx.random(), 0.3),
+      Math.hypot(1, 2, 3),
+      Math.tan(ctx.tick),
+    ];
   },
   (ctx) => ctx.options.bundled && oneIn(ctx, 5) && nested(300),
 ];

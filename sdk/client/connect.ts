@@ -7,7 +7,7 @@ import { Network } from "./network.ts";
 import { type ConnectOptions, checkOptions, joinAddresses, tokenOf } from "./options.ts";
 import { setPrediction } from "./predict.ts";
 import { recall } from "./reload.ts";
-import { Session } from "./session.ts";
+import { announced, Session } from "./session.ts";
 
 /**
  * Asks a server for a seat, and resolves once the room's first state has come. A refusal rejects with a
@@ -40,10 +40,7 @@ export async function connectAt(options: ConnectOptions, start: number): Promise
     await new Session(new Authority(network, play, request)).leave();
     throw new TypeError(`connect: option "predict.fields": ${(error as Error).message}`);
   }
-  const session = new Session(new Authority(network, play, request));
-  // The development overlay listens for this.
-  globalThis.dispatchEvent?.(new CustomEvent("sametick:session", { detail: session }));
-  return session;
+  return announced(new Session(new Authority(network, play, request)));
 }
 
 interface Seated {

@@ -197,3 +197,9 @@ export class Session<Game extends GameTypes = GameTypes> {
     this.#events.run(() => this.#model.takeNews(), viewTick);
   }
 }
+
+/** Tells the development overlay of a session that is about to be handed to the page. */
+export function announced<Game extends GameTypes>(session: Session<Game>): Session<Game> {
+  globalThis.dispatchEvent?.(new CustomEvent("sametick:session", { detail: session }));
+  return session;
+}

@@ -1,6 +1,6 @@
 // `sametick/rollback`: plays a game in the page's own engine. docs/sdk.md is its reference.
 
-import { Session } from "../client/session.ts";
+import { announced, Session } from "../client/session.ts";
 import type { RoomModule } from "../module/room.ts";
 import type { RoomTypes } from "../module/types.ts";
 import type { Code } from "../room/game.ts";
@@ -19,5 +19,5 @@ export function playOffline<Game extends RoomTypes = RoomTypes>(
   options: OfflineOptions<Game> = {},
 ): Session<Game> {
   checkOptions(options as OfflineOptions);
-  return new Session<Game>(new Offline(game, options as OfflineOptions));
+  return announced(new Session<Game>(new Offline(game, options as OfflineOptions)));
 }

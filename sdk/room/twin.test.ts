@@ -36,6 +36,12 @@ test.each(["bolts", "shooter", "carball"])("%s gives the server's snapshots and 
   expect(traces[0].ticks).toHaveLength(500);
 });
 
+test("a scene gives them too, without the queries that the server does in Go", () => {
+  const { code, traces } = tracesOf("script/testdata/swarm.ts", 1, 120);
+  checkTrace(code, traces[0]);
+  expect(traces[0].ticks).toHaveLength(120);
+});
+
 test("a difference from the server is named by its entity and field", () => {
   const { code, traces } = tracesOf("examples/bolts/room.ts", 1, 5);
   const planted = code.replace("FULL_HP = 100", "FULL_HP = 99");

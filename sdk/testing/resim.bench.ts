@@ -5,22 +5,25 @@ import { launchBrowser } from "../../e2e/testing/browser.ts";
 import { bundle } from "./bundle.ts";
 import { tracesOf } from "./traces.ts";
 
+const GAMES = { module: "sdk/testing/swarm.ts", scene: "script/testdata/swarm.ts" };
+const MEASURE = bundle('import { measure } from "./sdk/testing/resim.ts"; globalThis.measure = measure;', "iife");
+
 async function print(): Promise<void> {
-  const { code } = tracesOf("sdk/testing/swarm.ts", 0, 0);
   const browser = await launchBrowser();
   try {
-    const page = await browser.newPage();
-    await page.evaluate(
-      bundle('import { measure } from "./sdk/testing/resim.ts"; globalThis.measure = measure;', "iife"),
-    );
-    for (const [drones, ticks] of [
-      [100, 8],
-      [300, 6],
-    ]) {
-      const { rollback, confirm } = await page.evaluate(`measure(${JSON.stringify(code)}, ${drones}, ${ticks})`);
-      console.info(
-        `${drones} drones: copy and ${ticks} ticks ${rollback.toFixed(2)} ms; a tick and its hash ${confirm.toFixed(2)} ms`,
-      );
+    for (const [name, file] of Object.entries(GAMES)) {
+      const { code } = tracesOf(file, 0, 0);
+      for (const [drones, ticks] of [
+        [100, 8],
+        [300, 6],
+      ]) {
+        const page = await browser.newPage();
+        await page.evaluate(MEASURE);
+        const sized = JSON.stringify(code.replace("COUNT = 100", `COUNT = ${drones}`));
+        const { rollback, confirm, entities } = await page.evaluate(`measure(${sized}, ${ticks})`);
+        const figures = `a copy and ${ticks} ticks ${rollback.toFixed(2)} ms; a tick and its hash ${confirm.toFixed(2)} ms`;
+        console.info(`a ${name} of ${entities} entities: ${figures}`);
+      }
     }
   } finally {
     await browser.close();

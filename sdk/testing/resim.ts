@@ -1,6 +1,5 @@
 import { compile } from "../room/game.ts";
 import { Room } from "../room/room.ts";
-import { encode } from "../value/encode.ts";
 
 const PLAYERS = ["p1", "p2", "p3", "p4"];
 /** Frames that are timed together, since a page's clock is coarse. */
@@ -8,9 +7,9 @@ const BATCH = 20;
 const BATCHES = 60;
 
 /** The median milliseconds that a client's frame spends on a rollback, and on its confirmed tick and hash. */
-export function measure(code: string, drones: number, ticks: number): { rollback: number; confirm: number } {
+export function measure(code: string, ticks: number) {
   const game = compile(code);
-  const [confirmed, predicted] = [0, 1].map(() => new Room(game, { options: encode({ drones }, 100) }));
+  const [confirmed, predicted] = [0, 1].map(() => new Room(game));
   const frameAt = (seq: number, guessed: boolean) => ({
     predicted: guessed,
     turns: PLAYERS.map((player, i) => ({
@@ -35,5 +34,5 @@ export function measure(code: string, drones: number, ticks: number): { rollback
     }),
   ]);
   const [rollback, confirm] = [0, 1].map((i) => samples.map((sample) => sample[i]).sort((a, b) => a - b)[BATCHES / 2]);
-  return { rollback, confirm };
+  return { rollback, confirm, entities: confirmed.entities().length };
 }

@@ -1,18 +1,20 @@
-// The game of resim.bench.ts: drones that chase the nearest player, each with a small state of its own.
+// A game of resim.bench.ts: drones that chase the nearest player, each with a small state of its own.
 
 import { defineRoom } from "sametick/module";
+
+const COUNT = 100;
 
 interface Drone {
   id: string;
   state: { speed: number; restAt: number; target: string };
 }
 
-export default defineRoom<{ options: { drones: number }; state: { drones: Drone[] }; shared: { hits: number } }>({
+export default defineRoom<{ state: { drones: Drone[] }; shared: { hits: number } }>({
   contract: 1,
   config: { tickHz: 60, maxPlayers: 4, preset: { name: "topdown" } },
   init(ctx) {
     ctx.shared.hits = 0;
-    ctx.state.drones = Array.from({ length: ctx.options.drones }, (_, i) => {
+    ctx.state.drones = Array.from({ length: COUNT }, (_, i) => {
       const { id } = ctx.entities.spawn({
         id: `d${i}`,
         kind: "drone",
