@@ -1,3 +1,7 @@
+//go:build !race
+
+// One goroutine plays these matches, so the race detector would only add time.
+
 package roomtest_test
 
 import (
