@@ -47,23 +47,3 @@ func TestTheDefaultBudgetAllowsAThousandDrones(t *testing.T) {
 		logs(t, r, circling(r.Tick()+1))
 	}
 }
-
-func BenchmarkSceneTick(b *testing.B) {
-	for _, drones := range []int{100, 1000} {
-		b.Run(fmt.Sprint(drones, " drones"), func(b *testing.B) {
-			r := swarm(b, drones)
-			tick := func() {
-				if out := r.Step(circling(r.Tick() + 1)); len(out.Faults) > 0 {
-					b.Fatal(out.Faults)
-				}
-			}
-			for range 300 { // until the drones have closed in
-				tick()
-			}
-			b.ReportAllocs()
-			for b.Loop() {
-				tick()
-			}
-		})
-	}
-}

@@ -122,6 +122,9 @@ func enterRound(from, way vec, radius float64) float64 {
 func enterShape(positions []float32, shapes []float64, i int, origin, way vec) float64 {
 	centre, row := centreOf(positions, shapes, i), shapes[ShapeRow*i:]
 	from := vec{origin[0] - centre[0], origin[1] - centre[1], origin[2] - centre[2]}
+	if !finite(from[0] + from[1] + from[2]) {
+		return math.Inf(1)
+	}
 	wide, deep, tall := row[4], row[5], row[6]
 	if row[0] == Box {
 		b := box{vec{-wide, -deep, -tall}, vec{wide, deep, tall}}

@@ -81,7 +81,15 @@ export function numbers(path: string, value: unknown, length: number, shape: str
   return copy;
 }
 
+/** Every moving entity passes through here each tick, so a good point takes one test. */
 export function point(path: string, value: unknown): Vec3 {
+  if (Array.isArray(value) && value.length === 3) {
+    const x = value[0];
+    const y = value[1];
+    const z = value[2];
+    const areNumbers = typeof x === "number" && typeof y === "number" && typeof z === "number";
+    if (areNumbers && x * x + y * y + z * z < MAX_MAGNITUDE * MAX_MAGNITUDE) return [x, y, z];
+  }
   return numbers(path, value, 3, "[x, y, z]") as Vec3;
 }
 

@@ -100,6 +100,7 @@ function enterShape(positions: Float32Array, shapes: Float64Array, item: number,
   const x = origin[0] - ((positions[3 * item] as number) + (shapes[row + 1] as number));
   const y = origin[1] - ((positions[3 * item + 1] as number) + (shapes[row + 2] as number));
   const z = origin[2] - ((positions[3 * item + 2] as number) + (shapes[row + 3] as number));
+  if (!Number.isFinite(x + y + z)) return Infinity;
   const wide = shapes[row + 4] as number;
   const deep = shapes[row + 5] as number;
   const tall = shapes[row + 6] as number;

@@ -30,6 +30,7 @@ type writer struct {
 	*value.Encoder
 	members []quickjs.Member // of the objects that are being written
 	written int              // values, for the budget
+	holder  quickjs.Value    // the behaviour's instance whose state is being written, if any
 }
 
 // message is a value as data for a room, good until the next call.
@@ -41,7 +42,7 @@ func (g *game) message(v quickjs.Value) any {
 func (g *game) newMessageWriter() value.Writer {
 	w := &writer{game: g}
 	return func(e *value.Encoder, depth int) error {
-		w.Encoder, w.members, w.written = e, w.members[:0], 0
+		w.Encoder, w.members, w.written, w.holder = e, w.members[:0], 0, quickjs.Undefined
 		err := w.write(g.outgoing, depth)
 		g.charge(w.written)
 		return err
@@ -124,6 +125,8 @@ func (w *writer) composite(v quickjs.Value, depth int) error {
 		return w.typed(v, depth)
 	case class == quickjs.HostHandle:
 		return fmt.Errorf("is %s, which is live and not plain data; use its id", w.describeValue(v))
+	case v.Inherited(w.atoms.engine).IsString():
+		return w.refuseSceneObject(v)
 	}
 	return fmt.Errorf("is %s, which is not plain data; use numbers, strings, booleans, and arrays, objects, typed arrays, maps and sets of them", w.js.Describe(v))
 }
@@ -181,12 +184,16 @@ func (w *writer) object(v quickjs.Value, class quickjs.Class, depth int) error {
 		return errTooDeep
 	}
 	w.Object(count)
+	outer := w.holder
+	if count >= 3 && members[2].Name == w.atoms.state && v.Peek(w.atoms.use).IsString() {
+		w.holder = v
+	}
 	for _, m := range members {
 		if err := w.member(m, depth-1); err != nil {
 			return value.InField(err, clip(w.js.Spelling(m.Name), 80))
 		}
 	}
-	w.members = w.members[:first]
+	w.members, w.holder = w.members[:first], outer
 	return nil
 }
 

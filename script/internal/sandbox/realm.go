@@ -29,7 +29,7 @@ type realm struct {
 	context          quickjs.Value // ctx
 	wordsFor, revive quickjs.Value // as in realm.ts
 	unwind, thrownAt quickjs.Value // as in the bundle
-	atoms            struct{ tick, frame, confirmed, state, shared, length, id, x, y, z, kinds, radius, height, reach, team, engine quickjs.Atom }
+	atoms            struct{ tick, frame, confirmed, state, shared, length, id, x, y, z, kinds, radius, height, reach, team, engine, use, entity quickjs.Atom }
 	records          struct{ pair, point, flight, hit, pose, wall, contact *quickjs.Record }
 }
 
@@ -70,7 +70,7 @@ func (g *game) nameParts() {
 	for name, atom := range map[string]*quickjs.Atom{
 		"tick": &a.tick, "frame": &a.frame, "confirmed": &a.confirmed, "state": &a.state, "shared": &a.shared, "length": &a.length, "id": &a.id,
 		"x": &a.x, "y": &a.y, "z": &a.z, "kinds": &a.kinds, "radius": &a.radius, "height": &a.height, "range": &a.reach, "team": &a.team,
-		"$engine": &a.engine,
+		"$engine": &a.engine, "use": &a.use, "entity": &a.entity,
 	} {
 		*atom = js.Atom(name)
 	}

@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"fmt"
+
 	"github.com/sametick/sametick/internal/spatial"
 	"github.com/sametick/sametick/script/internal/quickjs"
 )
@@ -81,4 +83,14 @@ func (g *game) castRays(args quickjs.Args) quickjs.Value {
 		Range: g.number("the range", args.At(4)),
 	}
 	return g.search(func() { g.index.CastRays(positions, shapes, rays, hits, distances) })
+}
+
+// refuseSceneObject is the error for a handle, a ctx or a part of one that a behaviour has kept.
+func (w *writer) refuseSceneObject(v quickjs.Value) error {
+	where := ""
+	if w.holder.IsObject() {
+		where = fmt.Sprintf(" in behaviour %.80q of entity %.80q", w.js.View(w.holder.Peek(w.atoms.use)), w.js.View(w.holder.Peek(w.atoms.entity)))
+	}
+	return fmt.Errorf("is %.80s, which is live and not plain data; keep an id, and look it up with ctx.world.find (script-state-handle%s)",
+		w.js.View(v.Inherited(w.atoms.engine)), where)
 }

@@ -1,0 +1,80 @@
+// What only the SDK's room shows. The rules themselves are tested in script, on the server's room.
+
+import { expect, test } from "vitest";
+import { checkTrace } from "../../conformance/testing/trace.ts";
+import restless from "../../script/testdata/restless.ts";
+import { compile } from "../room/game.ts";
+import { diff, Room } from "../room/room.ts";
+import { tracesOf } from "../testing/traces.ts";
+import { defineScene, steer } from "./index.ts";
+
+test.each([
+  ["restless", "scene:audio"],
+  ["swarm", "scene:particles"],
+])("the scene %s gives the server's bits without the server's queries", (name, heard) => {
+  const { code, traces } = tracesOf(`script/testdata/${name}.ts`, 1, name === "swarm" ? 240 : 160);
+  checkTrace(compile(code), traces[0]);
+  const lines = traces[0].ticks.flatMap(({ lines }) => lines).join("\n");
+  expect(lines).toContain(heard);
+  expect(lines).not.toContain("fault in");
+});
+
+/** Makes `into` equal `from`, and keeps every object that it can. */
+function copyInPlace(into, from) {
+  if (!into || !from || typeof into !== "object" || into.constructor !== from.constructor) return from;
+  const old = { ...into };
+  if (Array.isArray(into)) into.length = 0;
+  else for (const key of Object.keys(into)) delete into[key];
+  for (const key of Object.keys(from)) into[key] = copyInPlace(old[key], from[key]);
+  return into;
+}
+
+test("rooms share one instance of a scene, and one is restored into its own objects", () => {
+  const contexts = [];
+  const game = {
+    ...restless,
+    init(ctx) {
+      contexts.push(ctx);
+      restless.init(ctx);
+    },
+  };
+  const pagesRandom = Math.random;
+  const [serial, rolled] = [new Room(game, { seed: 3 }), new Room(game, { seed: 3 })];
+  const ctx = contexts[1];
+  const frameOf = (tick: number, guess: number, predicted: boolean) => ({
+    joins: tick === 1 ? [{ id: "a" }] : [],
+    turns: [{ player: "a", inputs: [{ moveX: (((tick * 7 + guess * 3) % 11) - 5) / 5 }] }],
+    predicted,
+  });
+  for (let tick = 1; tick <= 160; tick++) {
+    // Some guesses end on the tick that is then restored, with other entities under the same ids.
+    for (let ahead = 0; ahead < tick % 4; ahead++) rolled.step(frameOf(rolled.tick + 1, tick, true));
+    if (tick % 2) serial.step(frameOf(serial.tick + 1, 0, false));
+    const { state } = ctx;
+    rolled.copyFrom(serial);
+    ctx.state = copyInPlace(state, ctx.state);
+    const frame = frameOf(serial.tick + 1, 0, false);
+    const outcome = serial.step(frame);
+    expect(outcome.faults).toEqual([]);
+    expect(rolled.step(frame)).toEqual(outcome);
+    expect(diff(rolled.snapshot(), serial.snapshot())).toEqual([]);
+  }
+  expect(Math.random).toBe(pagesRandom);
+});
+
+test("a snapshot refuses a handle by its path", () => {
+  const keeper = { init: (ctx) => Object.assign(ctx.state, { target: ctx.entity }) };
+  const scene = defineScene({ behaviors: { keeper }, entities: [{ id: "e", behaviors: [{ use: "keeper" }] }] });
+  expect(() => new Room(scene).snapshot()).toThrow(/behaviors\[0\].state.target is .*not plain data/);
+});
+
+test.each([
+  [0, 1, 0, [1, 0]],
+  [1, 0, 0, [0, -1]],
+  [0, 1, Math.PI / 2, [0, 1]],
+  [1, 1, Math.PI / 4, [1, 0]],
+])("a stick of %d right and %d forward, at a yaw of %d, is %j", (right, forward, yaw, [x, y]) => {
+  const input = { moveX: 0, moveY: 0, yaw: 0 };
+  steer(input, right, forward, yaw);
+  expect(input).toEqual({ moveX: expect.closeTo(x), moveY: expect.closeTo(y), yaw });
+});
