@@ -14,7 +14,8 @@ async function outcomes(engine: Engine, files: Record<string, unknown[]>): Promi
 
 /** Holds an engine to every vector of the simulation, and sees that it would have caught a wrong one. */
 export async function expectSameBits(engine: Engine): Promise<void> {
-  const files = Object.keys(CHECKS).map((file) => [file, readVectors<object>(file)] as const);
+  const chosen = Object.keys(CHECKS).filter((file) => process.env.SAMETICK_FULL || !file.endsWith("-full.json"));
+  const files = chosen.map((file) => [file, readVectors<object>(file)] as const);
   const counts = Object.fromEntries(files.map(([file, cases]) => [file, cases.length]));
   expect(await outcomes(engine, Object.fromEntries(files))).toEqual(counts);
 
@@ -29,6 +30,7 @@ export async function expectSameBits(engine: Engine): Promise<void> {
     want: -1,
     calls: 1,
     steps: 1,
+    players: 1,
   };
   const wrong = { ...planted, clean: { moveX: other }, after: { x: other } };
   const caught = await outcomes(

@@ -1,6 +1,7 @@
 // The simulation's files, and what holds the SDK to each. None of this needs Node, so any engine can run it.
 
 import { checkRefusedWorld, checkTrig, checkWorld } from "./collide.ts";
+import { checkCrowd } from "./crowd.ts";
 import { checkFixedRun } from "./fixed.ts";
 import { checkCall, checkCalls, checkInput, checkTopdown, checkTopdownRun } from "./flat.ts";
 import { checkParams, checkRun, checkScene, type Run, type Scene } from "./hulled.ts";
@@ -14,6 +15,8 @@ export const CHECKS: Record<string, (vector: never) => void> = {
   "topdown-runs.json": checkTopdownRun,
   "fixed-runs.json": checkFixedRun,
   "module.json": checkUnruly,
+  "crowd-runs.json": checkCrowd,
+  "crowd-full.json": checkCrowd,
   "trig.json": checkTrig,
   "collide.json": checkWorld,
   "collide-refused.json": checkRefusedWorld,
