@@ -1,11 +1,16 @@
+//go:build !race
+
 package script_test
 
 import (
 	_ "embed"
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/roomtest"
 )
 
 func TestAConfirmedOnlyBehaviourSeesEachTickOnce(t *testing.T) {
@@ -49,7 +54,7 @@ func TestGuessesAndRestoresLeaveNoTrace(t *testing.T) {
 	}
 	serial, rolled, late := open(t, program), open(t, program), open(t, program)
 	heard := ""
-	for tick := 1; tick <= 80/min(thinning, 3); tick++ {
+	for tick := 1; tick <= 80; tick++ {
 		for ahead := range 4 {
 			logs(t, rolled, stick(tick+ahead, tick, true))
 		}
@@ -94,4 +99,30 @@ func TestDronesAreShotDownAndALateJoinerHasTheHUD(t *testing.T) {
 		same(t, eventsOf(late.Step(frame)), eventsOf(serial.Step(frame)))
 	}
 	same(t, string(snapshotOf(t, late)), string(snapshotOf(t, serial)))
+}
+
+// accusations are what a match would fail its test with.
+type accusations struct {
+	*testing.T
+	made []string
+}
+
+func (a *accusations) Errorf(format string, args ...any) {
+	a.made = append(a.made, fmt.Sprintf(format, args...))
+}
+
+func TestTheChecksPassAGoodSceneAndNameAKeptHandleWithinATick(t *testing.T) {
+	checked := roomtest.Options{Resim: roomtest.Resim{Depth: 8}}
+	good := mustLoad(t, restless, unhurried)
+	same(t, fmt.Sprint(good.Warnings()), "[]")
+	checked.Resim.New = good.New
+	m := roomtest.New(t, good.New(), checked)
+	m.Join("Ada").Input.MoveX = 1
+	m.Run(400 * time.Millisecond)
+
+	bad := mustLoad(t, scene(solo(`update(ctx) { if (ctx.time.frame === 3) ctx.state.target = ctx.entity }`)), unhurried)
+	checked.Resim.New = bad.New
+	heard := &accusations{T: t}
+	roomtest.New(heard, bad.New(), checked).Run(100 * time.Millisecond)
+	says(t, heard.made, `script-state-handle: at tick 3, entity "e" state.target (behaviour b) is an entity handle`)
 }

@@ -1,3 +1,5 @@
+//go:build !race
+
 package script_test
 
 import (
@@ -39,11 +41,16 @@ func circling(tick int) *room.Frame {
 }
 
 func TestTheDefaultBudgetAllowsAThousandDrones(t *testing.T) {
-	if thinning > 1 {
-		t.Skip("steps are counted alike without the race detector")
-	}
 	r := swarm(t, 1000)
 	for range 5 {
 		logs(t, r, circling(r.Tick()+1))
 	}
+	wave := stage(t, `prefabs: { drone: { tags: ["drone"], behaviors: [{ use: "drone" }], components: [{ type: "sphere", radius: 1 }] } },
+	behaviors: { drone: { init(ctx) { ctx.state.speed = ctx.props.speed }, dispose() {} }, director: { update({ world, time }) {
+		for (const drone of world.query({ tag: "drone" })) world.despawn(drone);
+		for (let i = 0; i < 1000 && time.frame === 1; i++) world.spawn("drone", { position: [i, 0, 1], props: { speed: i } });
+		log(world.query().length);
+	} } }, entities: [{ id: "e", behaviors: [{ use: "director" }] }]`)
+	logs(t, wave, idle(), "1001")
+	logs(t, wave, idle(), "1")
 }

@@ -1,3 +1,5 @@
+//go:build !race
+
 package script_test
 
 import (
@@ -209,9 +211,9 @@ func TestCtxAndItsHandlesAreFrozen(t *testing.T) {
 }
 
 func TestAnEngineObjectInStateIsNamedByTheNextSnapshot(t *testing.T) {
-	for kept, what := range thinned(map[string]string{
+	for kept, what := range map[string]string{
 		"ctx.entity": "an entity handle", "ctx": "a behaviour's ctx", "ctx.world": "ctx.world", "ctx.input": "ctx.input",
-	}) {
+	} {
 		r := stage(t, solo("update(ctx) { ctx.state.list = [{ target: "+kept+" }] }"))
 		r.Step(idle())
 		_, err := r.Snapshot()
@@ -288,4 +290,10 @@ func TestBadCallsSayWhatWouldBeRight(t *testing.T) {
 		says(t, out.Logs[i], call[1])
 	}
 	same(t, out.Logs[len(calls)], "1")
+}
+
+func TestWhatIsDespawnedBeforeItsInitIsNotDisposed(t *testing.T) {
+	r := stage(t, `behaviors: { b: { init(ctx) { log("init", ctx.entity.id); ctx.world.despawn("y") }, dispose(ctx) { log("dispose", ctx.entity.id) } } },
+		entities: ["x", "y"].map((id) => ({ id, behaviors: [{ use: "b" }] }))`)
+	logs(t, r, &room.Frame{Close: true}, "init x", "dispose x")
 }

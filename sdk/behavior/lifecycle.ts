@@ -32,6 +32,7 @@ function add(stage: Stage, record: EntityRecord, fields: Partial<EntityFields>, 
     };
     if (props !== undefined) instance.props = props;
     const actor = new Actor(instance, node);
+    actor.awaitsInit = stage.pass;
     state.behaviors.push(instance);
     stage.actors.push(actor);
     node.actors.push(actor);
@@ -51,6 +52,7 @@ function add(stage: Stage, record: EntityRecord, fields: Partial<EntityFields>, 
 function start(stage: Stage, actors: readonly Actor[]): void {
   for (const actor of actors) {
     const { behavior, record } = actor;
+    actor.awaitsInit = 0;
     if (!behavior.init || record.gone) continue;
     stage.call(actor, "init", behavior.init, undefined, undefined);
     record.state = check.thaw(record.state) as object;
@@ -92,12 +94,20 @@ function nextId({ state, byId, blueprint }: Stage, stem: string): string {
   return key + serial;
 }
 
-function dispose(stage: Stage, actor: Actor): void {
-  const { behavior, record } = actor;
-  if (record.gone) return;
-  record.gone = true;
+/** Marks instances as gone, and returns those that were not already. */
+function end(stage: Stage, actors: readonly Actor[]): Actor[] {
+  const living = actors.filter((actor) => !actor.record.gone);
   stage.state.swept = false;
-  if (behavior.dispose) stage.call(actor, "dispose", behavior.dispose, undefined, undefined);
+  for (const actor of living) actor.record.gone = true;
+  return living;
+}
+
+/** One whose `init` has not begun has nothing to dispose of. */
+function dispose(stage: Stage, actors: readonly Actor[]): void {
+  for (const actor of actors) {
+    const hook = actor.behavior.dispose;
+    if (hook && actor.awaitsInit !== stage.pass) stage.call(actor, "dispose", hook, undefined, undefined);
+  }
 }
 
 /** The entity goes first, so that a `dispose` that runs out of steps leaves the state whole. */
@@ -107,10 +117,8 @@ export function despawn(stage: Stage, id: string): void {
   if (!node) return;
   const { template, record, actors } = node;
   room.entities.remove(stage.body(id));
-  const living = actors.filter((actor) => !actor.record.gone);
-  for (const actor of living) actor.record.gone = true;
+  const living = end(stage, actors);
   record.gone = true;
-  state.swept = false;
   stage.byId.delete(id);
   stage.gone.set(id, node);
   for (const tag of ["", ...node.tags]) {
@@ -124,14 +132,12 @@ export function despawn(stage: Stage, id: string): void {
     bindSeat(stage, template.player);
   }
   if (state.timers.length > 0) state.timers = state.timers.filter(({ event }) => event.to !== id);
-  for (const actor of living) {
-    if (actor.behavior.dispose) stage.call(actor, "dispose", actor.behavior.dispose, undefined, undefined);
-  }
+  dispose(stage, living);
 }
 
 /** Ends every instance, with the entities still in place. */
 export function disposeAll(stage: Stage): void {
-  for (const actor of stage.actors.slice()) dispose(stage, actor);
+  dispose(stage, end(stage, stage.actors));
 }
 
 /** What is spawned meanwhile has its first update in the next tick. */
@@ -157,12 +163,12 @@ export function updateAll(stage: Stage): void {
   }
 }
 
-function batchFrom(actors: readonly Actor[], first: number, end: number): Batch<object> {
+function batchFrom(actors: readonly Actor[], first: number, before: number): Batch<object> {
   const { use } = actors[first] as Actor;
   const entities: Entity[] = [];
   const states: object[] = [];
   let count = 0;
-  for (let i = first; i < end; i++) {
+  for (let i = first; i < before; i++) {
     const actor = actors[i] as Actor;
     if (actor.use !== use || actor.record.gone) continue;
     entities[count] = actor.node.handle;

@@ -54,6 +54,8 @@ export class Actor {
   readonly attachment: Attachment;
   readonly ctx: BehaviorCtx<object, object>;
   record: InstanceRecord;
+  /** The stage's `pass`, from its spawn until its `init` begins. */
+  awaitsInit = 0;
   /** The closures of `record.listens`, and the state and props that they were made for. */
   listeners: { calls: ((event: BehaviorEvent) => void)[]; state: object; props: string | undefined } | undefined;
 
