@@ -13,7 +13,9 @@ const (
 )
 
 const (
-	// idlePeriod is how often a recipient is sent state that it already has, but for nearby bodies.
+	// idleAfter is how many milliseconds state stays the same before it is idle, so that a pause is not.
+	idleAfter = 2000
+	// idlePeriod is how often a recipient is sent idle state that it already has, but for nearby bodies.
 	idlePeriod = time.Second
 	// starvedAfter is how long bodies may keep anchors waiting.
 	starvedAfter = time.Second
@@ -118,6 +120,6 @@ func (c *Conn) serve(now time.Duration, pass int) bool {
 // due says whether the guest should have a stream's newest revision now, and at what period.
 func (c *Conn) due(now time.Duration, a *actor, s *stream, f *feed) (every time.Duration, due bool) {
 	every = period(s.Kind, apart(a.locate(), c.member.actor.locate()))
-	idle := f.acked >= s.changed && (every > 0 || s.Kind == codec.Anchors)
+	idle := f.acked >= s.changed && s.latest().stamp-s.changedAt >= idleAfter && (every > 0 || s.Kind == codec.Anchors)
 	return every, now >= f.turn+every && (!idle || now-f.sentAt >= idlePeriod)
 }

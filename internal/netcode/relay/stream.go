@@ -29,6 +29,7 @@ type stream struct {
 	revisions [history]revision
 	newest    int
 	changed   int // the last revision that differed from the one before
+	changedAt int // its stamp
 
 	// The newest revision is encoded once for all who share a baseline.
 	encoded wire.Writer
@@ -59,7 +60,7 @@ func (s *stream) latest() *revision { return s.find(s.newest) }
 func (s *stream) store(number, stamp int, words []int32) {
 	if number > s.newest {
 		if last := s.latest(); last == nil || !slices.Equal(last.words, words) {
-			s.changed = number
+			s.changed, s.changedAt = number, stamp
 		}
 		s.newest, s.known = number, 0
 		s.encoded.Truncate(0)
