@@ -61,6 +61,7 @@ type commands struct {
 
 	Validate validateCommand `cmd:"" help:"Check a game with fuzzed players, replays and restores."`
 	Replay   replayCommand   `cmd:"" help:"Run a recording again and check its hashes, or watch it."`
+	Audit    auditCommand    `cmd:"" help:"Measure the relay's bandwidth and precision, with ten simulated peers."`
 }
 
 // Main runs the command that the process was given, and exits with its status.
