@@ -71,13 +71,13 @@ func TestASeatDrivesItsFigureInMetres(t *testing.T) {
 func TestAScriptReadsItsSeatAndDrivesTheController(t *testing.T) {
 	r := stage(t, `config: { inputs: ["zoom"] },`+figures(`update({ input, camera, controller, entity, time, players }) {
 		controller.move(input);
-		if (time.frame === 2 || time.frame === 3) log(entity.player, input.moveY, Math.round(input.forward) + 0, Math.round(input.right) + 0, camera.viewYaw.toFixed(2),
-			input.held(8), input.pressed(8), input.released(8), input.axis("zoom"), players.input(1).moveY, controller.grounded);
+		if (time.frame === 2 || time.frame === 3) log(entity.player, input.moveX, Math.round(input.worldY) + 0, Math.round(input.worldX) + 0, camera.viewYaw.toFixed(2),
+			input.held(8), input.pressed(8), input.released(8), input.axis("zoom"), players.input(1).moveX, controller.grounded);
 	}`, `input: "script"`))
 	driven := stage(t, figures("", ""))
 	logs(t, r, joins("a"), joinedA)
 	driven.Step(joins("a"))
-	in := room.Input{MoveY: 1, Yaw: math.Pi / 2, Axes: [8]float32{0.5}}
+	in := room.Input{MoveX: 1, Yaw: math.Pi / 2, Axes: [8]float32{0.5}}
 	tap := in
 	tap.Buttons = 8
 	logs(t, r, pressing("a", tap, in), "1 1 1 0 1.57 false true true 0.5 1 true", "2 0 0 0 0.00 false false false 0 1 true")

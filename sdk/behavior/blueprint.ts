@@ -142,7 +142,11 @@ function seatsOf(config: Config, players: check.Members): number {
 function presetOf({ preset = { name: "firstperson" } }: Config): NonNullable<Config["preset"]> {
   check.object("config.preset", preset, ["name", "params"]);
   check.oneOf("config.preset.name", preset.name, ["firstperson", "topdown", "vehicle"]);
-  return preset.name === "firstperson" ? { ...preset, params: { ...FIRSTPERSON_IN_METRES, ...preset.params } } : preset;
+  if (preset.name === "vehicle") return preset;
+  return {
+    ...preset,
+    params: { ...(preset.name === "firstperson" && FIRSTPERSON_IN_METRES), turnStick: 1, ...preset.params },
+  };
 }
 
 /** A behaviour may have members of its own, but not one that is a slip for the engine's. */

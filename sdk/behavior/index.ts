@@ -5,7 +5,6 @@ export type { Anchor, Animator, BonePose, Controller, Entity, Quat, Vec3 } from 
 export { defineScene } from "./scene.ts";
 export type { BoneData, ClipData, Component, EntityData, PrefabData, RigData, SceneData } from "./scenedata.ts";
 export type { Query, RayHit, RayOptions, SeatInput } from "./services.ts";
-export { steer } from "./steer.ts";
 export type {
   AudioEffect,
   EffectHandle,

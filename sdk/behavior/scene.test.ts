@@ -6,7 +6,7 @@ import restless from "../../script/testdata/restless.ts";
 import { compile } from "../room/game.ts";
 import { diff, Room } from "../room/room.ts";
 import { tracesOf } from "../testing/traces.ts";
-import { defineScene, steer } from "./index.ts";
+import { defineScene } from "./index.ts";
 
 test.each([
   ["restless", "scene:audio"],
@@ -66,15 +66,4 @@ test("a snapshot refuses a handle by its path", () => {
   const keeper = { init: (ctx) => Object.assign(ctx.state, { target: ctx.entity }) };
   const scene = defineScene({ behaviors: { keeper }, entities: [{ id: "e", behaviors: [{ use: "keeper" }] }] });
   expect(() => new Room(scene).snapshot()).toThrow(/behaviors\[0\].state.target is .*not plain data/);
-});
-
-test.each([
-  [0, 1, 0, [1, 0]],
-  [1, 0, 0, [0, -1]],
-  [0, 1, Math.PI / 2, [0, 1]],
-  [1, 1, Math.PI / 4, [1, 0]],
-])("a stick of %d right and %d forward, at a yaw of %d, is %j", (right, forward, yaw, [x, y]) => {
-  const input = { moveX: 0, moveY: 0, yaw: 0 };
-  steer(input, right, forward, yaw);
-  expect(input).toEqual({ moveX: expect.closeTo(x), moveY: expect.closeTo(y), yaw });
 });

@@ -1,6 +1,7 @@
 // Who sits where, which figure they drive, and what they are pressing.
 
 import type { InputData } from "../module/types.ts";
+import { turnInput } from "../sim/turned.ts";
 import type { BehaviorCtx, SeatInfo } from "./behavior.ts";
 import * as check from "./check.ts";
 import { service } from "./engine.ts";
@@ -121,13 +122,11 @@ function newControls(seat: () => SeatRecord): Controls {
     get moveZ() {
       return seat().moveZ;
     },
-    get right() {
-      const { moveX, moveY, yaw } = seat();
-      return moveX * Math.sin(yaw) - moveY * Math.cos(yaw);
+    get worldX() {
+      return turnInput(seat()).moveX;
     },
-    get forward() {
-      const { moveX, moveY, yaw } = seat();
-      return moveX * Math.cos(yaw) + moveY * Math.sin(yaw);
+    get worldY() {
+      return turnInput(seat()).moveY;
     },
     get yaw() {
       return seat().yaw;

@@ -76,13 +76,13 @@ export interface Time {
 
 /** A seat's controls on this tick. */
 export interface SeatInput {
-  /** The stick in the world's axes, as the preset takes it. */
+  /** The stick as it was sent: forward, left and up. */
   readonly moveX: number;
   readonly moveY: number;
   readonly moveZ: number;
-  /** The stick as the player holds it, before the view's yaw turned it. */
-  readonly right: number;
-  readonly forward: number;
+  /** The stick in the world's axes, turned by the view's yaw. */
+  readonly worldX: number;
+  readonly worldY: number;
   readonly yaw: number;
   readonly pitch: number;
   readonly buttons: number;

@@ -122,7 +122,9 @@ export function roundOf(given: Config, world: World, options: Uint8Array): Round
 }
 
 function presetOf({ name, params }: NonNullable<Config["preset"]>, world: World | false): FullConfig["preset"] {
-  const resolved: Record<string, number> = { ...RESOLVERS[name]?.({ ...params }), ...(world && { world: world.hash }) };
+  const { turnStick, ...own } = params ?? {};
+  const resolved: Record<string, number> = { ...RESOLVERS[name]?.(own), ...(world && { world: world.hash }) };
+  if (turnStick) resolved.turnStick = 1;
   return { name, params: Object.fromEntries(Object.entries(resolved).sort(([a], [b]) => (a < b ? -1 : 1))) };
 }
 

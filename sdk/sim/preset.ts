@@ -6,6 +6,7 @@ import { heightAt, resolveFirstpersonParams, stepFirstperson } from "./firstpers
 import { share } from "./hulled.ts";
 import { createTopdown, type Preset, settle } from "./settled.ts";
 import { hint } from "./suggest.ts";
+import { turned } from "./turned.ts";
 import { resolveVehicleParams, stepVehicle } from "./vehicle.ts";
 
 export type { Body } from "./body.ts";
@@ -14,6 +15,14 @@ export type { Preset } from "./settled.ts";
 
 /** Returns the named preset. Throws a `RangeError` that says which name or parameter is wrong. */
 export function createPreset(name: string, params: Readonly<Record<string, number>> = {}): Preset {
+  if (params.turnStick !== undefined && name !== "vehicle") {
+    const { turnStick, ...rest } = params;
+    const preset = createPreset(name, rest);
+    if (turnStick === 0 || turnStick === 1) return turnStick ? turned(preset) : preset;
+    throw new RangeError(
+      `preset ${name}: parameter "turnStick" is ${turnStick}; it must be a whole number from 0 to 1`,
+    );
+  }
   if (name === "topdown") return createTopdown(params);
   if (name === "firstperson") {
     const resolved = resolveFirstpersonParams(params);

@@ -52,6 +52,9 @@ type Preset interface {
 
 // New returns the named preset, or says which name or parameter is wrong.
 func New(name string, params Params) (Preset, error) {
+	if _, given := params[turnStick]; given && name != "vehicle" {
+		return newTurned(name, params)
+	}
 	var table []param
 	var build func(Params) Preset
 	switch name {

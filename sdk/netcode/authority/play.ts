@@ -71,8 +71,9 @@ export class Play {
     const { preset, params } = rules;
     this.rules = rules;
     this.copy.follow(rules.world);
-    this.own.movement.preset = preset === "topdown" ? createTopdown(params) : undefined;
-    this.#fetching = preset !== "" && preset !== "topdown";
+    const atHand = preset === "topdown" && !params.turnStick;
+    this.own.movement.preset = atHand ? createTopdown(params) : undefined;
+    this.#fetching = preset !== "" && !atHand;
     this.enterWorld();
     if (!this.#fetching) return;
     // The presets that collide are an eighth of the SDK, so only a room that has one fetches them.
