@@ -125,8 +125,11 @@ func (c *Conn) unseat(reason Reason) {
 		return
 	}
 	left := message{kind: kindLeft, id: c.member.ID, ending: Ending{Reason: reason}}
-	c.vacate()
-	c.host.forget(left.id, reason)
+	if c.vacate(); reason == ReasonMoved {
+		c.host.expect(c.channel.now, left.id)
+	} else {
+		c.host.forget(left.id, reason)
+	}
 	for _, other := range c.host.conns {
 		if other.member != nil {
 			other.channel.queue(&left)

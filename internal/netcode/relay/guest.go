@@ -74,8 +74,11 @@ func (g *Guest) message(m message) {
 		}
 		g.slots[m.seat.Slot] = p.meet(now, m.seat, m.generation, m.profile)
 	case m.kind == kindLeft && welcomed:
-		g.vacate(m.id)
-		p.forget(m.id, m.ending.Reason)
+		if g.vacate(m.id); m.ending.Reason == ReasonMoved {
+			p.expect(now, m.id)
+		} else {
+			p.forget(m.id, m.ending.Reason)
+		}
 	case m.kind == kindData && welcomed:
 		p.hear(m.id, m.data)
 	default:

@@ -116,6 +116,7 @@ func (h *Host) Done() bool { return h.ending != nil && len(h.conns) == 0 }
 
 // Flush forwards what is due, and notices timeouts.
 func (h *Host) Flush(now time.Duration) {
+	h.giveUpCarried(now)
 	for _, c := range h.conns {
 		c.watch(now)
 	}
@@ -213,7 +214,11 @@ func (c *Conn) message(m message) {
 			c.dismiss(now, refusal)
 		}
 	case m.kind == kindGoodbye:
-		c.unseat(ReasonLeft)
+		reason := ReasonLeft
+		if m.ending.Reason == ReasonMoved {
+			reason = ReasonMoved
+		}
+		c.unseat(reason)
 		c.channel.acknowledgeGoodbye()
 	case m.kind != kindData || c.member == nil:
 		c.host.stats.Invalid++

@@ -33,7 +33,7 @@ func TestAFullOrMismatchedLobbyGivesItsReason(t *testing.T) {
 		c.change(&config)
 		late := k.connect(k.add(config, Profile{Name: "late"}), Seat{})
 		k.run(time.Second)
-		if why := k.ended(late, c.reason); !strings.Contains(why.Text, c.text) || !late.down.closed {
+		if why := k.ended(late, c.reason); !strings.Contains(why, c.text) || !late.down.closed {
 			t.Errorf("the refusal is %v, want %q in it and the pipe closed", why, c.text)
 		}
 		k.heard(ann, "+bo")
@@ -236,5 +236,43 @@ func TestAFormerHostIsIgnoredAndCanComeBackAsAGuest(t *testing.T) {
 	k.run(time.Second)
 	k.heard(cy, "+ann", "+bo")
 	k.near("the former host", k.sees(cy, ann).Root.Position[0], ann.x(k.now)-0.14, 0.02)
+	k.clean()
+}
+
+func TestThoseWhoMoveOneByOneFromALiveHostHaveNotLeft(t *testing.T) {
+	k := newPark(t, Config{})
+	ann := k.promote(k.add(k.config, Profile{Name: "ann"}))
+	bo, cy := k.join("bo"), k.join("cy")
+	k.promote(bo)
+	for _, p := range []*player{cy, ann} {
+		k.run(500 * time.Millisecond)
+		k.connect(p, p.Seat())
+	}
+	k.run(Timeout + time.Second)
+	k.heard(ann, "+bo", "+cy")
+	k.heard(bo, "+ann", "+cy")
+	k.heard(cy, "+ann", "+bo")
+}
+
+func TestASlotsNewHolderIsNeverDrawnWhereTheLastOneWas(t *testing.T) {
+	k := newPark(t, Config{})
+	ann := k.join("ann")
+	k.conditions = rough
+	k.conditions.Reorder = 30
+	for i := range 20 { // past the wrap of the generation
+		p := k.connect(k.add(k.config, Profile{}), Seat{i + 2, 1})
+		p.at[1] = float64(i)
+		seen := false
+		for range 120 {
+			k.run(beat)
+			if s := k.sees(ann, p); s != nil {
+				seen = true
+				k.near("their height", s.Root.Position[1], float64(i), 0)
+			}
+		}
+		if !seen || ann.Stats(0).Members != 2 {
+			t.Fatalf("holder %d was not seen, or not alone: %+v", i, ann.Stats(0))
+		}
+	}
 	k.clean()
 }

@@ -213,12 +213,12 @@ func (p *Peer) Send(now time.Duration, to int, data []byte) error {
 
 // Flush sends what is due, in either role, and notices timeouts.
 func (p *Peer) Flush(now time.Duration) {
-	p.giveUpCarried(now)
-	if p.guest != nil {
-		p.guest.flush(now)
-	}
 	if p.host != nil {
 		p.host.Flush(now)
+		return
+	}
+	if p.giveUpCarried(now); p.guest != nil {
+		p.guest.flush(now)
 	}
 }
 

@@ -191,13 +191,13 @@ func (k *park) heard(p *player, want ...string) {
 	p.events = nil
 }
 
-func (k *park) ended(p *player, want Reason) *Ending {
+func (k *park) ended(p *player, want Reason) (text string) {
 	k.Helper()
 	status, why := p.Status(k.clock(p))
 	if status != Offline || why == nil || why.Reason != want || !p.Done() {
 		k.Fatalf("%s has status %d and ending %v, want %v", p.profile.Name, status, why, want)
 	}
-	return why
+	return why.Text
 }
 
 func (k *park) clean() {

@@ -120,6 +120,13 @@ func (n *node) meet(now time.Duration, seat Seat, generation int, profile Profil
 	return m
 }
 
+// expect waits for a member who has gone ahead to the next host.
+func (n *node) expect(now time.Duration, id int) {
+	if i := n.indexOf(id); i >= 0 {
+		n.others[i].carried, n.others[i].until = true, now+Timeout
+	}
+}
+
 func (n *node) forget(id int, reason Reason) {
 	if i := n.indexOf(id); i >= 0 {
 		n.events = append(n.events, Event{Kind: Left, Member: n.others[i].Member, Reason: reason})

@@ -242,3 +242,35 @@ func FuzzPacket(f *testing.F) {
 		}
 	})
 }
+
+func TestAWrongOrMissingBaselineIsMendedByAFullUpdate(t *testing.T) {
+	k := newPark(t, Config{})
+	ann, bo := k.join("ann"), k.join("bo")
+	held := &ann.others[0].actor.streams[0].revisions
+	for i := range held {
+		held[i].words[1] += 1024 // the root's height
+	}
+	k.run(time.Second)
+	k.near("the height, from a wrong baseline", k.sees(ann, bo).Root.Position[1], 1, 0)
+	k.run(refreshPeriod)
+	k.near("the height, after a refresh", k.sees(ann, bo).Root.Position[1], 0, 0)
+	for i := range held {
+		held[i].number = 0
+	}
+	k.run(4 * time.Second)
+	if k.near("bo", k.sees(ann, bo).Root.Position[0], bo.x(k.now)-0.14, 0.02); ann.Stats(0).MissingBaselines == 0 {
+		t.Error("no missing baseline was counted")
+	}
+}
+
+func TestTheLastStateArrivesEvenIfItsPacketIsLost(t *testing.T) {
+	k := newPark(t, Config{})
+	ann, bo := k.join("ann"), k.join("bo")
+	ann.down.cut, bo.at[1], bo.state.Jumps = true, 2, 1
+	k.run(200 * time.Millisecond)
+	bo.crashed = true
+	k.run(100 * time.Millisecond)
+	ann.down.cut = false
+	k.run(time.Second)
+	k.near("the height", k.sees(ann, bo).Root.Position[1], 2, 0)
+}
