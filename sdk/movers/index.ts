@@ -32,3 +32,5 @@ export {
   type DeterministicSlope,
   movingPlatformAt,
 } from "../sim/kcc/world.ts";
+export type * from "../sim/physics/types.ts";
+export { type PhysicsWorld, PhysicsWorld2D, PhysicsWorld3D } from "../sim/physics/world.ts";
