@@ -5,6 +5,7 @@ import { checkCrowd } from "./crowd.ts";
 import { checkFixedRun } from "./fixed.ts";
 import { checkCall, checkCalls, checkInput, checkTopdown, checkTopdownRun } from "./flat.ts";
 import { checkParams, checkRun, checkScene, type Run, type Scene } from "./hulled.ts";
+import { checkPhysicsRun } from "./physics.ts";
 import { checkUnruly } from "./trace.ts";
 
 export const CHECKS: Record<string, (vector: never) => void> = {
@@ -17,6 +18,7 @@ export const CHECKS: Record<string, (vector: never) => void> = {
   "module.json": checkUnruly,
   "crowd-runs.json": checkCrowd,
   "crowd-full.json": checkCrowd,
+  "physics-runs.json": checkPhysicsRun,
   "trig.json": checkTrig,
   "collide.json": checkWorld,
   "collide-refused.json": checkRefusedWorld,

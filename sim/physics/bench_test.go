@@ -14,6 +14,8 @@ func BenchmarkStep(b *testing.B) {
 			start, _ := heap(count, Options{NoSleep: true})
 			start.run(90)
 			var w World
+			w.CopyFrom(start.World)
+			stage{&w}.run(60)
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
 				if i%60 == 0 {

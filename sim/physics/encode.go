@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// format is the encoding's first byte. docs/physics.md has the layout.
+// format is the encoding's first byte. docs/physics.md has the outline.
 const format = 1
 
 type writer []byte

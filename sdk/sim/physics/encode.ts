@@ -3,7 +3,7 @@ import { BOX, CAPSULE } from "./shape.ts";
 import type { State } from "./state.ts";
 import type { Vec3 } from "./types.ts";
 
-/** The encoding's first byte. docs/physics.md has the layout. */
+/** The encoding's first byte. docs/physics.md has the outline. */
 export const FORMAT = 1;
 
 class Writer {
