@@ -273,3 +273,16 @@ func TestIn2DADiscRollsAtTwoThirdsAndAStackStands(t *testing.T) {
 	near(t, "the disc's speed", s.get(disc).Velocity.X, 4, 0.01)
 	near(t, "the top's drift", size(minus(s.get(top).Position, v(0.02, 9.5, 0))), 0, 0.02)
 }
+
+func TestStaggeredStacksFallAsleep(t *testing.T) {
+	for i := range 24 {
+		s := stageOf(Options{}, slab())
+		var top Body
+		for k := range 10 {
+			top = s.add(BodySpec{Shape: box(0.5, 0.5, 0.5), Motion: at(float64(k%2*(i%6))/50, float64(k)+0.5, float64(k%3*(i/6))/50)})
+		}
+		if s.run(600); !s.get(top).Sleeping || s.get(top).Position.Y < 9.4 {
+			t.Errorf("stack %d: %+v", i, s.get(top))
+		}
+	}
+}

@@ -87,7 +87,7 @@ func (r *row) set(a, b *body, impulse float64) {
 func (s *solver) solve(w *World) {
 	s.h = w.dt / float64(w.subSteps)
 	s.prepare(w)
-	contacts, joints := spring(s.h, 0.25, 10), spring(s.h, 0.25, 2)
+	contacts, joints := spring(s.h, 0.2, 10), spring(s.h, 0.2, 2)
 	for range w.subSteps {
 		s.accelerate(w)
 		w.startJoints()
@@ -190,7 +190,7 @@ func (s *solver) solveContacts(soft softness) {
 			var change float64
 			if gap, speed := r.gapNow(a, b), r.speed(a, b); gap > 0 {
 				change = float64(r.mass * (speed + float64(gap*perH)))
-				if soft.rate == 0 {
+				if soft.rate == 0 && gap > slop {
 					// The next sub-step may be another step's, with other contacts, so this pass only eases off.
 					change = max(0, change)
 				}

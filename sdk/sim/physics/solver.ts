@@ -22,9 +22,9 @@ export class Softness {
   massScale = 1;
   impulseScale = 0;
 
-  /** Takes a quarter of a cycle in each sub-step, with a damping ratio. */
+  /** Takes a fifth of a cycle in each sub-step, with a damping ratio. */
   tune(w: State, damping: number): void {
-    const turn = 2 * Math.PI * 0.25;
+    const turn = 2 * Math.PI * 0.2;
     const a = 2 * damping + turn;
     const b = turn * a;
     this.h = w.dt / w.subSteps;
@@ -196,7 +196,7 @@ function solvePoints(c: Constraint, soft: Softness): void {
     if (r.gapNow > 0) {
       change = r.mass * (r.speed + r.gapNow * perH);
       // The next sub-step may be another step's, with other contacts, so this pass only eases off.
-      if (soft === RIGID) change = Math.max(0, change);
+      if (soft === RIGID && r.gapNow > SLOP) change = Math.max(0, change);
     } else {
       const speed = r.speed + Math.max(r.gapNow * soft.rate, -PUSH_OUT);
       change = r.mass * soft.massScale * speed + soft.impulseScale * r.impulse;
