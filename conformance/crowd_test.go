@@ -22,7 +22,7 @@ func runCrowd(t *testing.T, players, frames, seed, restoreFrame int) crowdRun {
 }
 
 func TestACrowdGivesTheChecksums(t *testing.T) {
-	checkVectors(t, "crowd-runs.json", []crowdRun{runCrowd(t, 30, 400, 1, 200), runCrowd(t, 1000, 20, -(1<<40+5), 15)})
+	checkVectors(t, "crowd-runs.json", []crowdRun{runCrowd(t, 30, 400, 1, 200), runCrowd(t, 1000, 20, -(1<<40 + 5), 15)})
 }
 
 func TestAFullCrowdGivesTheChecksum(t *testing.T) {

@@ -26,7 +26,7 @@ func (c checkout) Open(name string) (fs.File, error) {
 
 func TestQuickJSGivesTheMoversVectors(t *testing.T) {
 	const crowd = `{ checkCrowd as check } from "./conformance/testing/crowd.ts"`
-	checks := map[string]string{"crowd-runs.json": crowd}
+	checks := map[string]string{"crowd-runs.json": crowd, "mover-runs.json": `{ checkMoverRun as check } from "./conformance/testing/movers.ts"`}
 	if os.Getenv("SAMETICK_FULL") != "" {
 		checks["crowd-full.json"] = crowd
 	}

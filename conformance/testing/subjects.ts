@@ -5,6 +5,7 @@ import { checkCrowd } from "./crowd.ts";
 import { checkFixedRun } from "./fixed.ts";
 import { checkCall, checkCalls, checkInput, checkTopdown, checkTopdownRun } from "./flat.ts";
 import { checkParams, checkRun, checkScene, type Run, type Scene } from "./hulled.ts";
+import { checkMoverRun } from "./movers.ts";
 import { checkPhysicsRun } from "./physics.ts";
 import { checkUnruly } from "./trace.ts";
 
@@ -19,6 +20,7 @@ export const CHECKS: Record<string, (vector: never) => void> = {
   "crowd-runs.json": checkCrowd,
   "crowd-full.json": checkCrowd,
   "physics-runs.json": checkPhysicsRun,
+  "mover-runs.json": checkMoverRun,
   "trig.json": checkTrig,
   "collide.json": checkWorld,
   "collide-refused.json": checkRefusedWorld,

@@ -7,8 +7,19 @@ export {
   type DeterministicFpsOptions,
   stepDeterministicFpsAim,
 } from "../sim/kcc/aim.ts";
+export { stepDeterministicKcc3D } from "../sim/kcc/character.ts";
 export { type DeterministicMovementCrowdResult, runDeterministicMovementCrowdSimulation } from "../sim/kcc/crowd.ts";
 export type { DeterministicKccEvent, DeterministicKccEvent3D } from "../sim/kcc/events.ts";
+export type {
+  DeterministicKccBody3D,
+  DeterministicKccImpulse,
+  DeterministicKccInput3D,
+  DeterministicKccOptions3D,
+  DeterministicKccProcessor,
+  DeterministicKccPush,
+  DeterministicKccStepResult3D,
+  DeterministicKccWorld3D,
+} from "../sim/kcc/options.ts";
 export {
   type DeterministicKccBody,
   type DeterministicKccInput,

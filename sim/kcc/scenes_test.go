@@ -116,3 +116,16 @@ func TestScenesIn2D(t *testing.T) {
 		}
 	})
 }
+
+func TestScenesIn3D(t *testing.T) {
+	playScenes(t, "3d", func(t *testing.T, s scene, world *kcc.World) stepper {
+		body, options := over(t, kcc.Body3D{Grounded: true}, s.Body), over(t, kcc.Options3D{}, s.Options)
+		options.Tuning = withJump[float64](t, s.Options)
+		return func(input json.RawMessage, frame int) (any, kcc.Events, bool) {
+			options.Frame = frame
+			r := kcc.Step3D(body, over(t, kcc.Input3D{}, input), world, options)
+			body = r.Body
+			return body, r.Events, r.Landed
+		}
+	})
+}

@@ -1,7 +1,7 @@
 import { count, integer, onlyKnown } from "./check.ts";
 import { BUFFERED_JUMP, COYOTE_JUMP, type DeterministicKccEvent, LEDGE, namesOf, WALL_SLIDE } from "./events.ts";
 import { findGround, land, type Motion, reach, ride } from "./motion.ts";
-import { DEFAULTS, type DeterministicKccOptions, fallen, OPTIONS, tuningOf } from "./tuning.ts";
+import { coyoteLeft, DEFAULTS, type DeterministicKccOptions, fallen, OPTIONS, tuningOf } from "./tuning.ts";
 import { checkWorld, type DeterministicMovementWorld } from "./world.ts";
 
 /** A point at a character's feet, in whole world units with y up. Keep all of it in state. */
@@ -90,8 +90,7 @@ export function stepDeterministicKcc2D(
     vx: m.wall !== 0 || m.events & LEDGE ? 0 : moveX + 0,
     vy: m.vy + 0,
     grounded: m.grounded,
-    coyoteFrames:
-      m.grounded || (grounded && !jumps) ? tuning.coyoteFrames : jumps || !coyoteFrames ? 0 : coyoteFrames - 1,
+    coyoteFrames: coyoteLeft(tuning, body, jumps, m.grounded),
     jumpBufferFrames: jumps ? 0 : buffer,
     wallSlideSide: m.events & WALL_SLIDE ? m.wall : 0,
   };

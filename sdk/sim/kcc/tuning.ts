@@ -65,3 +65,14 @@ export function fallen(tuning: Tuning, vy: number, sliding: boolean): number {
   const fastest = sliding && wallSlideSpeed < maxFallSpeed ? wallSlideSpeed : maxFallSpeed;
   return Math.max(vy - gravity, -fastest);
 }
+
+/** A body's `coyoteFrames` after a step. The frame that leaves the ground uses none up. */
+export function coyoteLeft(
+  tuning: Tuning,
+  before: { grounded: boolean; coyoteFrames: number },
+  jumped: boolean,
+  grounded: boolean,
+): number {
+  if (grounded || (before.grounded && !jumped)) return tuning.coyoteFrames;
+  return jumped || before.coyoteFrames === 0 ? 0 : before.coyoteFrames - 1;
+}
