@@ -29,8 +29,10 @@ func (h *host) keepBot(ctx context.Context, name string, roomOptions any) {
 	if newBot == nil {
 		newBot = workload.NewBot
 	}
+	options := client.Options{URLs: []string{h.url}, Name: name, Options: roomOptions}
+	h.game.seatBot(&options)
 	for rest := time.Duration(0); ctx.Err() == nil; {
-		session, err := client.Connect(ctx, client.Options{URLs: []string{h.url}, Name: name, Options: roomOptions, Predict: h.game.Predict})
+		session, err := client.Connect(ctx, options)
 		if rest = min(max(2*rest, rejoinDelay), maxRejoinDelay); err == nil {
 			rest, err = rejoinDelay, play(ctx, session, newBot())
 		}

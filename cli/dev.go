@@ -21,6 +21,7 @@ type devCommand struct {
 	Addr    string       `default:"127.0.0.1:7350" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is 127.0.0.1:7350."`
 	Bots    *int         `placeholder:"N" help:"How many bots play. The default is 4, or half the seats if that is fewer."`
 	Options roomOptions  `placeholder:"JSON" help:"The options of the room that the bots open."`
+	Sync    string       `placeholder:"MODEL" help:"authority or rollback, in place of the game's own config.sync."`
 	Backend backendFlags `embed:""`
 	Network network      `embed:"" group:"Simulated network, in each direction:"`
 }
@@ -30,7 +31,7 @@ func (c *devCommand) Validate() error {
 	if c.Bots != nil && (*c.Bots < 0 || *c.Bots > maxBots) {
 		return fmt.Errorf("--bots is %d; it must be from 0 to %d", *c.Bots, maxBots)
 	}
-	return errors.Join(checkAddr(c.Addr), c.Backend.check(), c.Network.check())
+	return errors.Join(checkSyncFlag(c.Sync), checkAddr(c.Addr), c.Backend.check(), c.Network.check())
 }
 
 // Run serves until it is interrupted.
@@ -42,6 +43,7 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	if err != nil {
 		return err
 	}
+	found.sync = room.Sync(c.Sync)
 	first, err := p.loadVersion(found)
 	if err != nil {
 		return err
@@ -59,7 +61,11 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	options.Network, options.OnTick = new(c.Network.conditions()), l.onTick
 	game := first.game
 	game.New = l.newRoom
-	h, err := p.listen(game, c.Addr, options, nil)
+	code := game.code()
+	if code != nil {
+		code = func() string { return l.good.Load().game.code()() }
+	}
+	h, err := p.listen(game, code, c.Addr, options, nil)
 	if err != nil {
 		return err
 	}

@@ -44,6 +44,8 @@ type Game struct {
 	botFiles []string
 	// project has paths in Files. It is zero for a Go game.
 	project project
+	// sync is that of a --sync flag, or empty.
+	sync room.Sync
 	// onDisk says that those paths are the operating system's.
 	onDisk bool
 }
@@ -62,6 +64,25 @@ type Module interface {
 	Warnings() []bundle.Problem
 	// Hooks are those that it has, such as onJoin.
 	Hooks() []string
+}
+
+// code returns a module's for clients under rollback, and is nil for a Go game.
+func (g Game) code() func() string {
+	if module, ok := g.module.(interface{ Code() string }); ok {
+		return module.Code
+	}
+	return nil
+}
+
+// seatBot sets a client up for the game's Bot. Under rollback a script's bots share a
+// process with few cores, so they run each tick once. The standard workload never looks.
+func (g Game) seatBot(options *client.Options) {
+	options.Predict, options.NewGame = g.Predict, g.New
+	if g.Bot == nil {
+		options.Simulate = client.InputsOnly
+	} else if g.module != nil {
+		options.Simulate = client.ConfirmedOnly
+	}
 }
 
 // BotLoader is a Module whose engine also runs a project's bot.

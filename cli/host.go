@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
 )
 
@@ -68,7 +69,7 @@ func checkAddr(addr string) error {
 
 // listen binds TCP and UDP to one port number, or each to a free one for port 0.
 // The caller must then run the host.
-func (p *program) listen(game Game, addr string, options server.Options, secure *tls.Config) (*host, error) {
+func (p *program) listen(game Game, code func() string, addr string, options server.Options, secure *tls.Config) (*host, error) {
 	if p.OnReport != nil && options.ReportURL != "" {
 		return nil, usagef("this program takes reports itself, in cli.Options.OnReport; leave --report-url out")
 	}
@@ -86,7 +87,7 @@ func (p *program) listen(game Game, addr string, options server.Options, secure 
 	logs := newSpool(p.Stderr, p.log)
 	p.log = newLogger(logs, p.json)
 	options.UDPAddr, options.Logger = net.JoinHostPort(udpHost, port), p.log
-	options.Games = []server.Game{{Name: game.Name, New: game.New, Hash: game.identity().Hash}}
+	options.Games = []server.Game{{Name: game.Name, New: game.New, Hash: game.identity().Hash, Sync: game.sync, Code: code}}
 	h := &host{program: p, game: game, listener: listener, logs: logs, routes: http.NewServeMux()}
 	if h.server, err = server.New(options); err != nil {
 		if _, ofSocket := errors.AsType[*net.OpError](err); ofSocket {
@@ -102,6 +103,9 @@ func (p *program) listen(game Game, addr string, options server.Options, secure 
 	h.url = scheme + net.JoinHostPort(name, strconv.Itoa(bound.Port))
 	h.routes.Handle("/join", h.server)
 	h.routes.Handle("/connect", h.server)
+	if code != nil {
+		h.routes.Handle("/script/{hash}", h.server)
+	}
 	return h, nil
 }
 
@@ -181,4 +185,11 @@ func (h *host) watchHealth(ctx context.Context) {
 		}
 		known = hung
 	}
+}
+
+func checkSyncFlag(text string) error {
+	if sync := room.Sync(text); sync != "" && sync != room.Authority && sync != room.Rollback {
+		return fmt.Errorf("--sync is %.80q; choose from %s, %s", text, room.Authority, room.Rollback)
+	}
+	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
 
@@ -74,7 +74,7 @@ type story struct {
 // part is what one player has done so far, in ticks.
 type part struct {
 	joined, commanded, left int
-	limits                  authority.CommandLimits
+	limits                  netcode.CommandLimits
 }
 
 func (s *story) at(line int, err error) error { return fmt.Errorf("%s:%d: %w", s.name, line, err) }

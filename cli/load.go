@@ -55,7 +55,7 @@ func (c *loadCommand) Run(ctx context.Context, p *program) error {
 	if err != nil {
 		return err
 	}
-	options := client.Options{URLs: []string{c.URL}, Game: c.Game, Transport: client.Transport(c.Transport), HTTPClient: web}
+	options := client.Options{URLs: []string{c.URL}, Game: c.Game, Transport: client.Transport(c.Transport), HTTPClient: web, Simulate: client.InputsOnly}
 	if _, options.Options, err = c.Options.parse(); err != nil {
 		return err
 	}
@@ -68,7 +68,8 @@ func (c *loadCommand) Run(ctx context.Context, p *program) error {
 		if game.Bot == nil {
 			return usagef("the game %s has no Bot; leave --bot out", game.Name)
 		}
-		newBot, options.Game, options.Predict = game.Bot, game.Name, game.Predict
+		newBot, options.Game, options.Simulate = game.Bot, game.Name, client.Predicted
+		game.seatBot(&options)
 	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()

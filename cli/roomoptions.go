@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -29,6 +30,7 @@ func (o roomOptions) open(game Game, header room.Header) (r *room.Room, err erro
 	if header.Options, _, err = o.parse(); err != nil {
 		return nil, err
 	}
+	header.Sync = cmp.Or(header.Sync, game.sync)
 	if r, err = room.New(game.New(), header); errors.Is(err, room.ErrOptions) {
 		return nil, usagef("game %s: %w\nGive it other options with --options.", game.Name, err)
 	} else if err != nil {

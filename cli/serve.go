@@ -11,6 +11,7 @@ import (
 
 	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/page"
+	"github.com/sametick/sametick/room"
 )
 
 type serveCommand struct {
@@ -21,6 +22,7 @@ type serveCommand struct {
 	TLSKey   string   `env:"SAMETICK_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
 	MaxRooms int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms at once."`
 	Record   string   `env:"SAMETICK_RECORD" placeholder:"DIR" help:"A folder that gets a recording of each room, for replay."`
+	Sync     string   `env:"SAMETICK_SYNC" placeholder:"MODEL" help:"authority or rollback, in place of the game's own config.sync."`
 
 	Backend backendVariables `embed:""`
 }
@@ -39,7 +41,7 @@ func (c *serveCommand) Validate() error {
 			return fmt.Errorf("--origins: %w", err)
 		}
 	}
-	return errors.Join(checkAddr(c.Addr), backendFlags(c.Backend).check())
+	return errors.Join(checkSyncFlag(c.Sync), checkAddr(c.Addr), backendFlags(c.Backend).check())
 }
 
 // Run serves until it is interrupted.
@@ -48,6 +50,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	if err != nil {
 		return err
 	}
+	game.sync = room.Sync(c.Sync)
 	secure, err := c.tlsConfig()
 	if err != nil {
 		return err
@@ -63,7 +66,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	defer stop()
 	options := backendFlags(c.Backend).serverOptions()
 	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
-	h, err := p.listen(game, c.Addr, options, secure)
+	h, err := p.listen(game, game.code(), c.Addr, options, secure)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,8 @@
 //
 // A [Session] fits an update-and-draw loop. Set its Input, call Frame, which
 // never blocks, and draw its Entities. It predicts the player's own body and
-// shots, draws the rest a little in the past, and resumes its seat by itself.
+// shots, draws the rest a little in the past, and resumes its seat by itself. In a
+// room under rollback it runs the whole game, and predicts all of it.
 package client
 
 import (
@@ -56,6 +57,11 @@ type Options struct {
 	World *collide.World
 	// Predict is the game's own movement, if it has any.
 	Predict Prediction
+	// NewGame returns the state of a new room, as the server's does. A room under
+	// rollback needs it, and runs it on the session's own goroutines.
+	NewGame func() room.Game
+	// Simulate is how much of such a room the session runs.
+	Simulate Simulation
 	// Name is what other players see.
 	Name string
 	// Version is the game's version that this program was built for.
@@ -66,6 +72,19 @@ type Options struct {
 	// HTTPClient makes the join requests and the WebSocket connections.
 	HTTPClient *http.Client
 }
+
+// Simulation is how much of a room under rollback a session runs. Under authority it does nothing.
+type Simulation int
+
+// The simulations.
+const (
+	// Predicted runs the game ahead on guesses, several ticks in each frame.
+	Predicted Simulation = iota
+	// ConfirmedOnly runs each tick once, and shows it a round trip late. It suits bots.
+	ConfirmedOnly
+	// InputsOnly needs no game, and sees nothing of the room. It suits a load.
+	InputsOnly
+)
 
 // Prediction says how the own body is predicted. Its zero value uses the room's preset alone.
 type Prediction struct {
@@ -152,6 +171,11 @@ type Telemetry struct {
 	// LastProjectileLead is how much later than predicted the server launched the last own shot.
 	LastProjectileLead     time.Duration
 	Reconnects, BadPackets int
+	// The rest are for rollback. There, States are frames, and FramesStarved are those that
+	// the prediction window held back. TicksAhead is how far the last frame predicted.
+	Rollbacks, TicksAhead int
+	// Snapshots counts those loaded, the first too. Mismatches of them were for a wrong hash.
+	Snapshots, Mismatches int
 }
 
 // Connect asks a server for a seat, and returns once the room's first state has
@@ -174,10 +198,16 @@ func Connect(ctx context.Context, options Options) (*Session, error) {
 			return nil, fmt.Errorf("connect: the %s: %w", part.name, err)
 		}
 	}
+	setup := session.Setup{World: options.World, ConfirmedOnly: options.Simulate == ConfirmedOnly || options.Predict.Off}
+	if options.Simulate == InputsOnly {
+		request.Runs = seats.RunsInputs
+	} else if options.NewGame != nil {
+		request.Runs, setup.NewGame = seats.RunsGo, options.NewGame
+	}
 	s := &Session{}
 	if driver := session.DriverOf(ctx); driver != nil {
-		s.core, s.clock = driver.Start(request, options.World)
-	} else if err := s.dial(ctx, options, request); err != nil {
+		s.core, s.clock = driver.Start(request, setup)
+	} else if err := s.dial(ctx, options, request, setup); err != nil {
 		return nil, err
 	}
 	if err := s.begin(options.Predict); err != nil {
@@ -197,8 +227,8 @@ func (s *Session) begin(predict Prediction) error {
 	if err := s.core.SetPrediction(predict.guarded(), predict.Fields, predict.Off); err != nil {
 		return fmt.Errorf("connect: %w", err)
 	}
-	s.id, s.room.ID, s.room.Code, s.tickHz = s.core.Seat()
-	s.axisNames, s.core.OnlyOwnBody = s.core.Axes(), true
+	w := &s.core.Welcome
+	s.id, s.room, s.tickHz, s.axisNames, s.core.OnlyOwnBody = w.Player, Room{w.Room, w.Code}, w.TickHz, w.Axes, true
 	s.core.Draw(s.clock())
 	s.capture()
 	return nil

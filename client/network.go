@@ -37,14 +37,14 @@ type network struct {
 }
 
 // dial starts the network, and returns once the session is ready or closed.
-func (s *Session) dial(ctx context.Context, options Options, request seats.Request) error {
+func (s *Session) dial(ctx context.Context, options Options, request seats.Request, setup session.Setup) error {
 	joiner, err := newJoiner(options)
 	if err != nil {
 		return err
 	}
 	began := time.Now()
 	s.clock = func() time.Duration { return time.Since(began) }
-	s.core = session.New(0, request, options.World, 0)
+	s.core = session.New(0, request, setup, 0)
 	n := &network{s: s, joiner: joiner, ready: make(chan struct{}), wake: make(chan struct{}, 1)}
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	s.network = n

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/session"
 	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/room"
@@ -47,11 +47,11 @@ type Session struct {
 	// As of the last frame:
 	entities        []Entity
 	me              int
-	roster          []authority.Player
+	roster          []netcode.Player
 	players         []Player
 	tick, viewTick  float64
 	shared, private room.Data
-	news            []authority.Event // of those two, for the next frame's listeners
+	news            []netcode.Event // of those two, for the next frame's listeners
 
 	events dispatcher
 }
@@ -73,7 +73,7 @@ func (s *Session) Frame() (sent int) {
 	return sent
 }
 
-func (s *Session) advance() (sent int, arrived []authority.Event, closed bool) {
+func (s *Session) advance() (sent int, arrived []netcode.Event, closed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if closed = s.core.Status == session.Closed; !closed && !s.core.Leaving() {
@@ -105,10 +105,10 @@ func (s *Session) capture() {
 	s.entities, s.me = s.core.Entities()
 	s.tick, s.viewTick = s.core.Ticks()
 	if !same(s.shared, s.core.Shared) {
-		s.shared, s.news = s.core.Shared, append(s.news, authority.Event{Type: session.SharedEvent, Data: s.core.Shared})
+		s.shared, s.news = s.core.Shared, append(s.news, netcode.Event{Type: session.SharedEvent, Data: s.core.Shared})
 	}
 	if !same(s.private, s.core.Private) {
-		s.private, s.news = s.core.Private, append(s.news, authority.Event{Type: session.PrivateEvent, Data: s.core.Private})
+		s.private, s.news = s.core.Private, append(s.news, netcode.Event{Type: session.PrivateEvent, Data: s.core.Private})
 	}
 	if roster := s.core.Roster; !same(roster, s.roster) {
 		s.roster, s.players = roster, make([]Player, len(roster))
@@ -147,7 +147,26 @@ func (s *Session) Shared() room.Data { return s.shared }
 // Private is the game's data for this player alone. Its event is "$private".
 func (s *Session) Private() room.Data { return s.private }
 
-// Tick is the server's tick, as estimated at the last frame.
+// Sync is the room's model.
+func (s *Session) Sync() room.Sync { return s.core.Sync }
+
+// Confirmed is the part of a room that will never be taken back.
+type Confirmed struct {
+	Tick     int
+	Shared   room.Data
+	Entities []Entity
+}
+
+// Confirmed returns a copy of the newest final state. Under authority all that is drawn is final.
+func (s *Session) Confirmed() (c Confirmed) {
+	s.Entities()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c.Tick, c.Shared, c.Entities = s.core.Confirmed()
+	return c
+}
+
+// Tick is the server's tick, as estimated at the last frame. Under rollback it is the predicted one.
 func (s *Session) Tick() float64 { return s.tick }
 
 // ViewTick is the tick at which the last frame drew other bodies.
@@ -169,7 +188,10 @@ func (s *Session) Send(name string, data any, launches ...room.Launch) error {
 	if s.core.Status == session.Closed || s.core.Leaving() {
 		return fmt.Errorf("command %.80q was refused: the session has ended", name)
 	}
-	return s.core.Send(s.clock(), name, encoded, launches)
+	if err := s.core.Send(s.clock(), name, encoded, launches); err != nil {
+		return fmt.Errorf("command %.80q was refused: %w", name, err)
+	}
+	return nil
 }
 
 // PredictProjectile draws a projectile from the next frame on, and returns the id

@@ -10,12 +10,11 @@ import (
 
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/match"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/session"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
-	"github.com/sametick/sametick/sim/collide"
 )
 
 const (
@@ -99,6 +98,13 @@ func (m *Match) ConnectAs(identity server.Identity, options client.Options) (*Cl
 			return nil, fmt.Errorf("roomtest: the identity's Data: %w", err)
 		}
 	}
+	if options.NewGame == nil {
+		options.NewGame = m.options.NewGame
+	}
+	if options.NewGame == nil && m.match.Config().Sync == room.Rollback {
+		m.t.Logf("roomtest: without Options.NewGame, %s sends inputs and sees nothing", options.Name)
+		options.Simulate = client.InputsOnly
+	}
 	c := &Client{Network: m.options.Network, match: m, options: options, who: who, random: rand.New(rand.NewPCG(m.random.Uint64(), 0)).Float64}
 	m.clients = append(m.clients, c)
 	s, err := client.Connect(session.WithDriver(context.Background(), (*driver)(c)), options)
@@ -112,9 +118,9 @@ func (m *Match) ConnectAs(identity server.Identity, options client.Options) (*Cl
 // driver is a Client as what runs its session.
 type driver Client
 
-func (d *driver) Start(request seats.Request, world *collide.World) (*session.Session, func() time.Duration) {
+func (d *driver) Start(request seats.Request, setup session.Setup) (*session.Session, func() time.Duration) {
 	m := d.match
-	d.core = session.New(m.now, request, world, m.options.Age)
+	d.core = session.New(m.now, request, setup, m.options.Age)
 	m.RunUntil(joinLimit, func() bool { return d.core.Ready() || d.core.Status == session.Closed })
 	return d.core, m.Now
 }
@@ -140,7 +146,7 @@ func (c *Client) Reload() *Client {
 	m := c.match
 	m.t.Helper()
 	c.core.Close(string(room.Left), "the page was reloaded")
-	next, err := m.Connect(client.Options{Resume: c.ResumeToken(), World: c.options.World, Predict: c.options.Predict, Transport: c.options.Transport})
+	next, err := m.Connect(client.Options{Resume: c.ResumeToken(), World: c.options.World, Predict: c.options.Predict, Transport: c.options.Transport, NewGame: c.options.NewGame, Simulate: c.options.Simulate})
 	if err != nil {
 		m.t.Fatalf("roomtest: the seat was not resumed after a reload: %v", err)
 	}
@@ -200,7 +206,7 @@ func (c *Client) connect() {
 }
 
 func (m *Match) join(request *seats.Request, who room.Join) (seats.Grant, *seats.Refusal) {
-	switch refusal := request.Check(authority.Protocol); {
+	switch refusal := request.Check(netcode.Protocol); {
 	case refusal != nil:
 		return seats.Grant{}, refusal
 	case request.Resume != "":

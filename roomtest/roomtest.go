@@ -10,7 +10,7 @@ import (
 
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/match"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport/netsim"
 	"github.com/sametick/sametick/room"
@@ -37,13 +37,18 @@ type Options struct {
 	Seed uint64
 	// Options are plain data for the game's Setup.
 	Options any
+	// Sync, if set, takes the place of the game's own Config.Sync.
+	Sync room.Sync
+	// NewGame returns the state of a new room, for clients to run under rollback. The default copies
+	// a Go game as New was given it. A script's clients can only send inputs without it.
+	NewGame func() room.Game
 	// Predict is the game's own movement, for the clients of Join and JoinBots.
 	Predict client.Prediction
 	// Network is what each client starts with.
 	Network Network
 	// FrameHz is how often each client draws. The default is 60.
 	FrameHz int
-	// AllowFaults keeps a fault of the game's from failing the test.
+	// AllowFaults keeps a fault of the game's, or a client's mismatch under rollback, from failing the test.
 	AllowFaults bool
 	// Resim has each tick run again, and fails the test if one comes out differently.
 	Resim Resim
@@ -59,14 +64,15 @@ type Match struct {
 	random  *rand.Rand
 	now     time.Duration
 
-	match   *match.Match[*seat]
-	seats   *seats.Table[struct{}]
-	period  time.Duration
-	tickAt  time.Duration
-	clients []*Client
-	pipes   []*pipe
-	faults  []room.Fault
-	reports []room.Report
+	match      *match.Match[*seat]
+	seats      *seats.Table[struct{}]
+	period     time.Duration
+	tickAt     time.Duration
+	clients    []*Client
+	pipes      []*pipe
+	faults     []room.Fault
+	reports    []room.Report
+	mismatches []Mismatch
 	// overhear, if set, is shown each packet that the server sends, with its client's name.
 	overhear func(name string, packet []byte)
 }
@@ -83,9 +89,12 @@ func New(t T, game room.Game, options Options) *Match {
 	if m.options.FrameHz <= 0 {
 		m.options.FrameHz = 60
 	}
+	if m.options.NewGame == nil {
+		m.options.NewGame = twinsOf(game)
+	}
 	t.Logf("roomtest: the seed is %d", options.Seed)
 	err := netsim.Conditions(options.Network).Check()
-	header := room.Header{ID: "test", Code: "TEST", Seed: options.Seed}
+	header := room.Header{ID: "test", Code: "TEST", Seed: options.Seed, Sync: options.Sync}
 	if err == nil && options.Options != nil {
 		header.Options, err = room.DataOf(options.Options)
 	}
@@ -96,7 +105,7 @@ func New(t T, game room.Game, options Options) *Match {
 		t.Fatalf("roomtest: %v", err)
 	}
 	if test, ok := t.(interface{ Cleanup(func()) }); ok {
-		test.Cleanup(m.Room().Release)
+		test.Cleanup(m.release)
 	}
 	m.period = time.Second / time.Duration(m.match.Config().TickHz)
 	return m
@@ -128,7 +137,7 @@ func (m *Match) Message(name string, data any) {
 
 // Diagnostics says what became of a seated player's inputs and commands.
 func (m *Match) Diagnostics(playerID string) (counts server.Diagnostics) {
-	m.match.Each(func(_ *seat, player authority.Player, d authority.Diagnostics) {
+	m.match.Each(func(_ *seat, player netcode.Player, d netcode.Diagnostics) {
 		if player.ID == playerID {
 			counts = server.Diagnostics(d)
 		}
@@ -178,6 +187,11 @@ func (m *Match) tick() {
 	for _, line := range out.Logs {
 		m.t.Logf("tick %d: %s", out.Tick, line)
 	}
+	for _, mismatch := range m.match.TakeMismatches() {
+		if m.mismatches = append(m.mismatches, Mismatch(mismatch)); !m.options.AllowFaults {
+			m.t.Errorf("roomtest: a client left the server's game: %+v", mismatch)
+		}
+	}
 	for _, fault := range out.Faults {
 		if m.faults = append(m.faults, fault); !m.options.AllowFaults {
 			m.t.Errorf("%v", fault)
@@ -188,6 +202,6 @@ func (m *Match) tick() {
 // owner is a Match as its room's owner.
 type owner Match
 
-func (o *owner) Now() time.Duration                                 { return o.now }
-func (o *owner) Left(s *seat, _, _ string, _ authority.Diagnostics) { o.seats.Vacate(s) }
-func (o *owner) Released(s *seat, why *seats.Refusal)               { o.seats.Release(o.now, s, why) }
+func (o *owner) Now() time.Duration                               { return o.now }
+func (o *owner) Left(s *seat, _, _ string, _ netcode.Diagnostics) { o.seats.Vacate(s) }
+func (o *owner) Released(s *seat, why *seats.Refusal)             { o.seats.Release(o.now, s, why) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/sametick/sametick/internal/match"
@@ -22,6 +23,7 @@ type offer struct {
 	opening chan struct{} // holds a token while a join opens a room
 	rooms   []*hosted     // oldest first
 	byKey   map[roomKey]*hosted
+	script  atomic.Pointer[script] // of its last room under rollback
 }
 
 func (s *Server) offer(games []Game) error {
@@ -32,7 +34,7 @@ func (s *Server) offer(games []Game) error {
 		if game.Name == "" || game.New == nil || s.gameNamed(game.Name) != nil {
 			return fmt.Errorf("game %q: each game needs a name of its own, and a New", game.Name)
 		}
-		trial, err := s.start(game, nil, room.Header{})
+		trial, err := s.start(game, nil, room.Header{Sync: game.Sync})
 		if err == nil {
 			trial.Room().Release()
 		}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/match"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
 )
@@ -67,7 +67,7 @@ func (l *listing) matches(filter map[string]any) bool {
 func (r *hosted) Now() time.Duration { return r.loop.now }
 
 // Left frees a seat for the next player.
-func (r *hosted) Left(s *seat, id, code string, counts authority.Diagnostics) {
+func (r *hosted) Left(s *seat, id, code string, counts netcode.Diagnostics) {
 	level := slog.LevelDebug
 	if counts.InputsShed+counts.InputsRefused+counts.CommandsShed+counts.CommandsRefused > 0 {
 		level = slog.LevelInfo
@@ -115,6 +115,10 @@ func (r *hosted) finish() {
 	}
 	for _, f := range out.Faults {
 		r.log.Error("fault", "tick", f.Tick, "hook", f.Hook, "player", f.Player, "source", f.Source, "error", f.Message)
+	}
+	for _, m := range r.match.TakeMismatches() {
+		r.log.Warn("a client's game left the server's, and was put right", "player", m.Player, "tick", m.Tick,
+			"behavior", m.Behavior, "entity", m.Entity, "field", m.Field, "detail", m.Detail)
 	}
 	if out.Faulted {
 		r.log.Error("the room is closing, because its game keeps failing")

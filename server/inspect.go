@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sametick/sametick/internal/match"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
 
@@ -73,7 +73,7 @@ func (s *Server) Rooms() []Room {
 }
 
 func (r *Room) fill(m *match.Match[*seat]) {
-	m.Each(func(s *seat, player authority.Player, counts authority.Diagnostics) {
+	m.Each(func(s *seat, player netcode.Player, counts netcode.Diagnostics) {
 		if s.Join.Spectator {
 			r.Spectators++
 		} else if player.ID != "" {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/sametick/sametick/internal/match"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
@@ -83,7 +83,7 @@ func answer(w http.ResponseWriter, status int, body any) {
 func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 	status := http.StatusGone // a seat that has ended
 	switch refusal.Code {
-	case seats.CodeBadRequest, seats.CodeProtocol, seats.CodeVersion, seats.CodeBadOptions:
+	case seats.CodeBadRequest, seats.CodeProtocol, seats.CodeVersion, seats.CodeNeedsGame, seats.CodeBadOptions:
 		status = http.StatusBadRequest
 	case codeUnauthorized:
 		status = http.StatusUnauthorized
@@ -100,7 +100,7 @@ func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 }
 
 func (s *Server) join(r *http.Request, request *seats.Request) (seats.Grant, *seats.Refusal) {
-	if refusal := request.Check(authority.Protocol); refusal != nil {
+	if refusal := request.Check(netcode.Protocol); refusal != nil {
 		return seats.Grant{}, refusal
 	}
 	if request.Resume != "" {

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/servertest"
 	"github.com/sametick/sametick/internal/transport/udp"
@@ -48,7 +48,7 @@ func post(t testing.TB, s http.Handler, origin, body string) (a answer) {
 
 // request is a join request of this protocol, with more members.
 func request(members string) string {
-	return fmt.Sprintf(`{%s"protocol":%d}`, strings.TrimPrefix(members+",", ","), authority.Protocol)
+	return fmt.Sprintf(`{%s"protocol":%d}`, strings.TrimPrefix(members+",", ","), netcode.Protocol)
 }
 
 func ask(t testing.TB, s http.Handler, members string) answer {
@@ -184,7 +184,7 @@ func TestEachRefusalHasItsStatusCodeAndReason(t *testing.T) {
 	check(request(``)+strings.Repeat(" ", 16384), 400, "bad_request", "16384 bytes")
 	check(request(`"name":"`+strings.Repeat("é", 33)+`"`), 400, "bad_request", "66 bytes long; the limit is 64")
 	check(request(`"key":"`+strings.Repeat("k", 257)+`"`), 400, "bad_request", "the limit is 256")
-	check(`{"protocol":999}`, 400, "protocol_mismatch", fmt.Sprint("protocol 999 and the server ", authority.Protocol))
+	check(`{"protocol":999}`, 400, "protocol_mismatch", fmt.Sprint("protocol 999 and the server ", netcode.Protocol))
 	check(request(`"key":"k","version":"1"`), 400, "version_mismatch", `version "1" of the game, and the server runs "2"`)
 	check(request(`"game":"sole"`), 404, "unknown_game", `did you mean "solo"`)
 	check(request(`"room":"NOSUCH"`), 404, "unknown_room", "NOSUCH")

@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
 )
@@ -42,7 +42,7 @@ func counting(t *testing.T, config room.Config, rooms int) (*Server, *atomic.Int
 	}
 	t.Cleanup(func() { _ = s.Close() })
 	for i := range rooms {
-		if _, refusal := s.join(nil, &seats.Request{Protocol: authority.Protocol, Key: string(rune('a' + i))}); refusal != nil {
+		if _, refusal := s.join(nil, &seats.Request{Protocol: netcode.Protocol, Key: string(rune('a' + i))}); refusal != nil {
 			t.Fatal(refusal)
 		}
 	}

@@ -88,7 +88,7 @@ func (s *Server) seatInOpenRoom(game *offer, request *applicant) (grant seats.Gr
 
 func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Grant, refusal *seats.Refusal) {
 	r := &hosted{server: s, game: game, key: request.key, header: s.newHeader()}
-	r.header.Options = request.options
+	r.header.Options, r.header.Sync = request.options, game.Sync
 	r.log = s.log.With("game", game.Name, "room", r.header.ID)
 	var err error
 	if r.match, err = s.start(r.recorded(), r, r.header); errors.Is(err, room.ErrOptions) {
@@ -97,6 +97,7 @@ func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Gra
 		r.log.Error("the room could not open", "error", err)
 		return grant, seats.Refuse(seats.CodeUnavailable, "the game failed to start; the server's log says why")
 	}
+	r.match.Script = game.publish(r.match.Config())
 	// The room is not open yet, so a lock by its Init cannot keep its maker out.
 	terms := r.match.Terms()
 	if r.listing, terms.Locked = listingOf(r.match), false; terms.Admits(request.Request) != nil {

@@ -1,6 +1,6 @@
 // Package server runs games' rooms for real players. A [Server] is an
-// http.Handler with two routes, POST /join and GET /connect, so it mounts in any
-// program. It can listen for UDP beside it.
+// http.Handler with three routes, POST /join, GET /connect and GET /script/HASH, so it
+// mounts in any program. It can listen for UDP beside it.
 //
 // Rooms step on a few scheduler loops, at most one a core. A fault in a game
 // closes its room at worst, and a slow step does not hold up the others.
@@ -44,6 +44,10 @@ type Game struct {
 	New func() room.Game
 	// Hash, if set, names this build of the game in its recordings.
 	Hash string
+	// Sync, if set, takes the place of the game's own Config.Sync.
+	Sync room.Sync
+	// Code is a script's, such as Program.Code. Under rollback alone it is served, and admits SDK clients.
+	Code func() string
 }
 
 // Options set a server up. Only Games is required.
@@ -160,6 +164,7 @@ func New(options Options) (*Server, error) {
 	s.mux.HandleFunc("POST /join", s.serveJoin)
 	s.mux.HandleFunc("OPTIONS /join", servePreflight)
 	s.mux.Handle("GET /connect", s.ws)
+	s.mux.HandleFunc("GET /script/{hash}", s.serveScript)
 	for id := range loops {
 		pollers := []transport.Poller{s.ws.Poller(id)}
 		if s.udp != nil {

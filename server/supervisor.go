@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 )
 
 const (
@@ -105,7 +105,7 @@ func (r *hosted) awaitStep() {
 	}
 	r.aside.hung = true
 	r.server.hung.Add(1)
-	r.match.Abort(authority.CodeFault, "the game stopped responding")
+	r.match.Abort(netcode.CodeFault, "the game stopped responding")
 	go func() {
 		r.log.Error("a step hangs, so its room was closed and the server is unhealthy", "stack", stacksInside("room.(*Room).Step"))
 	}()

@@ -11,7 +11,7 @@ import (
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/examples/arena"
 	"github.com/sametick/sametick/internal/match"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/session"
 	"github.com/sametick/sametick/internal/transport"
@@ -19,7 +19,6 @@ import (
 	"github.com/sametick/sametick/internal/workload"
 	"github.com/sametick/sametick/internal/workload/pellets"
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/sim/collide"
 )
 
 const (
@@ -47,9 +46,9 @@ func newHost(t testing.TB, game room.Game) *host {
 	return h
 }
 
-func (h *host) Now() time.Duration                            { return h.now }
-func (*host) Left(int, string, string, authority.Diagnostics) {}
-func (*host) Released(int, *seats.Refusal)                    {}
+func (h *host) Now() time.Duration                          { return h.now }
+func (*host) Left(int, string, string, netcode.Diagnostics) {}
+func (*host) Released(int, *seats.Refusal)                  {}
 
 func (h *host) seat(conn transport.Conn, lossy bool) {
 	h.receivers = append(h.receivers, h.Open(len(h.receivers), room.Join{}, conn, match.Link{Fresh: true, Lossy: lossy}))
@@ -107,7 +106,7 @@ type bot struct {
 	clock    func() time.Duration
 }
 
-func (b *bot) Start(seats.Request, *collide.World) (*session.Session, func() time.Duration) {
+func (b *bot) Start(seats.Request, session.Setup) (*session.Session, func() time.Duration) {
 	return b.core, b.clock
 }
 
@@ -119,7 +118,7 @@ func newBoutOf(t testing.TB, newGame func() room.Game, players int, roundTrip ti
 	b := &bout{newGame: newGame, host: newHost(t, newGame()), lossy: lossy, random: rand.New(rand.NewPCG(1, 0))}
 	for range players {
 		newPipe := func() *pipe { return &pipe{path: netsim.NewPath(0), now: &b.now, latency: roundTrip / 2} }
-		p := &bot{core: session.New(0, seats.Request{}, nil, 0), play: workload.NewBot(), up: newPipe(), down: newPipe(), clock: func() time.Duration { return b.now }}
+		p := &bot{core: session.New(0, seats.Request{}, session.Setup{}, 0), play: workload.NewBot(), up: newPipe(), down: newPipe(), clock: func() time.Duration { return b.now }}
 		b.host.seat(p.down, lossy)
 		p.core.Opened(0, seats.Grant{}, p.up, lossy)
 		b.bots = append(b.bots, p)

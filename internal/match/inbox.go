@@ -94,7 +94,7 @@ func (m *Match[K]) noteWarm() {
 			continue
 		}
 		warm.Add(s, mb)
-		mb.peer.Warm(s)
+		mb.peer.Peer.Warm(s)
 		if conn, ok := mb.conn.Conn.(warm.Outbound); ok {
 			conn.WarmOut(s)
 		}

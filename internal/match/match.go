@@ -10,7 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
+	"github.com/sametick/sametick/internal/netcode/rollback"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/internal/warm"
@@ -26,22 +27,27 @@ type Owner[K comparable] interface {
 	// Now is the time at which a connection that is being opened arrived.
 	Now() time.Duration
 	// Left says that a seat's player has left the room, why, and what became of what they sent.
-	Left(seat K, id, code string, counts authority.Diagnostics)
+	Left(seat K, id, code string, counts netcode.Diagnostics)
 	// Released says that a seat is done with, and why it ended.
 	Released(seat K, why *seats.Refusal)
 }
 
 // Match is a room, its host and its connections.
 type Match[K comparable] struct {
-	owner   Owner[K]
-	room    *room.Room
-	config  room.Config // and listing, as of the last step that finished
-	listing room.Listing
-	host    *authority.Host
-	members []*member[K]
-	inbox   inbox[K]
-	warm    warm.Set
-	joined  int
+	// Script is the hash of the code that SDK clients fetch under rollback, if the game has any.
+	Script string
+
+	owner    Owner[K]
+	room     *room.Room
+	config   room.Config // and listing, as of the last step that finished
+	listing  room.Listing
+	host     host
+	add      func(room.Join) *netcode.Seat
+	rollback *rollback.Host // the host, under that model
+	members  []*member[K]
+	inbox    inbox[K]
+	warm     warm.Set
+	joined   int
 
 	recorder Recorder // usually nil
 	messages []room.Message
@@ -54,7 +60,7 @@ type Match[K comparable] struct {
 // member is a seat that has had a connection.
 type member[K comparable] struct {
 	seat     K
-	peer     *authority.Peer
+	peer     *netcode.Seat
 	presence seats.Presence
 	conn     *connection[K] // nil while there is none
 	ended    bool
@@ -71,10 +77,16 @@ func New[K comparable](owner Owner[K], game room.Game, header room.Header, start
 	if err != nil {
 		return nil, err
 	}
+	if err := r.CheckSync(); err != nil {
+		r.Release()
+		return nil, err
+	}
 	if isRecorded {
 		recorded.Recorder.Opened(r, header)
 	}
-	return &Match[K]{owner: owner, room: r, recorder: recorded.Recorder, config: r.Config(), listing: r.Listing(), inbox: newInbox[K](), host: authority.NewHost(r.Config(), header, start)}, nil
+	m := &Match[K]{owner: owner, room: r, recorder: recorded.Recorder, config: r.Config(), listing: r.Listing(), inbox: newInbox[K]()}
+	m.startHost(header, start)
+	return m, nil
 }
 
 // Room is the room itself. It must not be used during Step.
@@ -88,7 +100,7 @@ func (m *Match[K]) Terms() seats.Terms {
 	c := &m.config
 	return seats.Terms{
 		MaxPlayers: c.MaxPlayers, MaxSpectators: max(0, c.MaxSpectators), Locked: m.listing.Locked,
-		ReconnectSeconds: max(0, c.ReconnectSeconds), Version: c.Version,
+		ReconnectSeconds: max(0, c.ReconnectSeconds), Version: c.Version, Sync: c.Sync, Script: m.Script,
 	}
 }
 
@@ -96,16 +108,16 @@ func (m *Match[K]) Terms() seats.Terms {
 func (m *Match[K]) Metadata() room.Data { return m.listing.Metadata }
 
 // Each visits the seats that have not ended.
-func (m *Match[K]) Each(visit func(seat K, player authority.Player, counts authority.Diagnostics)) {
+func (m *Match[K]) Each(visit func(seat K, player netcode.Player, counts netcode.Diagnostics)) {
 	for _, mb := range m.members {
 		if _, ended, _ := mb.peer.Ended(); !ended {
-			visit(mb.seat, mb.peer.Player(), mb.peer.Diagnostics())
+			visit(mb.seat, mb.peer.Player, mb.peer.Counts)
 		}
 	}
 }
 
 // BadPackets counts what its clients sent that could not be read.
-func (m *Match[K]) BadPackets() int { return m.host.BadPackets }
+func (m *Match[K]) BadPackets() int { return m.host.Unreadable() }
 
 // Link says what a new connection is to its seat.
 type Link struct {
@@ -120,9 +132,9 @@ func (m *Match[K]) Open(seat K, join room.Join, conn transport.Conn, link Link) 
 	i := slices.IndexFunc(m.members, func(mb *member[K]) bool { return mb.seat == seat })
 	if i < 0 {
 		m.joined++
-		join.ID, i = authority.PlayerID(m.joined), len(m.members)
+		join.ID, i = netcode.PlayerID(m.joined), len(m.members)
 		grace := time.Duration(m.Terms().ReconnectSeconds) * time.Second
-		m.members = append(m.members, &member[K]{seat: seat, peer: m.host.Add(join), presence: seats.Presence{Grace: grace}})
+		m.members = append(m.members, &member[K]{seat: seat, peer: m.add(join), presence: seats.Presence{Grace: grace}})
 	}
 	mb := m.members[i]
 	m.inbox.deliver(m.owner.Now())
@@ -171,7 +183,7 @@ func (m *Match[K]) Finish(now time.Duration) *room.Outcome {
 		return nil
 	}
 	m.config, m.listing = m.room.Config(), m.room.Listing()
-	m.host.Publish(m.room, m.outcome)
+	m.publish()
 	if m.outcome.Closed {
 		m.Abort(string(room.Closing), "the room has closed")
 	}
@@ -201,7 +213,7 @@ func (m *Match[K]) watch(now time.Duration) {
 		ending, ended, told := mb.peer.Ended()
 		if ended && !mb.ended {
 			mb.ended, mb.endedAt = true, now
-			m.owner.Left(mb.seat, mb.peer.ID(), ending.Code, mb.peer.Diagnostics())
+			m.owner.Left(mb.seat, mb.peer.Join.ID, ending.Code, mb.peer.Counts)
 		}
 		// A client that asked to leave needs no answer once it has hung up.
 		hungUp := mb.conn == nil && ending.Code == string(room.Left)

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
 )
@@ -27,7 +27,7 @@ func (p *Player) serveJoin(w http.ResponseWriter, r *http.Request) {
 	var request seats.Request
 	refusal := seats.Refuse(seats.CodeBadRequest, "the body must be a join request in JSON")
 	if readJSON(w, r, &request) == nil {
-		refusal = request.Check(authority.Protocol)
+		refusal = request.Check(netcode.Protocol)
 	}
 	// A page that has loaded again asks for the seat it had, and can be given a new one.
 	if refusal == nil && request.Link != 0 {

@@ -3,6 +3,7 @@ package playback
 import (
 	"time"
 
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/netcode/authority"
 	"github.com/sametick/sametick/internal/recording"
 	"github.com/sametick/sametick/internal/transport"
@@ -10,7 +11,7 @@ import (
 )
 
 // viewerID is one that no recorded player has.
-var viewerID = authority.PlayerID(999_999_999)
+var viewerID = netcode.PlayerID(999_999_999)
 
 // screening shows a replay to one connection, from one tick on. The connection is a
 // spectator of a real host, whose room is stepped by the recorded frames.
@@ -59,7 +60,7 @@ func (s *screening) step(period time.Duration) bool {
 	s.host.Flush(s.now)
 	for _, leave := range out.Leaves {
 		if peer := s.cast[leave.Player]; peer != nil {
-			s.host.Remove(peer)
+			s.host.Remove(peer.Base())
 			delete(s.cast, leave.Player)
 		}
 	}

@@ -56,12 +56,13 @@ type Header struct {
 	Code        string    `json:"code"`
 	Seed        uint64    `json:"seed,string"`
 	Options     []byte    `json:"options,omitempty"`
+	Sync        room.Sync `json:"sync,omitempty"` // the header's, in place of the game's own
 	TickHz      int       `json:"tickHz"`
 	Started     time.Time `json:"started"`
 }
 
 func (h *Header) room() room.Header {
-	return room.Header{ID: h.Room, Code: h.Code, Seed: h.Seed, Options: h.Options}
+	return room.Header{ID: h.Room, Code: h.Code, Seed: h.Seed, Options: h.Options, Sync: h.Sync}
 }
 
 func appendBlock(file []byte, kind byte, body []byte) []byte {

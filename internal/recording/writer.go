@@ -26,7 +26,7 @@ type Writer struct {
 func NewWriter(game Game, header room.Header, config room.Config, started time.Time) (*Writer, error) {
 	text, err := json.Marshal(Header{
 		Format: formatVersion, Frames: frames.Version, State: stateVersion, Game: game, GameVersion: config.Version,
-		Room: header.ID, Code: header.Code, Seed: header.Seed, Options: header.Options, TickHz: config.TickHz, Started: started.UTC(),
+		Room: header.ID, Code: header.Code, Seed: header.Seed, Options: header.Options, Sync: header.Sync, TickHz: config.TickHz, Started: started.UTC(),
 	})
 	return &Writer{tickHz: config.TickHz, ready: appendBlock([]byte(magic), kindHeader, text)}, err
 }

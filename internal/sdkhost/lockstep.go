@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/match"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport/netsim"
 	"github.com/sametick/sametick/room"
@@ -79,7 +79,7 @@ type lockstep struct {
 func (l *lockstep) Now() time.Duration                   { return l.now }
 func (l *lockstep) Released(s *seat, why *seats.Refusal) { l.seats.Release(l.now, s, why) }
 
-func (l *lockstep) Left(s *seat, _, _ string, _ authority.Diagnostics) { l.seats.Vacate(s) }
+func (l *lockstep) Left(s *seat, _, _ string, _ netcode.Diagnostics) { l.seats.Vacate(s) }
 
 func duration(ms float64) time.Duration    { return time.Duration(ms * float64(time.Millisecond)) }
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
@@ -176,7 +176,7 @@ func (r *reply) look(at *room.Room, players []*room.Player) {
 
 func (l *lockstep) join(request *seats.Request) any {
 	var grant seats.Grant
-	refusal := request.Check(authority.Protocol)
+	refusal := request.Check(netcode.Protocol)
 	switch {
 	case refusal != nil:
 	case request.Resume != "":

@@ -30,11 +30,20 @@ type Request struct {
 	// Filter is what a room's metadata must hold, when any room will do.
 	Filter   room.Data `json:"filter,omitempty"`
 	Spectate bool      `json:"spectate,omitempty"`
+	// Runs is what the client can do in a room under rollback: one of the Runs constants.
+	Runs string `json:"runs,omitempty"`
 	// Resume is the token of a seat that the client holds.
 	Resume string `json:"resume,omitempty"`
 	// Link is the number of the link that it still has, or 0 for a new one.
 	Link int `json:"link,omitempty"`
 }
+
+// What a client may run.
+const (
+	RunsGo     = "go"     // a game that it was built with
+	RunsScript = "script" // the code that the server sends
+	RunsInputs = "inputs" // no game: it sends inputs, and acknowledges frames
+)
 
 // Check refuses a request of another protocol, or with a text past its limit.
 func (r *Request) Check(protocol int) *Refusal {
@@ -61,14 +70,23 @@ type Terms struct {
 	Locked                    bool
 	ReconnectSeconds          int
 	Version                   string
+	Sync                      room.Sync
+	// Script is the hash of the game's code, if clients can fetch it.
+	Script string
 }
 
-// Admits refuses a client that says it was built for another version of the game.
+// Admits refuses a client that says it was built for another version of the game, or that cannot run it.
 func (t Terms) Admits(r *Request) *Refusal {
 	if t.Version != "" && r.Version != "" && r.Version != t.Version {
 		return Refuse(CodeVersion, "the client was built for version %.64q of the game, and the server runs %q; reload or update it", r.Version, t.Version)
 	}
-	return nil
+	switch {
+	case t.Sync != room.Rollback, r.Runs == RunsGo, r.Runs == RunsInputs, r.Runs == RunsScript && t.Script != "":
+		return nil
+	case t.Script != "":
+		return Refuse(CodeNeedsGame, "under rollback every client runs the game, and this one is a script; join with the SDK, or give a Go client the script as Options.NewGame")
+	}
+	return Refuse(CodeNeedsGame, "under rollback every client runs the game, and the server has no code of it to send; join with a Go client that has it as Options.NewGame")
 }
 
 // Grant admits one connection to a seat.
@@ -78,9 +96,21 @@ type Grant struct {
 	Link   int    `json:"link"`
 	// ReconnectSeconds is how long the seat outlives a connection.
 	ReconnectSeconds int `json:"reconnectSeconds"`
+	// Sync is the room's model.
+	Sync room.Sync `json:"sync,omitempty"`
+	// Script is where a script's code is under rollback.
+	Script *Script `json:"script,omitempty"`
 	// WebSocket is an address, relative to that of the request.
 	WebSocket string `json:"websocket"`
 	UDP       *UDP   `json:"udp,omitempty"`
+}
+
+// Script is a game's code.
+type Script struct {
+	// URL is relative to that of the request.
+	URL string `json:"url"`
+	// Hash is the code's SHA-256, in hex.
+	Hash string `json:"hash"`
 }
 
 // UDP is where the server listens, on the host of the request.
@@ -107,6 +137,7 @@ const (
 	CodeBadRequest  = "bad_request"
 	CodeProtocol    = "protocol_mismatch"
 	CodeVersion     = "version_mismatch"
+	CodeNeedsGame   = "needs_game"
 	CodeUnknownGame = "unknown_game"
 	CodeUnknownRoom = "unknown_room"
 	CodeUnknownSeat = "unknown_seat"

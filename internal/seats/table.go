@@ -152,7 +152,11 @@ func (t *Table[R]) grant(now time.Duration, seat *Seat[R], link int) Grant {
 	}
 	ticket, text := t.secret()
 	t.tickets[ticket], seat.tickets = Claim[R]{seat, link, now}, append(seat.tickets, ticket)
-	return Grant{Ticket: text, Resume: seat.token, Link: link, ReconnectSeconds: seat.terms.ReconnectSeconds}
+	grant := Grant{Ticket: text, Resume: seat.token, Link: link, ReconnectSeconds: seat.terms.ReconnectSeconds, Sync: seat.terms.Sync}
+	if hash := seat.terms.Script; hash != "" {
+		grant.Script = &Script{URL: "script/" + hash, Hash: hash}
+	}
+	return grant
 }
 
 // Redeem spends a ticket.

@@ -7,10 +7,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/sim/collide"
 )
 
 // Status is how a session stands.
@@ -56,7 +55,7 @@ type Conn interface {
 // Driver runs a session over something other than the real network.
 type Driver interface {
 	// Start returns once the session is ready or closed, with the clock that it runs on.
-	Start(request seats.Request, world *collide.World) (*Session, func() time.Duration)
+	Start(request seats.Request, setup Setup) (*Session, func() time.Duration)
 }
 
 type driverKey struct{}
@@ -74,11 +73,15 @@ func DriverOf(ctx context.Context) Driver {
 
 // Session is one seat, across its connections.
 type Session struct {
-	*authority.Client
-	Status Status
-	Ending *seats.Refusal // once Closed
-	Roster []authority.Player
+	Model
+	*netcode.Client // the model's Base
+	Sync            room.Sync
+	Status          Status
+	Ending          *seats.Refusal // once Closed
+	Roster          []netcode.Player
 
+	setup   Setup
+	start   int
 	request seats.Request
 	grace   time.Duration
 	conn    Conn
@@ -92,19 +95,15 @@ type Session struct {
 	backoff    time.Duration
 	leaveBy    time.Duration // 0 unless the client is leaving
 
-	events       []authority.Event
+	events       []netcode.Event
 	waitingBytes int
 }
 
-// New returns a session that wants its first connection. Without a world, it
-// gets the server's. Start is that of its match.
-func New(now time.Duration, request seats.Request, world *collide.World, start int) *Session {
-	request.Protocol = authority.Protocol
-	s := &Session{Status: Connected, request: request, attemptAt: now}
-	s.Client = authority.NewClient(now, (*listener)(s), start)
-	if world != nil {
-		s.SetWorld(world)
-	}
+// New returns a session that wants its first connection. Start is that of its match.
+func New(now time.Duration, request seats.Request, setup Setup, start int) *Session {
+	request.Protocol = netcode.Protocol
+	s := &Session{Status: Connected, setup: setup, start: start, request: request, attemptAt: now}
+	s.use(now, room.Authority)
 	return s
 }
 
@@ -148,10 +147,12 @@ func (s *Session) Opened(now time.Duration, grant seats.Grant, conn Conn, lossy 
 	}
 	if s.dialled {
 		s.Telemetry.Reconnects++
+	} else if grant.Sync == room.Rollback {
+		s.use(now, grant.Sync)
 	}
 	s.hangUp()
-	// A resume needs only its token, and the version, which a deploy may have changed.
-	s.request = seats.Request{Protocol: s.request.Protocol, Version: s.request.Version}
+	// A resume needs only its token, what it runs, and the version, which a deploy may have changed.
+	s.request = seats.Request{Protocol: s.request.Protocol, Version: s.request.Version, Runs: s.request.Runs}
 	s.request.Resume, s.request.Link, s.grace = grant.Resume, grant.Link, time.Duration(grant.ReconnectSeconds)*time.Second
 	s.conn, s.dialled, s.unheard = conn, true, min(s.unheard+1, maxUnheard)
 	s.backOff(now)
@@ -210,7 +211,7 @@ func (s *Session) hangUp() {
 func (s *Session) Leave(now time.Duration) {
 	if s.Status != Closed && s.leaveBy == 0 {
 		s.leaveBy = now + leavePatience
-		s.Client.Leave(now)
+		s.Model.Leave(now)
 	}
 }
 
@@ -224,6 +225,9 @@ func (s *Session) Close(code, message string) {
 }
 
 func (s *Session) end(code, message string) {
+	if s.Status != Closed {
+		s.Release() // first, since it has guesses to withdraw
+	}
 	if s.Status != Closed {
 		s.Ending = &seats.Refusal{Code: code, Message: message}
 		s.setStatus(Closed)
@@ -247,13 +251,13 @@ func (s *Session) announce(eventType string, news any) {
 	if err != nil {
 		panic(err) // the news is this package's own plain data
 	}
-	s.events = append(s.events, authority.Event{Type: eventType, Data: data})
+	s.events = append(s.events, netcode.Event{Type: eventType, Data: data})
 	s.waitingBytes += len(data) + eventOverhead
 }
 
 // TakeEvents appends the events that have arrived since the last call. They wait
 // for a new round's world, so that whoever hears of the restart can draw it.
-func (s *Session) TakeEvents(events []authority.Event) []authority.Event {
+func (s *Session) TakeEvents(events []netcode.Event) []netcode.Event {
 	if s.AwaitsWorld() && s.Status != Closed {
 		return events
 	}
@@ -266,20 +270,20 @@ func (s *Session) TakeEvents(events []authority.Event) []authority.Event {
 // listener is a Session as its client's listener.
 type listener Session
 
-func (l *listener) Event(event authority.Event) {
+func (l *listener) Event(event netcode.Event) {
 	if s := (*Session)(l); s.Status != Closed {
 		s.events = append(s.events, event)
 		if s.waitingBytes += len(event.Data) + eventOverhead; s.waitingBytes > maxWaitingBytes {
-			s.end(authority.CodeBacklog, "16 MiB of events were waiting for a call to Frame")
+			s.end(netcode.CodeBacklog, "16 MiB of events were waiting for a call to Frame")
 		}
 	}
 }
 
-func (l *listener) Players(players []authority.Player) {
+func (l *listener) Players(players []netcode.Player) {
 	if s := (*Session)(l); s.Status != Closed {
 		s.Roster = players
 		s.announce(PlayersEvent, players)
 	}
 }
 
-func (l *listener) Ended(ending authority.Ending) { (*Session)(l).end(ending.Code, ending.Message) }
+func (l *listener) Ended(ending netcode.Ending) { (*Session)(l).end(ending.Code, ending.Message) }

@@ -18,7 +18,7 @@ func (*conn) Send([]byte) {}
 func (c *conn) Close()    { c.closed = true }
 
 func connected() (*session.Session, *conn) {
-	s, c := session.New(0, seats.Request{}, nil, 0), &conn{}
+	s, c := session.New(0, seats.Request{}, session.Setup{}, 0), &conn{}
 	s.Tick(0)
 	s.Opened(0, seats.Grant{Resume: "token", Link: 1, ReconnectSeconds: 30}, c, false)
 	return s, c
@@ -57,7 +57,7 @@ func TestAnOldSocketsCloseLeavesTheNewConnectionAlone(t *testing.T) {
 }
 
 func TestAnotherProtocolVersionIsNamedAndFinal(t *testing.T) {
-	s := session.New(0, seats.Request{}, nil, 0)
+	s := session.New(0, seats.Request{}, session.Setup{}, 0)
 	request, _ := s.Tick(0)
 	refusal := request.Check(2)
 	s.Failed(0, refusal, refusal)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sametick/sametick/internal/field"
-	"github.com/sametick/sametick/internal/netcode/authority"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
 
@@ -74,7 +74,7 @@ func (z *fuzzer) often(times, hz int) bool { return z.IntN(hz) < times }
 
 func (z *fuzzer) newcomer() room.Join {
 	z.joined++
-	id := authority.PlayerID(z.joined)
+	id := netcode.PlayerID(z.joined)
 	return room.Join{ID: id, UID: "guest:" + id, Guest: true, Name: names[(z.joined-1)%len(names)]}
 }
 

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/splice"
 	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
@@ -35,7 +35,7 @@ func (l *clientLink) Fate(packet int, delivered bool) {
 
 func (l *clientLink) Sync(payload []byte) bool {
 	c := (*Client)(l)
-	if c.welcome.TickHz == 0 { // the welcome is still on its way
+	if c.Welcome.TickHz == 0 { // the welcome is still on its way
 		return false
 	}
 	r, s := wire.NewReader(payload), &c.state
@@ -83,28 +83,23 @@ func (c *Client) reconcile() {
 
 func (l *clientLink) Message(message []byte) {
 	c := (*Client)(l)
-	if err := c.read(message); err != nil {
-		c.listener.Ended(Ending{CodeProtocol, "the server sent what this client cannot read: " + err.Error()})
-	}
+	c.Read(message, c.read)
 }
 
-func (c *Client) read(message []byte) error {
-	if len(message) == 0 || (message[0] == messageWelcome) != (c.welcome.TickHz == 0) {
-		return errors.New("a link must start with one welcome")
-	}
-	switch kind, body := message[0], message[1:]; kind {
+func (c *Client) read(kind byte, body []byte) error {
+	switch kind {
 	case messageWelcome:
 		return c.readWelcome(body)
 	case messagePlayer, messageGone:
 		return c.readPlayer(body, kind == messageGone)
 	case messageEvent:
 		r := wire.NewReader(body)
-		event := Event{Tick: r.Long(), Type: r.Text(field.MaxName), Data: slices.Clone(r.Rest())}
+		event := netcode.Event{Tick: r.Long(), Type: r.Text(field.MaxName), Data: slices.Clone(r.Rest())}
 		if !r.OK() {
 			return errors.New("a bad event")
 		}
 		c.Telemetry.Events++
-		c.listener.Event(event)
+		c.Listener.Event(event)
 	case messageState:
 		r, s := wire.NewReader(body), &c.state
 		s.tick = r.Long()
@@ -117,7 +112,7 @@ func (c *Client) read(message []byte) error {
 		return c.readWorld(body)
 	case messageReady:
 		c.ready = true
-		c.listener.Players(c.players)
+		c.Listener.Players(c.players)
 	case messageShared:
 		return patch(&c.Shared, body)
 	case messagePrivate:
@@ -129,12 +124,6 @@ func (c *Client) read(message []byte) error {
 			return errors.New("a bad verdict")
 		}
 		c.judgeCommand(tick, number, launches)
-	case messageClose:
-		var ending Ending
-		if err := json.Unmarshal(body, &ending); err != nil {
-			return err
-		}
-		c.listener.Ended(ending)
 	default:
 		return fmt.Errorf("a message of kind %d", kind)
 	}
@@ -142,12 +131,11 @@ func (c *Client) read(message []byte) error {
 }
 
 func (c *Client) readWelcome(body []byte) error {
-	const maxTickHz = 128
 	var w welcome
 	if err := json.Unmarshal(body, &w); err != nil {
 		return err
 	}
-	if w.TickHz < 1 || w.TickHz > maxTickHz || w.Seq < 0 {
+	if w.Seq < 0 {
 		return errors.New("a bad welcome")
 	}
 	config := room.Config{Inputs: w.Axes}
@@ -159,16 +147,15 @@ func (c *Client) readWelcome(body []byte) error {
 		config.Fields = append(config.Fields, f)
 	}
 	fields, input, err := config.Blank()
+	if err == nil {
+		err = c.Welcomed(w.Welcome)
+	}
 	if err != nil {
 		return err
 	}
 	c.own = prediction{dt: 1 / float64(w.TickHz), sent: w.Seq, applied: w.Seq, blank: input}
-	c.welcome, c.timeline, c.pace = w, newTimeline(w.TickHz), pace{tickHz: w.TickHz}
+	c.timeline, c.pace = newTimeline(w.TickHz), pace{tickHz: w.TickHz}
 	c.mirror, c.received, c.offered, c.commands = newMirror(&w, field.CustomOf(&fields.X).Schema), w.Seq, w.Seq, w.Commands
-	c.link.SetPeriod(time.Second / time.Duration(w.TickHz))
-	if w.Lossy {
-		c.link.SetLossy(true)
-	}
 	return nil
 }
 
@@ -192,7 +179,7 @@ func patch(document *room.Data, body []byte) error {
 }
 
 func (c *Client) readPlayer(body []byte, gone bool) error {
-	var player Player
+	var player netcode.Player
 	var target any = &player
 	if gone {
 		target = &player.ID
@@ -201,13 +188,13 @@ func (c *Client) readPlayer(body []byte, gone bool) error {
 		return err
 	}
 	// A new list each time, since the listener may keep the last.
-	players := slices.DeleteFunc(slices.Clone(c.players), func(p Player) bool { return p.ID == player.ID })
+	players := slices.DeleteFunc(slices.Clone(c.players), func(p netcode.Player) bool { return p.ID == player.ID })
 	if !gone {
 		players = append(players, player)
 	}
-	slices.SortStableFunc(players, func(a, b Player) int { return a.Seat - b.Seat })
+	slices.SortStableFunc(players, func(a, b netcode.Player) int { return a.Seat - b.Seat })
 	if c.players = players; c.ready {
-		c.listener.Players(players)
+		c.Listener.Players(players)
 	}
 	return nil
 }

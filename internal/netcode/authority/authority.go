@@ -7,26 +7,19 @@
 package authority
 
 import (
-	"encoding/json"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
 )
 
-// Protocol is the version of all that crosses the network.
-const Protocol = 1
-
-// Sender takes a packet toward the other end, and copies it.
-type Sender interface{ Send(packet []byte) }
-
 // The first byte of a reliable message from the host.
 const (
-	messageWelcome = iota + 1
+	messageWelcome = iota + netcode.MessageWelcome
 	messagePlayer
 	messageGone
 	messageEvent
@@ -42,21 +35,12 @@ const (
 
 // The first byte of a reliable message from a client.
 const (
-	messageCommand = iota + 1
+	messageCommand = iota + netcode.MessageCommand
 	messageLeave
 	messageAskWorld
 )
 
-// Limits on a player's commands.
 const (
-	maxCommandData   = 4 << 10
-	commandsASecond  = 60
-	commandBytesRate = 8 << 10 // a second
-)
-
-const (
-	// maxBacklog is the most that the host holds for a seat on the reliable lane.
-	maxBacklog = 1 << 20
 	// maxUnapplied is the most inputs that a client has waiting, so that eight
 	// bits say which was applied last.
 	maxUnapplied = 120
@@ -69,21 +53,13 @@ const (
 	viewDelayTicks = 2
 )
 
-// welcome is the first message on every link. It tells nothing that is not for
-// someone who may yet be refused.
+// welcome is the first message on every link.
 type welcome struct {
-	Player    string       `json:"player"`
-	Spectator bool         `json:"spectator"`
-	Room      string       `json:"room"`
-	Code      string       `json:"code"`
-	TickHz    int          `json:"tickHz"`
+	netcode.Welcome
 	Precision float64      `json:"precision"`
 	Fields    []field.Spec `json:"fields"`
-	Axes      []string     `json:"axes"`
-	Lossy     bool         `json:"lossy"`
-	// Seq is the last input that the seat has had over earlier links, and Commands how many of those.
-	Seq      int `json:"seq"`
-	Commands int `json:"commands"`
+	// Seq is the last input that the seat has had over earlier links.
+	Seq int `json:"seq"`
 }
 
 // rules are what a client must know of a round's config. A restart may change them.
@@ -106,41 +82,7 @@ type stance struct {
 // RefusedEvent tells a client that the host has dropped commands of its.
 const RefusedEvent = "$refused"
 
-// Player is what every client knows of a player.
-type Player struct {
-	ID    string `json:"id"`
-	Seat  int    `json:"seat"`
-	Name  string `json:"name"`
-	Guest bool   `json:"guest"`
-	Away  bool   `json:"away"`
-	Team  int    `json:"team"`
-}
-
-// Ending is why a seat ended.
-type Ending struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-// Codes of the endings that are not a room.Reason.
-const (
-	CodeFault    = "fault"    // the room closed because its game failed
-	CodeBacklog  = "backlog"  // the reliable lane fell too far behind
-	CodeProtocol = "protocol" // the other end broke the protocol
-)
-
-func jsonMessage(kind byte, body any) []byte {
-	text, err := json.Marshal(body)
-	if err != nil {
-		panic(err) // the bodies are this package's own plain structs
-	}
-	return append([]byte{kind}, text...)
-}
-
-// PlayerID is the id of the nth player to join a room. Such ids travel as numbers.
-func PlayerID(n int) string { return "p" + strconv.Itoa(n) }
-
-// playerNumber is the inverse of PlayerID, or 0 for any other text.
+// playerNumber is the inverse of netcode.PlayerID, or 0 for any other text.
 func playerNumber(id string) (n int) {
 	const maxDigits = 9
 	digits, ok := strings.CutPrefix(id, "p")
@@ -178,20 +120,4 @@ func readView(r *wire.Reader, nearTick int) (view room.View) {
 		view.Own = float32(r.Low(8)) / ownSteps
 	}
 	return view
-}
-
-// meter lets through a second's worth of commands at once, and then their rate.
-type meter struct {
-	commands, bytes float64 // used, and not yet earned back
-	at              time.Duration
-}
-
-func (m *meter) take(now time.Duration, size int) bool {
-	earned := max(0, now-m.at).Seconds()
-	m.commands, m.bytes, m.at = max(0, m.commands-earned*commandsASecond), max(0, m.bytes-earned*commandBytesRate), now
-	if m.commands+1 > commandsASecond || m.bytes+float64(size) > commandBytesRate {
-		return false
-	}
-	m.commands, m.bytes = m.commands+1, m.bytes+float64(size)
-	return true
 }

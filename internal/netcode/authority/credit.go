@@ -1,6 +1,7 @@
 package authority
 
 import (
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/room"
 )
@@ -10,11 +11,11 @@ import (
 // moves faster.
 type inputQueue struct {
 	tickHz int
-	counts *Diagnostics
+	counts *netcode.Diagnostics
 	queue  ring.Queue[room.Input]
 	// received is the last input in sequence, and words are its bits, from which the next is a delta.
 	received int
-	words    inputWords
+	words    netcode.InputWords
 	last     room.Input // the last one run
 	started  bool       // this link has sent an input
 
@@ -66,11 +67,11 @@ func (q *inputQueue) slack() int {
 // restart forgets what a link that is gone had sent.
 func (q *inputQueue) restart() {
 	q.queue.Clear()
-	q.words, q.started = inputWords{}, false
+	q.words, q.started = netcode.InputWords{}, false
 }
 
 // push takes the next input in sequence.
-func (q *inputQueue) push(words inputWords, view room.View) {
+func (q *inputQueue) push(words netcode.InputWords, view room.View) {
 	if !q.started { // time before the first input is not lateness
 		q.started, q.credit, q.owed = true, 0, 0
 	}
@@ -79,7 +80,7 @@ func (q *inputQueue) push(words inputWords, view room.View) {
 	}
 	q.received, q.words = q.received+1, words
 	q.queue.Push(room.Input{Seq: q.received, View: view})
-	words.read(q.queue.Back())
+	words.Read(q.queue.Back())
 }
 
 // take appends the inputs that run in this tick.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
 )
@@ -70,9 +71,9 @@ func TestInputsThatChangeNoButtonAreShedFirstAndPressesLast(t *testing.T) {
 		4: {2, 6, 7},
 		5: {6, 7},
 	} {
-		q := inputQueue{tickHz: tickHz, counts: &Diagnostics{}}
+		q := inputQueue{tickHz: tickHz, counts: &netcode.Diagnostics{}}
 		for _, b := range buttons {
-			q.push(wordsOf(preset.Input{Buttons: b}, noAxes), room.View{})
+			q.push(netcode.WordsOf(preset.Input{Buttons: b}, noAxes), room.View{})
 		}
 		q.shed(shed)
 		var got []int

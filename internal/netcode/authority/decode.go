@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
 )
@@ -100,7 +101,7 @@ func (s *state) readFull(r *wire.Reader, u *update, m *mirror) {
 	u.born, u.exact = s.tick-r.Uint(), r.Bool()
 	u.kind = s.readKind(r, m)
 	if r.Bool() {
-		u.id = room.Shot{Player: PlayerID(r.Uint() + 1), Command: r.Bool(), Number: r.Long(), Index: r.Uint()}.ID()
+		u.id = room.Shot{Player: netcode.PlayerID(r.Uint() + 1), Command: r.Bool(), Number: r.Long(), Index: r.Uint()}.ID()
 	} else {
 		u.id = readName(r)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/sametick/sametick/internal/link"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/splice"
 	"github.com/sametick/sametick/room"
 )
@@ -37,26 +38,28 @@ func (d *documents) publish(shared room.Data) {
 // behind says whether a document must wait: the lane is behind, and still holds
 // its last patch, which ends at a mark. The changes that pile up meanwhile become
 // one patch. Each document may always have one on the lane, so neither starves.
-func behind(l *link.Link, mark int) bool { return l.Backlog() >= laneBacklog && mark > l.Delivered() }
+func behind(l *link.Link, mark int) bool {
+	return l.Backlog() >= netcode.LaneBacklog && mark > l.Delivered()
+}
 
 func (d *documents) sendShared(p *Peer, force bool) {
 	has := &p.feed.shared
-	if has.version == d.shared.version || !force && behind(p.link, p.feed.sharedMark) {
+	if has.version == d.shared.version || !force && behind(p.Link, p.feed.sharedMark) {
 		return
 	}
 	if d.patchFrom != has.version {
 		d.message, d.patchFrom = d.differ.Append(append(d.message[:0], messageShared), has.bytes, d.shared.bytes), has.version
 	}
-	p.feed.sharedMark = p.link.Queue(d.message)
+	p.feed.sharedMark = p.Link.Queue(d.message)
 	*has = document{append(has.bytes[:0], d.shared.bytes...), d.shared.version}
 }
 
 func (d *documents) sendPrivate(p *Peer, private room.Data, force bool) {
 	has := &p.feed.private
-	if bytes.Equal(*has, private) || !force && behind(p.link, p.feed.privateMark) {
+	if bytes.Equal(*has, private) || !force && behind(p.Link, p.feed.privateMark) {
 		return
 	}
 	d.own = d.differ.Append(append(d.own[:0], messagePrivate), *has, private)
-	p.feed.privateMark = p.link.Queue(d.own)
+	p.feed.privateMark = p.Link.Queue(d.own)
 	*has = append((*has)[:0], private...)
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sametick/sametick/internal/link"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
@@ -28,12 +29,12 @@ type duet struct {
 	up       mailbox
 	said     tap // by the client
 	answered tap
-	ending   Ending
+	ending   netcode.Ending
 }
 
-func (*duet) Event(Event)           {}
-func (*duet) Players([]Player)      {}
-func (d *duet) Ended(ending Ending) { d.ending = ending }
+func (*duet) Event(netcode.Event)           {}
+func (*duet) Players([]netcode.Player)      {}
+func (d *duet) Ended(ending netcode.Ending) { d.ending = ending }
 
 func newDuet(t testing.TB) *duet {
 	d := &duet{rig: newRig(t, &gallery{Churn: 1, Extras: true})}
@@ -50,7 +51,7 @@ func (d *duet) play(ticks int) {
 	for range ticks {
 		d.step()
 		// A long message spans packets, and so cannot be overheard.
-		for _, message := range d.peer.link.Undelivered() {
+		for _, message := range d.peer.Link.Undelivered() {
 			if message[0] == messageState {
 				d.answered.messages.Send(message)
 			}
@@ -133,7 +134,7 @@ func FuzzMessages(f *testing.F) {
 				fresh.Frame(d.now, preset.Input{MoveX: 1}, noAxes)
 			}
 		}
-	}, jsonMessage(messageGone, "p1"), jsonMessage(messageClose, Ending{"left", "bye"}))
+	}, netcode.JSONMessage(messageGone, "p1"), netcode.JSONMessage(messageClose, netcode.Ending{Code: "left", Message: "bye"}))
 }
 
 func TestTheFuzzSeedsHoldEveryMessageAndRecord(t *testing.T) {

@@ -1,9 +1,9 @@
 package authority
 
 import (
-	"slices"
 	"time"
 
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
 )
@@ -12,16 +12,13 @@ import (
 // steps the room, gives the outcome to Publish, and calls Flush. Only Publish
 // touches the room, so the links go on while a step is slow.
 type Host struct {
-	// BadPackets counts what could not be read.
-	BadPackets int
+	netcode.Seats[*Peer]
 
 	period    time.Duration
 	maxRewind time.Duration
 	start     int
 	welcome   welcome
 	rules     rules
-	peers     []*Peer
-	byID      map[string]*Peer
 
 	world     world
 	sight     sight
@@ -38,10 +35,10 @@ type Host struct {
 // NewHost returns the host of a room with this resolved config. Start is where
 // the links' counters and the inputs' numbers begin: 0, except to test their wrap.
 func NewHost(config room.Config, header room.Header, start int) *Host {
-	h := &Host{period: time.Second / time.Duration(config.TickHz), start: start, byID: map[string]*Peer{}, world: newWorld(config)}
+	h := &Host{period: time.Second / time.Duration(config.TickHz), start: start, world: newWorld(config)}
 	h.welcome = welcome{
-		Room: header.ID, Code: header.Code, TickHz: config.TickHz, Precision: max(0, config.Precision),
-		Fields: h.world.specs, Axes: config.Inputs,
+		Welcome:   netcode.Welcome{Room: header.ID, Code: header.Code, TickHz: config.TickHz, Axes: config.Inputs},
+		Precision: max(0, config.Precision), Fields: h.world.specs,
 	}
 	h.packer = packer{handles: make([]int, 0, usualHandles), records: make([]record, 0, usualHandles)}
 	h.sight = sight{visible: make([]int32, 0, usualHandles), offered: make([]*replica, 0, usualHandles), entering: make([]*replica, 0, usualHandles), leaving: make([]*replica, 0, usualHandles)}
@@ -62,16 +59,9 @@ func (h *Host) ticks(d time.Duration) float64 { return float64(d) / float64(h.pe
 
 // Add returns the peer of a player who joins with the next frame. Attach it at once.
 func (h *Host) Add(join room.Join) *Peer {
-	p := &Peer{host: h, join: join}
-	p.inputs = inputQueue{tickHz: h.world.tickHz, received: h.start, counts: &p.counts}
-	h.peers, h.byID[join.ID] = append(h.peers, p), p
+	p := h.Seat(&Peer{host: h}, join)
+	p.inputs = inputQueue{tickHz: h.world.tickHz, received: h.start, counts: &p.Counts}
 	return p
-}
-
-// Remove forgets a peer that has ended.
-func (h *Host) Remove(p *Peer) {
-	h.peers = slices.DeleteFunc(h.peers, func(other *Peer) bool { return other == p })
-	delete(h.byID, p.join.ID)
 }
 
 // Frame builds the next tick's frame from what has arrived. Nothing changes it
@@ -79,38 +69,19 @@ func (h *Host) Remove(p *Peer) {
 func (h *Host) Frame(now time.Duration) *room.Frame {
 	f := &h.frame
 	f.Leaves, f.Joins, f.Turns = f.Leaves[:0], f.Joins[:0], f.Turns[:0]
-	for _, p := range h.peers {
-		switch {
-		case p.stage == ended:
-		case p.join.Spectator && (p.leaving || p.leave.Reason != ""):
-			p.Leave(room.Left, "you left the room")
-			p.end(string(p.leave.Reason), p.leave.Message)
-		case p.stage == seated && p.leave.Reason != "":
-			f.Leaves = append(f.Leaves, p.leave)
-		default:
-			if p.stage == joining {
-				f.Joins, p.stage = append(f.Joins, p.join), seated
-			}
-			if !p.join.Spectator {
-				f.Turns = append(f.Turns, p.takeTurn(now))
-			}
+	for _, p := range h.Peers {
+		if p.Enter(f) {
+			f.Turns = append(f.Turns, p.takeTurn(now))
 		}
 	}
 	return f
 }
 
-// End ends every seat that is left, without the room.
-func (h *Host) End(code, message string) {
-	for _, p := range h.peers {
-		p.end(code, message)
-	}
-}
-
 // Flush sends each peer the state of a tick that was just published, and
 // whatever else its link has due.
 func (h *Host) Flush(now time.Duration) {
-	for _, p := range h.peers {
-		if p.conn == nil {
+	for _, p := range h.Peers {
+		if p.Conn == nil {
 			continue
 		}
 		if h.unsent && p.feed != nil && !p.Away {
@@ -119,10 +90,7 @@ func (h *Host) Flush(now time.Duration) {
 			}
 			h.packer.sendState(now, p)
 		}
-		for p.link.Due(now) {
-			packet, _ := p.link.Send(now, h.packer.buf[:], nil)
-			p.conn.Send(packet)
-		}
+		p.Drain(now, h.packer.buf[:])
 	}
 	h.unsent = false
 }

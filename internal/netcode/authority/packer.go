@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/link"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/internal/wire"
 )
@@ -16,8 +17,6 @@ const (
 	// prefixBits is about what precedes a record's fields.
 	prefixBits = 24
 	endBits    = 1 + opBits
-	// laneBacklog is the backlog above which long records and patches wait, so that they never cost a seat.
-	laneBacklog = 32 << 10
 	// minLaned long records may be on the lane whatever its backlog, so that nothing starves them.
 	minLaned = 8
 	// maxParting is how many removals may be unacknowledged before new entities
@@ -73,7 +72,7 @@ type header struct {
 // sendState sends a peer this tick's packets: one with all the news if that
 // fits, and otherwise as many as the budget allows, the most overdue news first.
 func (k *packer) sendState(now time.Duration, p *Peer) {
-	f, l := p.feed, p.link
+	f, l := p.feed, p.Link
 	k.feed = f
 	f.laneReached(l.Delivered())
 	allowance := l.Allowance(now)
@@ -134,7 +133,7 @@ func (k *packer) gather(l *link.Link, h *header) {
 	}
 	// They take turns, from after the last that went.
 	next, _ := slices.BinarySearch(k.long, f.lastLaned+1)
-	for i := 0; i < len(k.long) && (l.Backlog() < laneBacklog || f.laned.Len() < minLaned); i++ {
+	for i := 0; i < len(k.long) && (l.Backlog() < netcode.LaneBacklog || f.laned.Len() < minLaned); i++ {
 		f.lastLaned = k.long[(next+i)%len(k.long)]
 		k.sendLong(l, f.lastLaned)
 	}
@@ -264,11 +263,11 @@ func (k *packer) writeIdentity(t *track) {
 // send sends the packet that was just written, and notes what it holds.
 func (k *packer) send(now time.Duration, p *Peer, h header, records []record) {
 	f := k.feed
-	packet, number := p.link.Send(now, k.buf[:], k.w.Bytes())
-	p.conn.Send(packet)
+	packet, number := p.Link.Send(now, k.buf[:], k.w.Bytes())
+	p.Conn.Send(packet)
 	// A version goes out this many times, and then only if it is known to be lost.
 	copies := uint8(1)
-	if p.link.Lossy(now) {
+	if p.Link.Lossy(now) {
 		copies = 2
 	}
 	from := f.firstEntry + f.entries.Len()

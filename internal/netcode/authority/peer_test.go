@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
 )
@@ -91,7 +92,7 @@ func TestCommandsPastALimitAreDroppedCountedAndAnsweredAndTheSeatStays(t *testin
 	} {
 		r := newRig(t, &gallery{})
 		r.tick()
-		ran, got := r.flood(test.message, test.times), r.peer.Diagnostics()
+		ran, got := r.flood(test.message, test.times), r.peer.Counts
 		if ran > 0 || got.CommandsRun > 0 || got.CommandsRefused != test.refused || got.CommandsShed != test.shed {
 			t.Errorf("%s: %d ran, and the counts are %+v", name, ran, got)
 		}
@@ -113,7 +114,7 @@ func TestCommandsPastALimitAreDroppedCountedAndAnsweredAndTheSeatStays(t *testin
 func TestAMessageTooLongForTheLinkCostsTheSeat(t *testing.T) {
 	r := newRig(t, &gallery{})
 	ran := r.flood(make([]byte, 100_000), 1)
-	if ending, gone, _ := r.peer.Ended(); ran > 0 || !gone || ending.Code != CodeProtocol {
+	if ending, gone, _ := r.peer.Ended(); ran > 0 || !gone || ending.Code != netcode.CodeProtocol {
 		t.Errorf("%d ran, and the seat has %+v", ran, ending)
 	}
 }
@@ -143,11 +144,11 @@ func TestAClientThatAcknowledgesNothingHoldsBoundedMemory(t *testing.T) {
 func TestNoEventFollowsOneThatAFullBacklogLeftOut(t *testing.T) {
 	r := newRig(t, &gallery{})
 	r.tick()
-	for r.peer.link.Backlog() <= 1<<20 {
+	for r.peer.Link.Backlog() <= 1<<20 {
 		r.peer.tell(make([]byte, 1000))
 	}
 	r.peer.tell([]byte("left out"))
-	for r.peer.link.Backlog() > 1<<20 {
+	for r.peer.Link.Backlog() > 1<<20 {
 		r.now += period
 		r.host.Flush(r.now)
 		for _, packet := range r.down.take() {
@@ -155,15 +156,15 @@ func TestNoEventFollowsOneThatAFullBacklogLeftOut(t *testing.T) {
 		}
 		r.sendSync(nil)
 	}
-	before := r.peer.link.Backlog()
-	if r.peer.tell([]byte("later")); r.peer.link.Backlog() != before {
+	before := r.peer.Link.Backlog()
+	if r.peer.tell([]byte("later")); r.peer.Link.Backlog() != before {
 		t.Fatal("a later event was queued")
 	}
 }
 
 func TestTheShotOfADroppedCommandIsRejectedWithTheNextVerdict(t *testing.T) {
 	d := newDuet(t)
-	d.client.link.Queue([]byte{messageCommand})
+	d.client.Link.Queue([]byte{messageCommand})
 	d.client.commands++
 	d.client.predict(room.Launch{Kind: "bolt"}, room.Shot{Player: "p1", Command: true, Number: d.client.commands})
 	shot := d.client.shots[len(d.client.shots)-1]
@@ -174,12 +175,12 @@ func TestTheShotOfADroppedCommandIsRejectedWithTheNextVerdict(t *testing.T) {
 
 func TestALaunchKeepsItsPredictedIDAfterADroppedCommand(t *testing.T) {
 	d := newDuet(t)
-	d.client.link.Queue([]byte{messageCommand})
+	d.client.Link.Queue([]byte{messageCommand})
 	d.client.commands++
 	d.play(2)
 	want := room.Shot{Player: "p1", Command: true, Number: d.client.commands}.ID()
 	d.play(1)
-	if !slices.ContainsFunc(d.room.Entities(), func(e room.EntityState) bool { return e.ID == want }) || d.peer.counts.CommandsRefused != 1 {
-		t.Fatalf("the client predicted %s; the counts are %+v", want, d.peer.counts)
+	if !slices.ContainsFunc(d.room.Entities(), func(e room.EntityState) bool { return e.ID == want }) || d.peer.Counts.CommandsRefused != 1 {
+		t.Fatalf("the client predicted %s; the counts are %+v", want, d.peer.Counts)
 	}
 }

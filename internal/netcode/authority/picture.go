@@ -15,11 +15,11 @@ func (c *Client) Draw(now time.Duration) {
 
 func (c *Client) draw(now, elapsed time.Duration) {
 	t := &c.Telemetry
-	t.RoundTrip, _ = c.link.RoundTrip()
+	t.RoundTrip, _ = c.Link.RoundTrip()
 	if t.Frames++; !c.timeline.advance(now, elapsed, t.RoundTrip) {
 		t.FramesStarved++
 	}
-	t.Jitter, t.ViewDelay, t.Loss = c.timeline.clock.Jitter(), time.Duration(c.timeline.delay*float64(time.Second)), c.link.Loss()
+	t.Jitter, t.ViewDelay, t.Loss = c.timeline.clock.Jitter(), time.Duration(c.timeline.delay*float64(time.Second)), c.Link.Loss()
 	c.seen, c.drawnSeq = c.timeline.view(), float64(c.own.sent-1)+c.pace.phase
 	c.paint(elapsed)
 }
@@ -73,3 +73,11 @@ func (c *Client) Entities() (entities []room.EntityState, me int) { return c.dra
 
 // Ticks are the server's, as estimated at the last frame, and the one that was drawn.
 func (c *Client) Ticks() (present, view float64) { return c.timeline.present, c.timeline.viewTick }
+
+// Confirmed is what is final, which under this model is all that is drawn.
+func (c *Client) Confirmed() (tick int, shared room.Data, entities []room.EntityState) {
+	return int(c.timeline.viewTick), c.Shared, slices.Clone(c.drawn)
+}
+
+// Release does nothing: this client holds no room.
+func (*Client) Release() {}

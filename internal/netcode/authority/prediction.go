@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/room"
@@ -15,10 +16,6 @@ import (
 )
 
 const (
-	// blendSeconds is the time in which a drawn error shrinks to about a third.
-	blendSeconds = 0.1
-	// snapSeconds of travel at top speed is an error too large to blend away.
-	snapSeconds = 0.5
 	// bodyMask is the fields that a preset writes.
 	bodyMask = 1<<field.Moved - 1
 )
@@ -57,7 +54,7 @@ type prediction struct {
 }
 
 type pendingInput struct {
-	words inputWords
+	words netcode.InputWords
 	after room.Fields
 }
 
@@ -108,9 +105,9 @@ func (p *prediction) differs(a, b *room.Fields) bool {
 }
 
 // simulate moves the current body by an input, as the room will.
-func (p *prediction) simulate(seq int, words *inputWords) {
+func (p *prediction) simulate(seq int, words *netcode.InputWords) {
 	input, body := p.blank, &p.current
-	words.read(&input)
+	words.Read(&input)
 	if input.Seq, input.Count = seq, seq+p.stance.countOffset; p.stance.frozen {
 		input = input.Frozen()
 	}
@@ -140,7 +137,7 @@ func (p *prediction) simulate(seq int, words *inputWords) {
 }
 
 // push makes the next input, and predicts it.
-func (p *prediction) push(words inputWords) {
+func (p *prediction) push(words netcode.InputWords) {
 	p.sent++
 	if p.previous = p.current; p.active() {
 		p.simulate(p.sent, &words)
@@ -196,7 +193,7 @@ func (p *prediction) replay() (corrected, snapped bool) {
 	if p.movement != nil {
 		topSpeed = max(topSpeed, p.movement.TopSpeed())
 	}
-	if snapped = jumped || math.Sqrt(squares) > topSpeed*snapSeconds; snapped {
+	if snapped = jumped || math.Sqrt(squares) > topSpeed*netcode.SnapSeconds; snapped {
 		p.previous, p.offset = p.current, [field.Axes]float64{}
 	}
 	return !jumped && (wrong || p.differs(&was, &p.current)), snapped
@@ -205,7 +202,7 @@ func (p *prediction) replay() (corrected, snapped bool) {
 // draw writes what is predicted of the body, and its epoch, a share of the way through its last input.
 func (p *prediction) draw(out *room.Fields, share float64, elapsed time.Duration) {
 	words, previous, current := field.Of(&out.X), field.Of(&p.previous.X), field.Of(&p.current.X)
-	fade(&p.offset, elapsed)
+	netcode.Fade(&p.offset, elapsed)
 	for i := range field.Moved {
 		switch unit := field.Table[i].Unit; {
 		case p.mask()>>i&1 == 0:
@@ -231,18 +228,4 @@ func (p *prediction) draw(out *room.Fields, share float64, elapsed time.Duration
 
 func blendWord(from, to uint32, share float64) uint32 {
 	return math.Float32bits(field.Length.Blend(math.Float32frombits(from), math.Float32frombits(to), share))
-}
-
-// fade shrinks a drawn error by the same amount at any frame rate.
-func fade(offset *[field.Axes]float64, elapsed time.Duration) {
-	const negligible = 1e-6
-	if *offset == [field.Axes]float64{} {
-		return
-	}
-	kept := math.Exp(-elapsed.Seconds() / blendSeconds)
-	for i := range offset {
-		if offset[i] *= kept; math.Abs(offset[i]) < negligible {
-			offset[i] = 0
-		}
-	}
 }

@@ -3,6 +3,7 @@ package authority
 import (
 	"slices"
 
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
 
@@ -18,11 +19,11 @@ func (h *Host) Publish(r *room.Room, out *room.Outcome) {
 	}
 	if slices.ContainsFunc(out.Events, func(e room.Event) bool { return e.Type == room.RestartEvent }) {
 		h.adopt(r.Config())
-		h.tellAll(jsonMessage(messageRules, h.rules))
+		h.tellAll(netcode.JSONMessage(messageRules, h.rules))
 	}
 	h.publishRoster(out)
-	for _, p := range h.peers {
-		if p.stage == seated {
+	for _, p := range h.Peers {
+		if p.Seated() {
 			h.publishTo(p, r, out)
 		}
 	}
@@ -30,20 +31,7 @@ func (h *Host) Publish(r *room.Room, out *room.Outcome) {
 	for i := range out.Events {
 		h.publishEvent(&out.Events[i])
 	}
-	closing := string(room.Closing)
-	if out.Faulted {
-		closing = CodeFault
-	}
-	for _, leave := range out.Leaves {
-		if p := h.byID[leave.Player]; p != nil && leave.Reason == room.Closing {
-			p.end(closing, leave.Message)
-		} else if p != nil {
-			p.end(string(leave.Reason), leave.Message)
-		}
-	}
-	if out.Closed {
-		h.End(closing, "the room has closed")
-	}
+	h.EndLeft(out)
 }
 
 func (h *Host) replicate(change *room.Change) {
@@ -77,26 +65,24 @@ func (h *Host) withdraw(r *replica) {
 // publishRoster tells of the players who went, came or changed. Those who were
 // refused end here, having been told nothing of the room.
 func (h *Host) publishRoster(out *room.Outcome) {
+	h.EndRefused(out)
 	for _, leave := range out.Leaves {
-		switch p := h.byID[leave.Player]; {
-		case p == nil:
-		case leave.Reason == room.Refused:
-			p.end(string(leave.Reason), leave.Message)
-		case !out.Closed: // the last list of players is worth more to a page than an empty one
-			p.told = Player{}
-			h.tellAll(jsonMessage(messageGone, leave.Player))
+		// The last list of players is worth more to a page than an empty one.
+		if p := h.ByID[leave.Player]; p != nil && leave.Reason != room.Refused && !out.Closed {
+			p.Player = netcode.Player{}
+			h.tellAll(netcode.JSONMessage(messageGone, leave.Player))
 		}
 	}
 	// Seats are in the order of the peers, until one is freed and taken again.
 	for i, player := range out.Players {
-		p := h.peers[i]
+		p := h.Peers[i]
 		if p.player != player {
-			p = h.byID[player.ID]
+			p = h.ByID[player.ID]
 		}
 		p.player = player
-		if now := (Player{player.ID, player.Seat, player.Name, player.Guest, player.Away, player.Team}); now != p.told {
-			p.told = now
-			h.tellAll(jsonMessage(messagePlayer, now))
+		if now := netcode.PlayerOf(player); now != p.Player {
+			p.Player = now
+			h.tellAll(netcode.JSONMessage(messagePlayer, now))
 		}
 	}
 }
@@ -105,9 +91,9 @@ func (h *Host) publishRoster(out *room.Outcome) {
 func (h *Host) publishTo(p *Peer, r *room.Room, out *room.Outcome) {
 	fresh := p.feed == nil
 	if fresh {
-		p.feed = newFeed(&h.world, p.join.ID)
+		p.feed = newFeed(&h.world, p.Join.ID)
 	}
-	force := fresh || out.Closed || slices.ContainsFunc(out.Leaves, func(l room.Leave) bool { return l.Player == p.join.ID })
+	force := fresh || out.Closed || slices.ContainsFunc(out.Leaves, func(l room.Leave) bool { return l.Player == p.Join.ID })
 	h.documents.sendShared(p, force)
 	var body *replica
 	if p.player != nil {
@@ -125,20 +111,20 @@ func (h *Host) publishTo(p *Peer, r *room.Room, out *room.Outcome) {
 	if !fresh {
 		return
 	}
-	p.link.Queue(jsonMessage(messageRules, h.rules))
-	for _, other := range h.peers {
-		if other.stage == seated && other.told.ID != "" {
-			p.link.Queue(jsonMessage(messagePlayer, other.told))
+	p.Link.Queue(netcode.JSONMessage(messageRules, h.rules))
+	for _, other := range h.Peers {
+		if other.Seated() && other.Player.ID != "" {
+			p.Link.Queue(netcode.JSONMessage(messagePlayer, other.Player))
 		}
 	}
-	p.link.Queue([]byte{messageReady})
+	p.Link.Queue([]byte{messageReady})
 }
 
 // publishShots tells shooters how many launches their inputs made, and the
 // commands for which they predicted any.
 func (h *Host) publishShots(shots []room.Shot) {
 	for _, shot := range shots {
-		p := h.byID[shot.Player]
+		p := h.ByID[shot.Player]
 		if p == nil || p.feed == nil {
 			continue
 		}
@@ -148,7 +134,7 @@ func (h *Host) publishShots(shots []room.Shot) {
 			p.verdicts[i].count++
 		}
 	}
-	for _, p := range h.peers {
+	for _, p := range h.Peers {
 		for _, verdict := range p.verdicts {
 			h.head(messageVerdict)
 			h.heading.Long(verdict.seq)
@@ -183,14 +169,14 @@ func (h *Host) publishEvent(event *room.Event) {
 		h.tellAll(message)
 	}
 	for _, id := range event.To {
-		if p := h.byID[id]; p != nil {
+		if p := h.ByID[id]; p != nil {
 			p.tell(message)
 		}
 	}
 }
 
 func (h *Host) tellAll(message []byte) {
-	for _, p := range h.peers {
+	for _, p := range h.Peers {
 		p.tell(message)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/link"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/internal/wire"
 	"github.com/sametick/sametick/room"
@@ -105,7 +106,7 @@ type rig struct {
 	link  *link.Link
 	deaf  bool // the client acknowledges no state
 	seq   int
-	words inputWords
+	words netcode.InputWords
 
 	refusals []int // the ticks of those that it heard
 }
@@ -117,7 +118,7 @@ func newRig(t testing.TB, game *gallery) *rig {
 		t.Fatal(err)
 	}
 	r.host, r.link = NewHost(r.room.Config(), room.Header{}, 0), link.New(0, r, link.Options{Period: period, MaxMessage: maxMessage})
-	r.peer = r.host.Add(room.Join{ID: PlayerID(1)})
+	r.peer = r.host.Add(room.Join{ID: netcode.PlayerID(1)})
 	r.peer.Attach(0, &r.down, true, false)
 	return r
 }
@@ -174,11 +175,11 @@ func (r *rig) sendMessage(message []byte) {
 // input writes the next input as it is, uncleaned.
 func (r *rig) input(in preset.Input, view room.View) []byte {
 	var w wire.Writer
-	words := wordsOf(in, noAxes)
+	words := netcode.WordsOf(in, noAxes)
 	r.seq++
 	w.Low(r.seq, seqBits)
 	w.Uint(0)
-	writeInput(&w, &words, &r.words, 0)
+	netcode.WriteInput(&w, &words, &r.words, 0)
 	writeView(&w, view)
 	r.words = words
 	return w.Bytes()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
 
@@ -43,7 +44,7 @@ func (c *Client) Predict(launch room.Launch) (string, error) {
 	if err := c.checkLaunch(launch); err != nil {
 		return "", err
 	}
-	shot := room.Shot{Player: c.welcome.Player, Number: c.own.sent + 1}
+	shot := room.Shot{Player: c.Welcome.Player, Number: c.own.sent + 1}
 	for _, other := range c.shots {
 		if !other.shot.Command && other.shot.Number == shot.Number {
 			shot.Index++
@@ -54,7 +55,7 @@ func (c *Client) Predict(launch room.Launch) (string, error) {
 }
 
 func (c *Client) checkLaunch(l room.Launch) error {
-	if c.welcome.Spectator {
+	if c.Welcome.Spectator {
 		return errors.New("a spectator launches nothing")
 	}
 	if l.ID != "" || l.Kind == "" || !(l.From.Length()+l.Velocity.Length()+math.Abs(l.G) <= math.MaxFloat32) {
@@ -72,7 +73,7 @@ func (c *Client) predict(launch room.Launch, shot room.Shot) {
 	field.CustomOf(&s.X).Schema = c.mirror.schema
 	s.SetPosition(launch.From)
 	s.SetVelocity(launch.Velocity)
-	s.ID, s.T0, s.G, s.Src = shot.ID(), max(1, int(c.timeline.present)), float32(launch.G), c.welcome.Player
+	s.ID, s.T0, s.G, s.Src = shot.ID(), max(1, int(c.timeline.present)), float32(launch.G), c.Welcome.Player
 	c.shots = append(c.shots, s)
 	c.Telemetry.ProjectilesPredicted++
 }
@@ -122,7 +123,7 @@ func (c *Client) judgeShots(news *state) {
 
 // flyShots moves the own shots on, and forgets those that need no more care.
 func (c *Client) flyShots(elapsed time.Duration) {
-	trip, _ := c.link.RoundTrip()
+	trip, _ := c.Link.RoundTrip()
 	c.shots = slices.DeleteFunc(c.shots, func(shot *ownShot) bool {
 		if shot.begun {
 			shot.age += elapsed
@@ -134,7 +135,7 @@ func (c *Client) flyShots(elapsed time.Duration) {
 			return shot.judgedAt > 0
 		case shot.server != nil:
 			shot.lead -= math.Copysign(min(math.Abs(shot.lead), leadRate*elapsed.Seconds()), shot.lead)
-			fade(&shot.offset, elapsed)
+			netcode.Fade(&shot.offset, elapsed)
 			return shot.judgedAt > 0 && (server != shot.server || server.t0 != shot.t0 || shot.lead == 0 && shot.offset == [field.Axes]float64{})
 		case server != nil:
 			c.takeOver(shot, server)
@@ -151,7 +152,7 @@ func (c *Client) flyShots(elapsed time.Duration) {
 // takeOver hands a prediction to the server's projectile, where it is.
 func (c *Client) takeOver(shot *ownShot, server *remote) {
 	shot.server, shot.t0 = server, server.t0
-	if server.src != c.welcome.Player { // it has already been launched again
+	if server.src != c.Welcome.Player { // it has already been launched again
 		return
 	}
 	shot.lead = shot.age.Seconds() - c.flown(server)
@@ -171,7 +172,7 @@ func (c *Client) flown(e *remote) float64 {
 // drawProjectile moves a launch, which out holds, to the server's present.
 func (c *Client) drawProjectile(e *remote, out *room.EntityState) {
 	seconds, offset := c.flown(e), [field.Axes]float64{}
-	if e.src == c.welcome.Player {
+	if e.src == c.Welcome.Player {
 		if i := slices.IndexFunc(c.shots, func(shot *ownShot) bool { return shot.server == e && shot.t0 == e.t0 }); i >= 0 {
 			seconds, offset = seconds+c.shots[i].lead, c.shots[i].offset
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/wire"
 )
 
@@ -70,7 +71,7 @@ func writeName(w *wire.Writer, name string) {
 
 func readName(r *wire.Reader) string {
 	if r.Bool() {
-		return PlayerID(r.Uint() + 1)
+		return netcode.PlayerID(r.Uint() + 1)
 	}
 	return r.Text(field.MaxName)
 }

@@ -2,19 +2,15 @@ package authority
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/sametick/sametick/internal/link"
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
 
-// maxCommandBacklog is the most that a client holds for a server it cannot reach.
-const maxCommandBacklog = 256 << 10
-
 type sentInput struct {
-	words inputWords
+	words netcode.InputWords
 	view  room.View
 }
 
@@ -27,7 +23,7 @@ func (c *Client) transmit(now time.Duration, repeat bool) {
 	first, last := c.offered+1, c.own.sent
 	if repeat {
 		first = c.received + 1
-		c.link.Repeat()
+		c.Link.Repeat()
 	}
 	// Repeats give way first, or a long round trip would cap the rate of inputs.
 	for c.writeInputs(first, last-first+1); c.w.Len() > link.MaxSync*8; c.writeInputs(first, last-first+1) {
@@ -37,13 +33,13 @@ func (c *Client) transmit(now time.Duration, repeat bool) {
 			last = (first + last) / 2
 		}
 	}
-	packet, number := c.link.Send(now, c.buf[:], c.w.Bytes())
+	packet, number := c.Link.Send(now, c.buf[:], c.w.Bytes())
 	if first <= last {
 		c.offered = last
 		c.carried.Push(carriedInputs{number, last})
 	}
 	c.Telemetry.BytesUp += int64(len(packet))
-	c.conn.Send(packet)
+	c.Conn.Send(packet)
 }
 
 func (c *Client) writeInputs(first, count int) {
@@ -58,7 +54,7 @@ func (c *Client) writeInputs(first, count int) {
 	}
 	for i := range count {
 		in := c.unreceived.At(start + i)
-		writeInput(&c.w, &in.words, before, len(c.welcome.Axes))
+		netcode.WriteInput(&c.w, &in.words, before, len(c.Welcome.Axes))
 		writeView(&c.w, in.view)
 		before = &in.words
 	}
@@ -74,21 +70,15 @@ func (c *Client) serverHas(seq int) {
 
 // Send queues a command and draws the projectiles that it will launch, or says why it cannot.
 func (c *Client) Send(now time.Duration, name string, data []byte, launches []room.Launch) error {
-	err := checkCommand(name, data)
+	var err error
 	for _, launch := range launches {
 		err = cmp.Or(err, c.checkLaunch(launch))
 	}
-	if c.welcome.Spectator {
-		err = errors.New("a spectator sends no commands")
-	}
-	if err == nil && c.link.Backlog() > maxCommandBacklog {
-		err = errors.New("too many are still waiting for the server")
-	}
-	if err == nil && !c.meter.take(now, len(data)) {
-		err = errors.New("a player may send 60 commands and 8 KiB a second")
+	if err == nil {
+		err = c.AdmitCommand(now, name, data)
 	}
 	if err != nil {
-		return fmt.Errorf("command %.80q was refused: %w", name, err)
+		return err
 	}
 	var view room.View
 	if c.rules.Rewinds {
@@ -100,10 +90,10 @@ func (c *Client) Send(now time.Duration, name string, data []byte, launches []ro
 	c.w.Bool(len(launches) > 0)
 	writeView(&c.w, view)
 	c.w.Text(name)
-	c.link.Queue(append(c.w.Bytes(), data...))
+	c.Link.Queue(append(c.w.Bytes(), data...))
 	c.commands++
 	for i, launch := range launches {
-		c.predict(launch, room.Shot{Player: c.welcome.Player, Number: c.commands, Command: true, Index: i})
+		c.predict(launch, room.Shot{Player: c.Welcome.Player, Number: c.commands, Command: true, Index: i})
 	}
 	c.Flush(now)
 	return nil
@@ -111,6 +101,6 @@ func (c *Client) Send(now time.Duration, name string, data []byte, launches []ro
 
 // Leave asks for the seat to end, after the commands already sent.
 func (c *Client) Leave(now time.Duration) {
-	c.link.Queue([]byte{messageLeave})
+	c.Link.Queue([]byte{messageLeave})
 	c.Flush(now)
 }

@@ -20,7 +20,7 @@ func moment(v room.View) float64 { return float64(v.From) + float64(v.To-v.From)
 // in something that arrives now.
 func (p *Peer) earliestView() float64 {
 	h := p.host
-	trip, deviation := p.link.RoundTrip()
+	trip, deviation := p.Link.RoundTrip()
 	jitter := 4 * deviation
 	delay := max(minViewDelay, viewDelayTicks*h.period+jitter)
 	return float64(h.world.tick-viewSlackTicks) - h.ticks(trip+jitter+delay+viewSlack)

@@ -12,7 +12,7 @@ const (
 // Warm adds what taking this peer's packet, and sending it one, will read.
 func (p *Peer) Warm(s *warm.Set) {
 	warm.Add(s, p)
-	p.link.Warm(s)
+	p.Link.Warm(s)
 	p.inputs.queue.Warm(s, 1)
 	warm.AddSlice(s, p.turn.Inputs)
 	if f := p.feed; f != nil {
@@ -30,7 +30,7 @@ func (p *Peer) Warm(s *warm.Set) {
 // Warm adds what the next tick will read. What changed in this one is likely to again.
 func (h *Host) Warm(s *warm.Set) {
 	warm.Add(s, h)
-	warm.AddSlice(s, h.peers)
+	warm.AddSlice(s, h.Peers)
 	warm.AddSlice(s, h.world.replicas[:min(len(h.world.replicas), usualHandles)])
 	warm.AddSlice(s, h.frame.Turns)
 	warm.AddSlice(s, h.packer.handles)

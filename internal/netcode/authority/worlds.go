@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/sim/collide"
 )
 
@@ -32,7 +33,7 @@ func (h *Host) adoptWorld(world *collide.World) {
 		return
 	}
 	h.source = worldSource{world: world}
-	for _, p := range h.peers {
+	for _, p := range h.Peers {
 		p.sending = worldSending{}
 	}
 }
@@ -49,13 +50,13 @@ func (h *Host) sendWorld(p *Peer) {
 	if h.source.encoded == nil {
 		h.source.encoded = h.source.world.Encode()
 	}
-	for rest := h.source.encoded[p.sending.sent:]; len(rest) > 0 && p.link.Backlog() < laneBacklog; {
+	for rest := h.source.encoded[p.sending.sent:]; len(rest) > 0 && p.Link.Backlog() < netcode.LaneBacklog; {
 		size, last := min(len(rest), worldPiece), byte(0)
 		if size == len(rest) {
 			last = 1
 		}
 		h.message = append(append(h.message[:0], messageWorld, last), rest[:size]...)
-		p.link.Queue(h.message)
+		p.Link.Queue(h.message)
 		p.inputs.excuse()
 		rest, p.sending.sent = rest[size:], p.sending.sent+size
 	}
@@ -93,7 +94,7 @@ func (c *Client) followWorld() {
 		*w = worldCopy{}
 	default:
 		w.asked, w.arriving, w.pieces = hash, true, nil
-		c.link.Queue(binary.LittleEndian.AppendUint32([]byte{messageAskWorld}, hash))
+		c.Link.Queue(binary.LittleEndian.AppendUint32([]byte{messageAskWorld}, hash))
 	}
 	c.enterWorld()
 }

@@ -1,4 +1,4 @@
-package authority
+package netcode
 
 import (
 	"math"
@@ -11,25 +11,27 @@ import (
 
 // An input travels as words: five float32s, the buttons, and the game's own axes.
 const (
-	buttonsWord = 5
+	ButtonsWord = 5
 	firstAxis   = 6
 )
 
-type inputWords [firstAxis + field.MaxAxes]uint32
+// InputWords are those.
+type InputWords [firstAxis + field.MaxAxes]uint32
 
-func wordsOf(in preset.Input, axes *[field.MaxAxes]float32) inputWords {
+// WordsOf is an input as it travels.
+func WordsOf(in preset.Input, axes *[field.MaxAxes]float32) InputWords {
 	bits := math.Float32bits
-	words := inputWords{bits(in.MoveX), bits(in.MoveY), bits(in.MoveZ), bits(in.Yaw), bits(in.Pitch), in.Buttons}
+	words := InputWords{bits(in.MoveX), bits(in.MoveY), bits(in.MoveZ), bits(in.Yaw), bits(in.Pitch), in.Buttons}
 	for i, axis := range axes {
 		words[firstAxis+i] = bits(field.CleanAxis(axis))
 	}
 	return words
 }
 
-// read writes the words over an input's controls, cleaned, since a frame holds inputs as they are applied.
-func (w *inputWords) read(in *room.Input) {
+// Read writes the words over an input's controls, cleaned, since a frame holds inputs as they are applied.
+func (w *InputWords) Read(in *room.Input) {
 	f := math.Float32frombits
-	c := preset.Input{MoveX: f(w[0]), MoveY: f(w[1]), MoveZ: f(w[2]), Yaw: f(w[3]), Pitch: f(w[4]), Buttons: w[buttonsWord]}.Clean()
+	c := preset.Input{MoveX: f(w[0]), MoveY: f(w[1]), MoveZ: f(w[2]), Yaw: f(w[3]), Pitch: f(w[4]), Buttons: w[ButtonsWord]}.Clean()
 	in.MoveX, in.MoveY, in.MoveZ, in.Yaw, in.Pitch, in.Buttons = c.MoveX, c.MoveY, c.MoveZ, c.Yaw, c.Pitch, c.Buttons
 	for i, word := range w[firstAxis:] {
 		if in.Axes[i] = 0; word != 0 {
@@ -38,8 +40,8 @@ func (w *inputWords) read(in *room.Input) {
 	}
 }
 
-// writeInput writes an input of a game with so many axes, as its difference from the one before.
-func writeInput(w *wire.Writer, input, before *inputWords, axes int) {
+// WriteInput writes an input of a game with so many axes, as its difference from the one before.
+func WriteInput(w *wire.Writer, input, before *InputWords, axes int) {
 	for i := range firstAxis + axes {
 		if w.Bool(input[i] != before[i]) {
 			w.Delta(input[i], before[i])
@@ -47,8 +49,8 @@ func writeInput(w *wire.Writer, input, before *inputWords, axes int) {
 	}
 }
 
-// readInput reads that difference.
-func readInput(r *wire.Reader, axes int) (difference inputWords) {
+// ReadInput reads that difference.
+func ReadInput(r *wire.Reader, axes int) (difference InputWords) {
 	for i := range firstAxis + axes {
 		if r.Bool() {
 			difference[i] = r.Delta()

@@ -1,0 +1,52 @@
+package roomtest
+
+import (
+	"reflect"
+
+	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/value"
+	"github.com/sametick/sametick/room"
+)
+
+// Mismatch is where a client's game had left the server's, under rollback.
+type Mismatch struct {
+	Player string
+	// Tick is the first hashed one that differed.
+	Tick int
+	// Behavior and Entity are empty if the field is no entity's.
+	Behavior, Entity, Field string
+	// Detail has the server's value, and then the client's.
+	Detail string
+}
+
+// Mismatches are all that clients have had.
+func (m *Match) Mismatches() []Mismatch { return m.mismatches }
+
+// twinsOf returns a maker of copies of a Go game as it is now, scratch fields included. For a script it returns nil.
+func twinsOf(game room.Game) func() room.Game {
+	if recorded, ok := game.(match.Recorded); ok {
+		game = recorded.Game
+	}
+	v := reflect.ValueOf(game)
+	if _, isGuest := game.(room.Guest); isGuest || v.Kind() != reflect.Pointer || v.IsNil() {
+		return nil
+	}
+	clone := func(from room.Game) room.Game {
+		made := reflect.New(v.Type().Elem())
+		made.Elem().Set(reflect.ValueOf(from).Elem())
+		_ = new(value.Copier).Copy(made.Interface(), from) // the room refuses what cannot be copied
+		twin, _ := reflect.TypeAssert[room.Game](made)
+		return twin
+	}
+	first := clone(game)
+	return func() room.Game { return clone(first) }
+}
+
+func (m *Match) release() {
+	m.Room().Release()
+	for _, c := range m.clients {
+		if c.core != nil {
+			c.core.Release()
+		}
+	}
+}
