@@ -380,3 +380,16 @@ func TestTheArenaAndBoltsPlayUnderRollbackUnchanged(t *testing.T) {
 		}
 	}
 }
+
+func TestALateJoinerOfASceneHasItsHUDAndStaysInStep(t *testing.T) {
+	scene := plantedScene(t, "", `confirmedOnly: true, init(ctx) { ctx.state.n = 0 }, update(ctx) { ctx.hud.score(++ctx.state.n); ctx.audio.play("tick") }`)
+	m := roomtest.New(t, scene(), roomtest.Options{NewGame: scene, Network: lag(250 * time.Millisecond), FrameHz: 20})
+	m.Join("first")
+	m.Run(time.Second)
+	late := m.Join("late")
+	m.Run(2 * time.Second)
+	final := late.Confirmed()
+	if text, _ := final.Shared.MarshalJSON(); !strings.Contains(string(text), fmt.Sprintf(`"score":%d`, final.Tick)) || late.Telemetry().Snapshots != 1 {
+		t.Errorf("at tick %d it has %s", final.Tick, text)
+	}
+}

@@ -6,6 +6,7 @@ package roomtest
 import (
 	"encoding/binary"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/sametick/sametick/client"
@@ -193,7 +194,9 @@ func (m *Match) tick() {
 		}
 	}
 	for _, fault := range out.Faults {
-		if m.faults = append(m.faults, fault); !m.options.AllowFaults {
+		// The re-simulation check has better words for a state that has no snapshot.
+		named := m.options.Resim.New != nil && strings.HasPrefix(fault.Message, "snapshot:")
+		if m.faults = append(m.faults, fault); !m.options.AllowFaults && !named {
 			m.t.Errorf("%v", fault)
 		}
 	}
