@@ -20,5 +20,6 @@ func Games() []cli.Game {
 		{Name: "bolts", Files: files, Project: "bolts"},
 		{Name: "shooter", Files: files, Project: "shooter"},
 		{Name: "carball", Files: files, Project: "carball"},
+		{Name: "drones", Files: files, Project: "drones"},
 	}
 }

@@ -14,32 +14,58 @@ import { HUD } from "./ui.ts";
 
 /** A restart keeps nothing but options. This one lists the seats that have yet to press. */
 const WAITING = "seatsWaiting";
+const NO_AXES: readonly string[] = [];
 
-/** Declares a scene, and checks it. Make what it returns the module's default export. */
-export function defineScene(scene: SceneData): RoomModule {
-  const blueprint = new Blueprint(scene);
-  const axes = blueprint.config.inputs ?? [];
+/** The scenes that one function's options made, and that are kept for the next room. */
+const REMEMBERED_SCENES = 8;
+
+type Options = Readonly<Record<string, unknown>>;
+
+/**
+ * Declares a scene, and checks it. Make what it returns the module's default export. A function makes the scene from
+ * a room's options, which cannot be trusted: throw an `Error` to turn them down. Loading calls it with `{}`.
+ */
+export function defineScene(scene: SceneData | ((options: Options) => SceneData)): RoomModule {
+  const standard = new Blueprint(typeof scene === "function" ? scene({}) : scene);
+  const blueprints = new Map<string, Blueprint>();
   const stages = new WeakMap<Room, Stage>();
 
-  function enter(room: Room, body: (stage: Stage) => void): void {
-    const stage = stages.get(room) ?? new Stage(blueprint, room);
+  function blueprintFor({ [WAITING]: _, ...options }: Options): Blueprint {
+    const key = JSON.stringify(options);
+    if (typeof scene !== "function" || key === "{}") return standard;
+    const blueprint = blueprints.get(key) ?? new Blueprint(scene(options));
+    if (blueprints.size === REMEMBERED_SCENES) blueprints.clear();
+    blueprints.set(key, blueprint);
+    return blueprint;
+  }
+
+  function stageOf(room: Room): Stage {
+    const stage = stages.get(room) ?? new Stage(blueprintFor(room.options), room);
     stages.set(room, stage);
-    stage.enter(body);
+    return stage;
+  }
+
+  function enter(room: Room, body: (stage: Stage) => void): void {
+    stageOf(room).enter(body);
   }
 
   const module: RoomModule<SceneRoomTypes> = {
     contract: 1,
-    config: blueprint.config,
-    world: blueprint.world,
+    config: standard.config,
+    world: standard.world,
+    setup(options) {
+      const { config, world } = blueprintFor(options);
+      return config === standard.config ? undefined : { config, world: world ?? {} };
+    },
     init(room) {
-      reset(room, blueprint);
+      reset(room, blueprintFor(room.options));
       enter(room, begin);
     },
     onJoin(room, { id, seat }) {
       if (room.state.seats.some((other) => other.id === id)) return;
       enter(room, (stage) => {
         const added = addSeat(stage, seat, id);
-        if (!blueprint.joinByPress) fillSeat(stage, added, true);
+        if (!stage.blueprint.joinByPress) fillSeat(stage, added, true);
       });
     },
     onLeave(room, { seat }) {
@@ -48,7 +74,7 @@ export function defineScene(scene: SceneData): RoomModule {
     onInput(room, id, input) {
       const seat = room.state.seats.find((other) => other.id === id);
       if (!seat) return;
-      recordInput(seat, input, axes);
+      recordInput(seat, input, stageOf(room).blueprint.config.inputs ?? NO_AXES);
       if (seat.waiting && (input.buttons || input.moveX || input.moveY))
         enter(room, (stage) => fillSeat(stage, seat, true));
     },
@@ -112,7 +138,7 @@ function step(stage: Stage): void {
   for (const seat of state.seats) seat.pressed = seat.released = 0;
   if (state.restarting) {
     const waiting = state.seats.filter((seat) => seat.waiting).map(({ player }) => player);
-    room.restart(stage.blueprint.joinByPress ? { [WAITING]: waiting } : undefined);
+    room.restart(stage.blueprint.joinByPress ? { ...room.options, [WAITING]: waiting } : undefined);
     disposeAll(stage);
   }
   state.effects = 0;
