@@ -3,7 +3,6 @@ package websocket
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -53,14 +52,14 @@ type pipe struct {
 // Dial connects to a ws:// or wss:// url that has no query. A nil client means
 // http.DefaultClient; a browser ignores it.
 func Dial(ctx context.Context, url string, ticket transport.Ticket, client *http.Client) (transport.Pipe, error) {
-	secret := base64.RawURLEncoding.EncodeToString(ticket[:])
+	query := transport.Query(ticket)
 	counts := new(traffic)
-	socket, response, err := coder.Dial(ctx, url+"?"+ticketParameter+"="+secret, dialOptions(client, counts)) //nolint:bodyclose // the library owns the body
+	socket, response, err := coder.Dial(ctx, url+query, dialOptions(client, counts)) //nolint:bodyclose // the library owns the body
 	if response != nil && response.StatusCode == http.StatusForbidden {
 		return nil, errors.New("websocket: the server refused the ticket; join again for a new one")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("websocket: %w", redacted{err, secret})
+		return nil, fmt.Errorf("websocket: %w", redacted{err, query})
 	}
 	socket.SetReadLimit(transport.MaxPacket)
 	life, abort := context.WithCancel(context.WithoutCancel(ctx))
@@ -80,7 +79,7 @@ type redacted struct {
 	secret string
 }
 
-func (r redacted) Error() string { return strings.ReplaceAll(r.err.Error(), r.secret, "...") }
+func (r redacted) Error() string { return strings.ReplaceAll(r.err.Error(), r.secret, "?...") }
 func (r redacted) Unwrap() error { return r.err }
 
 func (p *pipe) readSocket(life context.Context) {

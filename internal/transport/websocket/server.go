@@ -7,7 +7,6 @@ package websocket
 
 import (
 	"bytes"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -23,8 +22,6 @@ import (
 )
 
 const (
-	// ticketParameter names the ticket in the URL's query.
-	ticketParameter = "ticket"
 	protocolVersion = "13"
 	// keyLength is that of Sec-WebSocket-Key: 16 bytes in base64.
 	keyLength = 24
@@ -85,9 +82,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "not a WebSocket upgrade; want GET over HTTP/1.1, in version "+protocolVersion, http.StatusBadRequest)
 		return
 	}
-	loop, open, ok := s.redeem(r.URL.Query().Get(ticketParameter))
+	loop, open, ok := s.admit.FromQuery(r.URL)
 	if !ok {
-		http.Error(w, "the ticket is unknown, used or expired; join again for a new one", http.StatusForbidden)
+		http.Error(w, transport.BadTicket, http.StatusForbidden)
 		return
 	}
 	socket, buffered, _, err := ws.HTTPUpgrader{Timeout: upgradeTimeout}.Upgrade(r, w)
@@ -114,14 +111,6 @@ func isUpgrade(r *http.Request) bool {
 		strings.EqualFold(r.Header.Get("Upgrade"), "websocket") &&
 		len(r.Header.Get("Sec-WebSocket-Key")) == keyLength &&
 		r.Header.Get("Sec-WebSocket-Version") == protocolVersion
-}
-
-func (s *Server) redeem(text string) (loop int, open func(transport.Conn) transport.Receiver, ok bool) {
-	ticket, err := base64.RawURLEncoding.DecodeString(text)
-	if err != nil || len(ticket) != transport.TicketSize {
-		return 0, nil, false
-	}
-	return s.admit(transport.Ticket(ticket))
 }
 
 func (s *Server) handOver(loop int, a *arrival) bool {
