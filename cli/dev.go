@@ -31,7 +31,7 @@ func (c *devCommand) Validate() error {
 	if c.Bots != nil && (*c.Bots < 0 || *c.Bots > maxBots) {
 		return fmt.Errorf("--bots is %d; it must be from 0 to %d", *c.Bots, maxBots)
 	}
-	return errors.Join(checkSyncFlag(c.Sync), checkAddr(c.Addr), c.Backend.check(), c.Network.check())
+	return errors.Join(checkSyncFlag(c.Sync), checkAddr("--addr", c.Addr), c.Backend.check(), c.Network.check())
 }
 
 // Run serves until it is interrupted.
@@ -59,6 +59,7 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	l.desyncs = newDesyncs(l)
 	options := c.Backend.serverOptions()
 	options.Network, options.OnTick = new(c.Network.conditions()), l.onTick
+	options.WebTransport = offerWebTransport(anyPort(c.Addr), nil)
 	game := first.game
 	game.New = l.newRoom
 	code := game.code()

@@ -56,13 +56,13 @@ type stoppedLine struct {
 	BadPackets    uint64  `json:"badPackets"`
 }
 
-func checkAddr(addr string) error {
+func checkAddr(flag, addr string) error {
 	_, port, err := net.SplitHostPort(addr)
 	if err == nil {
 		_, err = strconv.ParseUint(port, 10, 16)
 	}
 	if err != nil {
-		return fmt.Errorf("--addr is %.80q; it must be HOST:PORT or :PORT, with a port from 0 to 65535", addr)
+		return fmt.Errorf("%s is %.80q; it must be HOST:PORT or :PORT, with a port from 0 to 65535", flag, addr)
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func (p *program) listen(game Game, code func() string, addr string, options ser
 	h := &host{program: p, game: game, listener: listener, logs: logs, routes: http.NewServeMux()}
 	if h.server, err = server.New(options); err != nil {
 		if _, ofSocket := errors.AsType[*net.OpError](err); ofSocket {
-			err = listenError(addr, err)
+			err = socketError(addr, options.WebTransport, err)
 		}
 		logs.close()
 		return nil, errors.Join(err, listener.Close())

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/client/webtransport"
 	"github.com/sametick/sametick/internal/workload"
 )
 
@@ -21,7 +22,7 @@ type loadCommand struct {
 	URL       string        `arg:"" help:"The server's address, such as http://127.0.0.1:7350."`
 	Players   int           `default:"10" help:"How many bots play."`
 	Duration  time.Duration `default:"10s" help:"How long to measure, once all have joined."`
-	Transport string        `default:"udp" enum:"udp,ws" help:"udp, or ws for WebSocket."`
+	Transport string        `default:"udp" enum:"udp,ws,webtransport" help:"udp, ws for WebSocket, or webtransport."`
 	Game      string        `placeholder:"NAME" help:"Which of the server's games. The default is its first."`
 	Options   roomOptions   `placeholder:"JSON" help:"The options of the rooms that the players open."`
 	Bot       bool          `help:"Play the game's own bot, in place of the standard workload."`
@@ -56,6 +57,7 @@ func (c *loadCommand) Run(ctx context.Context, p *program) error {
 		return err
 	}
 	options := client.Options{URLs: []string{c.URL}, Game: c.Game, Transport: client.Transport(c.Transport), HTTPClient: web, Simulate: client.InputsOnly}
+	options.Dialer = webtransport.Dialer()
 	if _, options.Options, err = c.Options.parse(); err != nil {
 		return err
 	}

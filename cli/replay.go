@@ -43,7 +43,7 @@ type replayProblem struct {
 }
 
 // Validate is called by the parser, so its errors are wrong usage.
-func (c *replayCommand) Validate() error { return checkAddr(c.Addr) }
+func (c *replayCommand) Validate() error { return checkAddr("--addr", c.Addr) }
 
 // Run checks a recording, and then shows it if it was asked to.
 func (c *replayCommand) Run(ctx context.Context, p *program) error {

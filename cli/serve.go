@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -15,14 +16,15 @@ import (
 )
 
 type serveCommand struct {
-	Game     string   `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
-	Addr     string   `env:"SAMETICK_ADDR" default:":7350" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is :7350."`
-	Origins  []string `env:"SAMETICK_ORIGINS" placeholder:"ORIGIN" help:"The only other web origins whose pages may play. The default is any."`
-	TLSCert  string   `env:"SAMETICK_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
-	TLSKey   string   `env:"SAMETICK_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
-	MaxRooms int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms at once."`
-	Record   string   `env:"SAMETICK_RECORD" placeholder:"DIR" help:"A folder that gets a recording of each room, for replay."`
-	Sync     string   `env:"SAMETICK_SYNC" placeholder:"MODEL" help:"authority or rollback, in place of the game's own config.sync."`
+	Game             string   `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
+	Addr             string   `env:"SAMETICK_ADDR" default:":7350" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is :7350."`
+	WebTransportAddr string   `env:"SAMETICK_WEBTRANSPORT_ADDR" name:"webtransport-addr" placeholder:"HOST:PORT" help:"Where to listen for WebTransport, on UDP, or off. The default is one port above --addr."`
+	Origins          []string `env:"SAMETICK_ORIGINS" placeholder:"ORIGIN" help:"The only other web origins whose pages may play. The default is any."`
+	TLSCert          string   `env:"SAMETICK_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
+	TLSKey           string   `env:"SAMETICK_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
+	MaxRooms         int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms at once."`
+	Record           string   `env:"SAMETICK_RECORD" placeholder:"DIR" help:"A folder that gets a recording of each room, for replay."`
+	Sync             string   `env:"SAMETICK_SYNC" placeholder:"MODEL" help:"authority or rollback, in place of the game's own config.sync."`
 
 	Backend backendVariables `embed:""`
 }
@@ -41,7 +43,12 @@ func (c *serveCommand) Validate() error {
 			return fmt.Errorf("--origins: %w", err)
 		}
 	}
-	return errors.Join(checkSyncFlag(c.Sync), checkAddr(c.Addr), backendFlags(c.Backend).check())
+	if c.WebTransportAddr != "" && c.WebTransportAddr != off {
+		if err := checkAddr("--webtransport-addr", c.WebTransportAddr); err != nil {
+			return fmt.Errorf("%w, or %s", err, off)
+		}
+	}
+	return errors.Join(checkSyncFlag(c.Sync), checkAddr("--addr", c.Addr), backendFlags(c.Backend).check())
 }
 
 // Run serves until it is interrupted.
@@ -66,6 +73,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	defer stop()
 	options := backendFlags(c.Backend).serverOptions()
 	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
+	options.WebTransport = offerWebTransport(cmp.Or(c.WebTransportAddr, nextPort(c.Addr)), secure)
 	h, err := p.listen(game, game.code(), c.Addr, options, secure)
 	if err != nil {
 		return err
@@ -84,5 +92,5 @@ func (c *serveCommand) tlsConfig() (*tls.Config, error) {
 		return nil, fmt.Errorf("--tls-cert %q and --tls-key %q must be a certificate and its key, in PEM: %w", c.TLSCert, c.TLSKey, err)
 	}
 	// A WebSocket begins as an HTTP/1.1 upgrade.
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"http/1.1"}}, nil
+	return &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return &certificate, nil }, NextProtos: []string{"http/1.1"}}, nil
 }

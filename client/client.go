@@ -32,7 +32,14 @@ type Transport string
 const (
 	UDP       Transport = "udp"
 	WebSocket Transport = "ws"
+	// WebTransport needs Options.Dialer.
+	WebTransport Transport = "webtransport"
 )
+
+// Dialer is a transport that a program links only if it asks. Only package client/webtransport makes one.
+type Dialer interface {
+	Transport() Transport
+}
 
 // Options say where and as whom to play. Each may be left out.
 type Options struct {
@@ -69,7 +76,9 @@ type Options struct {
 	// Resume is an earlier session's ResumeToken, to take that seat over.
 	Resume    string
 	Transport Transport
-	// HTTPClient makes the join requests and the WebSocket connections.
+	// Dialer, if set, is tried in place of UDP when there is no Transport.
+	Dialer Dialer
+	// HTTPClient makes the join requests and the WebSocket connections. WebTransport trusts the same roots.
 	HTTPClient *http.Client
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ import (
 )
 
 const (
-	// udpPatience is how long UDP is tried before WebSocket, when either will do.
+	// udpPatience is how long UDP or WebTransport is tried before WebSocket, when either will do.
 	udpPatience = 1500 * time.Millisecond
 	maxAnswer   = 64 << 10
 )
@@ -33,13 +34,17 @@ const (
 type joiner struct {
 	urls      []*url.URL // of the join step; once a seat is held, only its server's
 	transport Transport
+	dialer    transport.Dialer // of WebTransport, or nil
 	http      *http.Client
 }
 
 func newJoiner(o Options) (joiner, error) {
 	j := joiner{transport: o.Transport, http: cmp.Or(o.HTTPClient, http.DefaultClient)}
-	if o.Transport != "" && o.Transport != UDP && o.Transport != WebSocket {
-		return j, fmt.Errorf("connect: unknown transport %q; choose from %s, %s", o.Transport, UDP, WebSocket)
+	if o.Transport != "" && o.Transport != UDP && o.Transport != WebSocket && o.Transport != WebTransport {
+		return j, fmt.Errorf("connect: unknown transport %q; choose from %s, %s, %s", o.Transport, UDP, WebSocket, WebTransport)
+	}
+	if j.dialer, _ = o.Dialer.(transport.Dialer); j.dialer == nil && (o.Transport == WebTransport || o.Dialer != nil) {
+		return j, errors.New("connect: WebTransport needs Options.Dialer, from package client/webtransport")
 	}
 	if runtime.GOOS == "js" && j.transport == "" {
 		j.transport = WebSocket
@@ -104,34 +109,54 @@ func (j *joiner) join(ctx context.Context, address *url.URL, request seats.Reque
 
 func (j *joiner) dial(ctx context.Context, address *url.URL, request seats.Request, grant *seats.Grant) (pipe transport.Pipe, lossy bool, err error) {
 	ticket, err := seats.ParseTicket(grant.Ticket)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, false, err
-	case j.transport == UDP && grant.UDP == nil:
-		return nil, false, errors.New("the server does not offer UDP")
-	case j.transport == WebSocket || grant.UDP == nil:
-		target, err := address.Parse(grant.WebSocket)
-		if err == nil {
-			target.Scheme = strings.Replace(target.Scheme, "http", "ws", 1)
-			pipe, err = websocket.Dial(ctx, target.String(), ticket, j.http)
+	}
+	if j.transport != WebSocket {
+		patient := ctx
+		if j.transport == "" {
+			var cancel context.CancelFunc
+			patient, cancel = context.WithTimeout(ctx, udpPatience)
+			defer cancel()
 		}
-		return pipe, false, err
+		if pipe, err = j.dialDatagrams(patient, address.Hostname(), grant, ticket); err == nil || j.transport != "" {
+			return pipe, true, err
+		}
+		if !errors.Is(err, errNotOffered) {
+			// The handshake may have spent the ticket, so the same seat is asked for another.
+			request.Resume, request.Link = grant.Resume, grant.Link
+			if *grant, err = j.join(ctx, address, request); err != nil {
+				return nil, false, err
+			}
+			grant.UDP, grant.WebTransport = nil, nil
+			return j.dial(ctx, address, request, grant)
+		}
 	}
-	patient := ctx
-	if j.transport != UDP {
-		var cancel context.CancelFunc
-		patient, cancel = context.WithTimeout(ctx, udpPatience)
-		defer cancel()
+	target, err := address.Parse(grant.WebSocket)
+	if err == nil {
+		target.Scheme = strings.Replace(target.Scheme, "http", "ws", 1)
+		pipe, err = websocket.Dial(ctx, target.String(), ticket, j.http)
 	}
-	pipe, err = udp.Dial(patient, net.JoinHostPort(address.Hostname(), strconv.Itoa(grant.UDP.Port)), grant.UDP.Key, ticket)
-	if err == nil || j.transport == UDP {
-		return pipe, true, err
+	return pipe, false, err
+}
+
+var errNotOffered = errors.New("the server does not offer")
+
+// dialDatagrams dials UDP, or WebTransport in its place.
+func (j *joiner) dialDatagrams(ctx context.Context, host string, grant *seats.Grant, ticket transport.Ticket) (transport.Pipe, error) {
+	if j.dialer == nil || j.transport == UDP {
+		if grant.UDP == nil {
+			return nil, fmt.Errorf("%w UDP", errNotOffered)
+		}
+		return udp.Dial(ctx, net.JoinHostPort(host, strconv.Itoa(grant.UDP.Port)), grant.UDP.Key, ticket)
 	}
-	// The handshake may have spent the ticket, so the same seat is asked for another.
-	request.Resume, request.Link = grant.Resume, grant.Link
-	if *grant, err = j.join(ctx, address, request); err != nil {
-		return nil, false, err
+	offer := grant.WebTransport
+	if offer == nil {
+		return nil, fmt.Errorf("%w WebTransport", errNotOffered)
 	}
-	grant.UDP = nil
-	return j.dial(ctx, address, request, grant)
+	var trust *tls.Config
+	if web, ok := j.http.Transport.(*http.Transport); ok {
+		trust = web.TLSClientConfig
+	}
+	return j.dialer.Dial(ctx, net.JoinHostPort(host, strconv.Itoa(offer.Port)), offer.Hashes, trust, ticket)
 }

@@ -69,6 +69,7 @@ func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
 	if grant.WebSocket = "connect"; s.udp != nil {
 		grant.UDP = &seats.UDP{Port: s.udp.Port(), Key: s.udp.PublicKey()}
 	}
+	grant.WebTransport = s.webTransportGrant()
 	answer(w, http.StatusOK, grant)
 }
 

@@ -57,6 +57,8 @@ type Options struct {
 	// UDPAddr is where to listen for Go clients, such as ":7350". They dial the
 	// host that they joined through. Without it there is only WebSocket.
 	UDPAddr string
+	// WebTransport, if set, offers that too. Package server/webtransport makes the value.
+	WebTransport WebTransport
 	// Origins, if any, are the only web origins whose pages may play, such as "https://example.com".
 	Origins []string
 	// Authenticate, if set, is asked about each join, with the client's token or "".
@@ -111,6 +113,7 @@ type Server struct {
 	mux          *http.ServeMux
 	udp          *udp.Server // nil without UDPAddr
 	ws           *websocket.Server
+	wt           transport.Endpoint // nil without WebTransport
 	loops        []*loop
 
 	badPackets atomic.Uint64
@@ -161,6 +164,9 @@ func New(options Options) (*Server, error) {
 	if err := s.listen(options, loops); err != nil {
 		return nil, err
 	}
+	if err := s.listenWebTransport(options, loops); err != nil {
+		return nil, errors.Join(err, s.closeTransports())
+	}
 	s.mux.HandleFunc("POST /join", s.serveJoin)
 	s.mux.HandleFunc("OPTIONS /join", servePreflight)
 	s.mux.Handle("GET /connect", s.ws)
@@ -169,6 +175,9 @@ func New(options Options) (*Server, error) {
 		pollers := []transport.Poller{s.ws.Poller(id)}
 		if s.udp != nil {
 			pollers = append(pollers, s.udp.Poller(id))
+		}
+		if s.wt != nil {
+			pollers = append(pollers, s.wt.Poller(id))
 		}
 		s.loops = append(s.loops, startLoop(s, id, pollers))
 	}
@@ -237,6 +246,9 @@ func (s *Server) Stats() Stats {
 	if s.udp != nil {
 		stats.BadPackets += s.udp.Dropped()
 	}
+	if s.wt != nil {
+		stats.BadPackets += s.wt.Dropped()
+	}
 	var late []time.Duration
 	for _, l := range s.loops {
 		late = l.lateness.appendRecent(late, s.clock())
@@ -272,9 +284,18 @@ func (s *Server) Close() (err error) {
 		}
 		s.courier.close()
 		s.archive.close()
-		if err = s.ws.Close(); s.udp != nil {
-			err = errors.Join(err, s.udp.Close())
-		}
+		err = s.closeTransports()
 	})
+	return err
+}
+
+func (s *Server) closeTransports() error {
+	err := s.ws.Close()
+	if s.udp != nil {
+		err = errors.Join(err, s.udp.Close())
+	}
+	if s.wt != nil {
+		err = errors.Join(err, s.wt.Close())
+	}
 	return err
 }

@@ -14,3 +14,15 @@ func TestAGoGamesMainLinksNoJavaScriptEngine(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLibrariesLinkQUICOnlyWhenAsked(t *testing.T) {
+	for pkg, want := range map[string]bool{
+		"../../server": false, "../../client": false, "../../roomtest": false,
+		"../../server/webtransport": true, "../../client/webtransport": true,
+	} {
+		imports, err := exec.CommandContext(t.Context(), "go", "list", "-deps", pkg).Output()
+		if got := strings.Contains(string(imports), "quic-go"); err != nil || got != want {
+			t.Errorf("%s links QUIC: %v, %v; want %v", pkg, got, err, want)
+		}
+	}
+}

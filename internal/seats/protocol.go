@@ -101,8 +101,9 @@ type Grant struct {
 	// Script is where a script's code is under rollback.
 	Script *Script `json:"script,omitempty"`
 	// WebSocket is an address, relative to that of the request.
-	WebSocket string `json:"websocket"`
-	UDP       *UDP   `json:"udp,omitempty"`
+	WebSocket    string        `json:"websocket"`
+	UDP          *UDP          `json:"udp,omitempty"`
+	WebTransport *WebTransport `json:"webtransport,omitempty"`
 }
 
 // Script is a game's code.
@@ -117,6 +118,13 @@ type Script struct {
 type UDP struct {
 	Port int    `json:"port"`
 	Key  []byte `json:"key"`
+}
+
+// WebTransport is where the server listens for it, on the host of the request.
+type WebTransport struct {
+	Port int `json:"port"`
+	// Hashes, if any, are the SHA-256 of the only certificates to trust.
+	Hashes [][]byte `json:"hashes,omitempty"`
 }
 
 // Refusal is why there is no seat, or no longer one.

@@ -18,6 +18,8 @@ type Proxy struct {
 	URL string
 	// BlockTCP turns new connections away. BlockUDP drops every datagram.
 	BlockTCP, BlockUDP atomic.Bool
+	// WebTransport has it relay that port's datagrams, in place of those of UDP.
+	WebTransport atomic.Bool
 
 	rig     *Rig
 	udp     *net.UDPConn
@@ -64,10 +66,14 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	body := answer.Body.Bytes()
 	var grant seats.Grant
 	if json.Unmarshal(body, &grant) == nil && grant.UDP != nil {
+		port := &grant.UDP.Port
+		if p.WebTransport.Load() {
+			port = &grant.WebTransport.Port
+		}
 		p.mu.Lock()
-		p.serverUDP = &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: grant.UDP.Port}
+		p.serverUDP = &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: *port}
 		p.mu.Unlock()
-		grant.UDP.Port = p.udp.LocalAddr().(*net.UDPAddr).Port
+		*port = p.udp.LocalAddr().(*net.UDPAddr).Port
 		body, _ = json.Marshal(grant)
 	}
 	w.WriteHeader(answer.Code)

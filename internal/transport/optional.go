@@ -3,11 +3,15 @@ package transport
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"net/http"
 )
 
 // The types here let server and client use WebTransport without importing it, so
 // that only a program that asks for it links QUIC.
+
+// ErrOffer is in the error of an Offer that could not start.
+var ErrOffer = errors.New("cannot offer WebTransport")
 
 // Offer is a transport that a server may start.
 type Offer interface {

@@ -84,7 +84,7 @@ func (o Offer) Listen(terms transport.Terms) (transport.Endpoint, error) {
 	}
 	var err error
 	if s.socket, err = listenUDP(o.Addr, terms.Portable); err != nil {
-		return nil, fmt.Errorf("webtransport: %w", err)
+		return nil, fmt.Errorf("%w: %w", transport.ErrOffer, err)
 	}
 	s.quic = &quic.Transport{
 		Conn: s.socket, ConnContext: s.greet, Tracer: &s.dropped,
@@ -92,7 +92,7 @@ func (o Offer) Listen(terms transport.Terms) (transport.Endpoint, error) {
 	}
 	listener, err := s.quic.Listen(secure, quicConfig())
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("webtransport: %w", err), s.socket.Close())
+		return nil, errors.Join(fmt.Errorf("%w: %w", transport.ErrOffer, err), s.socket.Close())
 	}
 	s.web = &wt.Server{
 		H3:          &http3.Server{Handler: http.HandlerFunc(s.serveRequest), MaxHeaderBytes: maxHeader},

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"strconv"
+
+	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/server"
+	"github.com/sametick/sametick/server/webtransport"
+)
+
+// off is the value of --webtransport-addr that offers none.
+const off = "off"
+
+// nextPort is the address one port above one that checkAddr has passed. Port 0 stays.
+func nextPort(addr string) string {
+	host, text, _ := net.SplitHostPort(addr)
+	port, _ := strconv.Atoi(text)
+	if port == math.MaxUint16 {
+		port--
+	} else if port != 0 {
+		port++
+	}
+	return net.JoinHostPort(host, strconv.Itoa(port))
+}
+
+// anyPort is a free port on the host of an address that checkAddr has passed.
+func anyPort(addr string) string {
+	host, _, _ := net.SplitHostPort(addr)
+	return net.JoinHostPort(host, "0")
+}
+
+// offerWebTransport shows the certificate of HTTPS, if there is any.
+func offerWebTransport(addr string, secure *tls.Config) server.WebTransport {
+	switch {
+	case addr == off:
+		return nil
+	case secure == nil:
+		return webtransport.At(addr, nil)
+	}
+	return webtransport.At(addr, secure.GetCertificate)
+}
+
+// socketError names the flag of the address at which a server could not listen.
+func socketError(addr string, offer server.WebTransport, err error) error {
+	if !errors.Is(err, transport.ErrOffer) {
+		return listenError(addr, err)
+	}
+	return fmt.Errorf("%w\nIf another program has %s, stop it; or choose another address with --webtransport-addr, which may be %s", err, offer.WebTransportAddr(), off)
+}
