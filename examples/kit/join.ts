@@ -3,8 +3,8 @@ import { element } from "./dom.ts";
 import type { Hud } from "./hud.ts";
 
 /**
- * Joins as the address's `?name=`, `?room=` and `?spectate` say, and keeps a banner on the HUD whenever
- * the session is not connected. After a refusal, which the banner explains, it returns undefined.
+ * Joins as the address's `?name=`, `?room=`, `?spectate` and `?webtransport` say, and keeps a banner on the HUD
+ * whenever the session is not connected. After a refusal, which the banner explains, it returns undefined.
  */
 export async function join<Game extends GameTypes>(
   hud: Hud,
@@ -28,6 +28,7 @@ export async function join<Game extends GameTypes>(
       name: query.get("name") || undefined,
       room: query.get("room") || undefined,
       spectate: query.has("spectate"),
+      transport: query.has("webtransport") ? "webtransport" : options.transport,
     });
   } catch (error) {
     show("closed", "Could not join", ...farewell(error, query));

@@ -54,8 +54,9 @@ type Opener = (addresses: readonly string[], request: Request) => Promise<Seated
 async function takeSeat(addresses: string[], request: Request, open: Opener): Promise<Seated> {
   const recalled = recall(addresses, request);
   if (recalled) {
+    const { version, transport } = request;
     try {
-      return await open([recalled.address], { version: request.version, resume: recalled.token });
+      return await open([recalled.address], { version, transport, resume: recalled.token });
     } catch (error) {
       // A seat that is gone calls for a fresh join. One that was only out of reach may still be there.
       if ((error as SessionError).code === CODE_UNREACHABLE) {

@@ -1,9 +1,16 @@
 import type { Play } from "../netcode/authority/play.ts";
-import { CODE_UNAVAILABLE, CODE_UNREACHABLE, type Grant, type Request, SessionError } from "../seats/protocol.ts";
+import {
+  CODE_UNAVAILABLE,
+  CODE_UNREACHABLE,
+  type Grant,
+  type Request,
+  SessionError,
+  type Transport,
+} from "../seats/protocol.ts";
 import { Core } from "../session/session.ts";
 import type { World } from "../sim/collide.ts";
 import { join } from "./join.ts";
-import { dial } from "./websocket.ts";
+import { dial, type Receiver } from "./websocket.ts";
 
 /** How often a session's timeouts are looked at. */
 const WATCH_PERIOD = 100;
@@ -11,6 +18,8 @@ const WATCH_PERIOD = 100;
 const ATTEMPT_TIMEOUT = 5000;
 /** How long the first state may take, from the first connection. */
 const READY_TIMEOUT = 15_000;
+/** How long WebTransport is passed over, after a try that brought no packet. */
+const WEBTRANSPORT_REST = 60_000;
 
 /** Runs a session's core on the page's clock, timers and sockets, until it closes. */
 export class Network {
@@ -22,11 +31,14 @@ export class Network {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #attempt: AbortController | undefined;
   #readyBy = Infinity;
+  /** The earliest time at which to try WebTransport. */
+  #webTransportAt: number;
 
   constructor(addresses: readonly string[], request: Request, world: World | undefined, start: number) {
     this.core = new Core(performance.now(), request, start);
     if (world) this.core.client.copy.set(world);
     this.addresses = addresses;
+    this.#webTransportAt = request.transport === "webtransport" && "WebTransport" in globalThis ? 0 : Infinity;
   }
 
   /** Connects, and settles once the session is ready or closed. */
@@ -69,14 +81,25 @@ export class Network {
   /** Makes one connection, to the first server that answers. */
   async #connect(): Promise<void> {
     let failure: unknown;
+    const first = performance.now() >= this.#webTransportAt && (await import("./webtransport.ts").catch(() => {}));
     for (const address of this.addresses) {
       const attempt = new AbortController();
       const timeout = setTimeout(() => attempt.abort(), ATTEMPT_TIMEOUT);
       this.#attempt = attempt;
       try {
-        const grant = await join(address, this.core.request, attempt.signal);
+        let grant = await join(address, this.core.request, attempt.signal);
         this.addresses = [address];
-        return await this.#dial(address, grant, attempt.signal);
+        if (first && grant.webtransport) {
+          this.#webTransportAt = performance.now() + WEBTRANSPORT_REST;
+          try {
+            return await first.dial(address, grant, attempt.signal, this.#receiver(grant, "webtransport"));
+          } catch {
+            // The handshake may have spent the ticket, so the same seat is asked for another.
+            const { resume, link } = grant;
+            grant = await join(address, { ...this.core.request, resume, link }, attempt.signal);
+          }
+        }
+        return await dial(address, grant, attempt.signal, this.#receiver(grant, "ws"));
       } catch (error) {
         failure = error;
         const refused = error instanceof SessionError && error.code !== CODE_UNAVAILABLE;
@@ -89,14 +112,17 @@ export class Network {
     this.#watch();
   }
 
-  #dial(address: string, grant: Grant, signal: AbortSignal): Promise<void> {
+  #receiver(grant: Grant, transport: Transport): Receiver {
     const { core } = this;
-    return dial(address, grant, signal, {
+    const lossy = transport !== "ws";
+    return {
       opened: (conn) => {
         this.#readyBy = Math.min(this.#readyBy, performance.now() + READY_TIMEOUT);
-        core.opened(performance.now(), grant, conn, false);
+        core.opened(performance.now(), grant, conn, lossy);
+        core.client.telemetry.transport = transport;
       },
       packet: (conn, packet) => {
+        if (lossy) this.#webTransportAt = 0;
         core.deliver(performance.now(), conn, packet);
         this.#changed();
       },
@@ -104,6 +130,6 @@ export class Network {
         core.lost(conn);
         this.#watch();
       },
-    });
+    };
   }
 }

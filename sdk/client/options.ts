@@ -1,4 +1,5 @@
 import type { GameTypes } from "../field/game.ts";
+import type { Transport } from "../seats/protocol.ts";
 import type { WorldSpec } from "../sim/collide.ts";
 import { hint } from "../sim/suggest.ts";
 import { MESSAGE_DEPTH } from "../value/value.ts";
@@ -33,6 +34,8 @@ export interface ConnectOptions<Game extends GameTypes = GameTypes> {
   world?: WorldSpec;
   /** The game's own movement, which follows the room's preset. With `false`, the own body is drawn like any other. */
   predict?: Predict<Game> | false;
+  /** `"webtransport"` tries that first, and falls back on WebSocket without a word. The default is `"ws"`. */
+  transport?: Transport;
 }
 
 /** Without one, the player is a guest. */
@@ -57,6 +60,7 @@ const OPTIONS: Record<keyof ConnectOptions, Rule> = {
   spectate: ["true or false", (value) => typeof value === "boolean"],
   world: ["an object with boxes and ramps", isRecord],
   predict: ["false, or an object with a step", (value) => value === false || (isRecord(value) && !!value.step)],
+  transport: ['"ws" or "webtransport"', (value) => value === "ws" || value === "webtransport"],
 };
 
 const PREDICT: Record<keyof Predict, Rule> = {

@@ -5,7 +5,7 @@ import type { Conn } from "../session/session.ts";
 const MAX_BUFFERED = 8192;
 
 /** Hears what happens to a connection. */
-interface Receiver {
+export interface Receiver {
   opened(conn: Conn): void;
   packet(conn: Conn, packet: Uint8Array): void;
   closed(conn: Conn): void;

@@ -10,6 +10,9 @@ export const CODE_UNAVAILABLE = "unavailable";
 /** A server that did not answer. */
 export const CODE_UNREACHABLE = "unreachable";
 
+/** What carries a session's packets: WebSocket, or WebTransport. */
+export type Transport = "ws" | "webtransport";
+
 /** What a client posts to ask for a seat, or for its seat back. */
 export interface Request {
   protocol?: number;
@@ -29,6 +32,8 @@ export interface Request {
   resume?: string;
   /** The number of the link that it still has. */
   link?: number;
+  /** What the client will try first. The server has no use for it. */
+  transport?: Transport;
 }
 
 /** Admits one connection to a seat. */
@@ -40,6 +45,8 @@ export interface Grant {
   reconnectSeconds: number;
   /** An address, relative to that of the request. */
   websocket: string;
+  /** A port on the host of the request, and the SHA-256, in base64, of the only certificates to trust. */
+  webtransport?: { port: number; hashes?: string[] };
 }
 
 /** Why a seat was refused, or has ended. */

@@ -1,5 +1,9 @@
+import type { Transport } from "../../seats/protocol.ts";
+
 /** What a session has measured, and counted since it began. */
 export class Telemetry {
+  /** That of the latest connection. It is empty offline. */
+  transport: Transport | "" = "";
   /** It includes the wait for the server's tick. */
   roundTripMs = 0;
   /** The 99th percentile of a state's lateness. */
