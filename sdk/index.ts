@@ -13,6 +13,7 @@ export type { Player } from "./netcode/authority/authority.ts";
 export type { Controls, Step, StepInput } from "./netcode/authority/movement.ts";
 export type { Launch } from "./netcode/authority/shots.ts";
 export type { Telemetry } from "./netcode/authority/telemetry.ts";
+export type { Mismatch } from "./netcode/rollback/rollback.ts";
 export { SessionError } from "./seats/protocol.ts";
 export type { Status, StatusChange } from "./session/session.ts";
 export { type World, WorldError, type WorldSpec } from "./sim/collide.ts";

@@ -3,9 +3,7 @@ import type { Schema } from "../field/schema.ts";
 import type { Player } from "../netcode/authority/authority.ts";
 import type { Play } from "../netcode/authority/play.ts";
 import type { Launch } from "../netcode/authority/shots.ts";
-import type { Telemetry } from "../netcode/authority/telemetry.ts";
-import type { Request, SessionError } from "../seats/protocol.ts";
-import type { Core, Status } from "../session/session.ts";
+import type { Request } from "../seats/protocol.ts";
 import type { World } from "../sim/collide.ts";
 import type { Input } from "../sim/input.ts";
 import { Documents } from "./documents.ts";
@@ -13,60 +11,32 @@ import type { News } from "./events.ts";
 import type { Confirmed, Model } from "./model.ts";
 import type { Network } from "./network.ts";
 import { mismatchWatcher, type PredictionStatus, statusOf } from "./predict.ts";
-import { keep, type Room } from "./reload.ts";
+import { Seated } from "./seated.ts";
 
 /** A seat in a room that only the server simulates. */
-export class Authority implements Model {
-  readonly id: string;
-  readonly room: Room;
-  readonly spectator: boolean;
-  readonly tickHz: number;
+export class Authority extends Seated implements Model {
   readonly schema: Schema;
-
-  readonly #network: Network;
-  readonly #core: Core;
   readonly #play: Play;
   readonly #documents: Documents;
   readonly #watchWorld: () => void;
-  readonly #forget: () => void;
 
   constructor(network: Network, play: Play, asked: Request) {
-    const { core } = network;
-    const { player, room, code, tickHz, spectator } = play.welcome;
-    this.id = player;
-    this.room = { id: room, code };
-    this.tickHz = tickHz;
-    this.spectator = spectator;
+    super(network, play.welcome, asked);
     this.schema = play.schema;
-    this.#network = network;
-    this.#core = core;
     this.#play = play;
-    this.#documents = new Documents(core);
+    this.#documents = new Documents(this.core);
     this.#watchWorld = mismatchWatcher(play);
-    this.#forget = keep(network.addresses[0] ?? "", asked, core.request, this.room);
-    if (core.ending) this.#forget();
     play.replay();
-    core.client.draw(play, performance.now(), 0);
-  }
-
-  playing(): boolean {
-    return this.#core.playing();
+    this.core.authority.draw(play, performance.now(), 0);
   }
 
   frame(now: number, steady: number, input: Input): number {
     this.#watchWorld();
-    return this.#core.client.frame(this.#play, now, steady, input);
+    return this.core.authority.frame(this.#play, now, steady, input);
   }
 
   takeNews(): News[] {
-    return [...this.#documents.takeNews(), ...this.#core.takeEvents()];
-  }
-
-  watch(onChange: () => void): void {
-    this.#network.onChange = (): void => {
-      if (this.error) this.#forget();
-      onChange();
-    };
+    return [...this.#documents.takeNews(), ...this.core.takeEvents()];
   }
 
   entities(): Entity[] {
@@ -82,7 +52,7 @@ export class Authority implements Model {
   }
 
   send(name: string, data: unknown, projectiles: readonly Launch[]): string[] {
-    return this.#core.client.send(this.#play, performance.now(), name, data, projectiles);
+    return this.core.authority.send(this.#play, performance.now(), name, data, projectiles);
   }
 
   setWorld(world: World): void {
@@ -90,13 +60,8 @@ export class Authority implements Model {
     this.#play.enterWorld();
   }
 
-  leave(): void {
-    this.#forget();
-    this.#core.leave(performance.now());
-  }
-
   get players(): readonly Player[] {
-    return this.#core.client.players();
+    return this.core.authority.players();
   }
 
   get shared(): unknown {
@@ -126,17 +91,5 @@ export class Authority implements Model {
 
   get prediction(): PredictionStatus {
     return statusOf(this.#play);
-  }
-
-  get telemetry(): Telemetry {
-    return this.#core.client.telemetry;
-  }
-
-  get status(): Status {
-    return this.#core.status;
-  }
-
-  get error(): SessionError | undefined {
-    return this.#core.ending;
   }
 }

@@ -3,6 +3,7 @@ import type { Play } from "../netcode/authority/play.ts";
 import { CODE_UNREACHABLE, type Request, type SessionError } from "../seats/protocol.ts";
 import { createWorld } from "../sim/collide.ts";
 import { Authority } from "./authority.ts";
+import type { Model } from "./model.ts";
 import { Network } from "./network.ts";
 import { type ConnectOptions, checkOptions, joinAddresses, tokenOf } from "./options.ts";
 import { setPrediction } from "./predict.ts";
@@ -30,28 +31,34 @@ export async function connectAt(options: ConnectOptions, start: number): Promise
     throw new TypeError("connect: there is no WebSocket here; run Node 20 with --experimental-websocket");
   }
   const request = { ...rest, auth: await tokenOf(auth) };
-  const { network, play } = await takeSeat(addresses, request, async (tried, asked) => {
+  const network = await takeSeat(addresses, request, async (tried, asked) => {
     const network = new Network(tried, asked, world, start);
-    return { network, play: await network.start() };
+    await network.start();
+    return network;
   });
+  if (network.rollback) return network.rollback.seat(request, predict !== false);
+  const play = network.core.authority.play as Play;
   try {
     setPrediction(play, predict);
   } catch (error) {
     await new Session(new Authority(network, play, request)).leave();
     throw new TypeError(`connect: option "predict.fields": ${(error as Error).message}`);
   }
-  return announced(new Session(new Authority(network, play, request)));
+  return sessionOn(new Authority(network, play, request));
 }
 
-interface Seated {
-  network: Network;
-  play: Play;
+/**
+ * The code for rollback imports it from here. A bundler then keeps the SDK's first load together, where it would
+ * otherwise cut out the parts that rollback uses, at the cost of a kilobyte.
+ */
+export function sessionOn(model: Model): Session {
+  return announced(new Session(model));
 }
 
-type Opener = (addresses: readonly string[], request: Request) => Promise<Seated>;
+type Opener = (addresses: readonly string[], request: Request) => Promise<Network>;
 
 /** Resumes the seat that the page held before it was loaded, or else asks for a new one. */
-async function takeSeat(addresses: string[], request: Request, open: Opener): Promise<Seated> {
+async function takeSeat(addresses: string[], request: Request, open: Opener): Promise<Network> {
   const recalled = recall(addresses, request);
   if (recalled) {
     const { version, transport } = request;

@@ -27,7 +27,7 @@ export class Documents {
   }
 
   #capture(): void {
-    const arrived = this.#core.client.documents();
+    const arrived = this.#core.authority.documents();
     for (const name of NAMES) {
       if (arrived[name] === this.#encoded[name]) continue;
       this.#encoded[name] = arrived[name];

@@ -1,4 +1,3 @@
-import type { Play } from "../netcode/authority/play.ts";
 import {
   CODE_UNAVAILABLE,
   CODE_UNREACHABLE,
@@ -10,6 +9,7 @@ import {
 import { Core } from "../session/session.ts";
 import type { World } from "../sim/collide.ts";
 import { join } from "./join.ts";
+import type { Seater } from "./rollback.ts";
 import { dial, type Receiver } from "./websocket.ts";
 
 /** How often a session's timeouts are looked at. */
@@ -20,6 +20,8 @@ const ATTEMPT_TIMEOUT = 5000;
 const READY_TIMEOUT = 15_000;
 /** How long WebTransport is passed over, after a try that brought no packet. */
 const WEBTRANSPORT_REST = 60_000;
+/** A grant that is older may have lapsed by the time that it is used. */
+const GRANT_LIFE = 9000;
 
 /** Runs a session's core on the page's clock, timers and sockets, until it closes. */
 export class Network {
@@ -28,6 +30,9 @@ export class Network {
   addresses: readonly string[];
   /** Called after each packet, and each look at the timeouts. */
   onChange: () => void = () => {};
+  /** In a room under rollback, what makes the model once the session is ready. */
+  rollback: Seater | undefined;
+  readonly #start: number;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #attempt: AbortController | undefined;
   #readyBy = Infinity;
@@ -36,18 +41,18 @@ export class Network {
 
   constructor(addresses: readonly string[], request: Request, world: World | undefined, start: number) {
     this.core = new Core(performance.now(), request, start);
-    if (world) this.core.client.copy.set(world);
+    if (world) this.core.authority.copy.set(world);
+    this.#start = start;
     this.addresses = addresses;
     this.#webTransportAt = request.transport === "webtransport" && "WebTransport" in globalThis ? 0 : Infinity;
   }
 
   /** Connects, and settles once the session is ready or closed. */
-  start(): Promise<Play> {
+  start(): Promise<void> {
     const { core } = this;
     return new Promise((resolve, reject) => {
       this.onChange = (): void => {
-        const play = core.client.ready();
-        if (play) resolve(play);
+        if (core.client.ready()) resolve();
         else if (core.ending) reject(core.ending);
       };
       this.#watch();
@@ -58,8 +63,8 @@ export class Network {
   #watch(): void {
     const { core } = this;
     const now = performance.now();
-    // A large world may take longer.
-    if (core.client.copy.arriving) this.#readyBy = now + READY_TIMEOUT;
+    // A large world or snapshot may take longer.
+    if (core.client.loading()) this.#readyBy = now + READY_TIMEOUT;
     if (now >= this.#readyBy && !core.client.ready()) {
       core.leave(now);
       core.close(CODE_UNREACHABLE, "the server sent no state in time");
@@ -84,11 +89,17 @@ export class Network {
     const first = performance.now() >= this.#webTransportAt && (await import("./webtransport.ts").catch(() => {}));
     for (const address of this.addresses) {
       const attempt = new AbortController();
-      const timeout = setTimeout(() => attempt.abort(), ATTEMPT_TIMEOUT);
+      const giveUp = (): void => attempt.abort();
+      let timeout = setTimeout(giveUp, ATTEMPT_TIMEOUT);
       this.#attempt = attempt;
       try {
         let grant = await join(address, this.core.request, attempt.signal);
         this.addresses = [address];
+        if (grant.script?.hash !== this.rollback?.hash) {
+          clearTimeout(timeout);
+          if (!(await this.#chooseModel(address, grant))) return await this.#connect();
+          timeout = setTimeout(giveUp, ATTEMPT_TIMEOUT);
+        }
         if (first && grant.webtransport) {
           this.#webTransportAt = performance.now() + WEBTRANSPORT_REST;
           try {
@@ -110,6 +121,14 @@ export class Network {
     }
     this.core.failed(performance.now(), failure as Error);
     this.#watch();
+  }
+
+  /** Fetches what a grant's room needs, and says whether the grant is still good. */
+  async #chooseModel(address: string, { script }: Grant): Promise<boolean> {
+    const grantedAt = performance.now();
+    this.rollback = script && (await (await import("./rollback.ts")).prepare(this, address, script, this.#start));
+    this.core.client = this.rollback?.client ?? this.core.authority;
+    return performance.now() - grantedAt < GRANT_LIFE;
   }
 
   #receiver(grant: Grant, transport: Transport): Receiver {

@@ -4,6 +4,7 @@ import type { Player } from "../netcode/authority/authority.ts";
 import type { Controls } from "../netcode/authority/movement.ts";
 import type { Launch } from "../netcode/authority/shots.ts";
 import type { Telemetry } from "../netcode/authority/telemetry.ts";
+import type { Mismatch } from "../netcode/rollback/rollback.ts";
 import type { SessionError } from "../seats/protocol.ts";
 import type { Status, StatusChange } from "../session/session.ts";
 import { createWorld, type World, type WorldSpec } from "../sim/collide.ts";
@@ -129,6 +130,7 @@ export class Session<Game extends GameTypes = GameTypes> {
   on(type: "$shared", listener: Listener<Game["shared"]>, options?: ListenOptions<Game["shared"]>): () => void;
   on(type: "$private", listener: Listener<Game["private"]>, options?: ListenOptions<Game["private"]>): () => void;
   on(type: "$refused", listener: Listener<Refusal>, options?: ListenOptions<Refusal>): () => void;
+  on(type: "$mismatch", listener: Listener<Mismatch>, options?: ListenOptions<Mismatch>): () => void;
   on<Data = unknown>(type: string, listener: Listener<Data>, options?: ListenOptions<Data>): () => void;
   on<Data>(type: string, listener: Listener<Data>, options?: ListenOptions<Data>): () => void {
     return this.#events.add(type, listener, options);

@@ -20,7 +20,7 @@ import { encode } from "../value/encode.ts";
 import { readMessage } from "../value/revive.ts";
 import { standardControls } from "./gamepads.ts";
 import type { OfflineOptions } from "./options.ts";
-import { Picture } from "./picture.ts";
+import { entitiesOf, Picture } from "./picture.ts";
 import { Roster } from "./roster.ts";
 import { LocalSeats } from "./seats.ts";
 
@@ -39,7 +39,6 @@ export class Offline implements Model {
   readonly #picture: Picture;
   readonly #roster = new Roster();
   #news: News[] = [];
-  #drawn: Entity[] = [];
   #onChange = (): void => {};
   #framedAt: number | undefined;
   /** How far the picture is from the tick before the last to the last. */
@@ -57,13 +56,13 @@ export class Offline implements Model {
     this.#room = new Room(game, header, console.log);
     this.tickHz = this.#room.config.tickHz;
     this.schema = this.#room.schema;
-    this.#picture = new Picture(this.schema, this.tickHz);
+    this.#picture = new Picture(this.schema, this.tickHz, this.telemetry);
     this.#seats = new LocalSeats(this.schema, name, gamepads ?? standardControls);
     this.id = this.#seats.first.id;
     this.#step(this.#seats.takeArrivals());
     if (this.error) throw this.error;
     this.#roster.capture(this.#room, this.id);
-    this.#drawn = this.#picture.draw(this.#share);
+    this.#picture.aim(this.#share, 0);
   }
 
   playing(): boolean {
@@ -81,7 +80,7 @@ export class Offline implements Model {
       this.#foretold = 0;
     }
     if (this.error) this.#share = 1;
-    this.#drawn = this.#picture.draw(this.#share);
+    this.#picture.aim(this.#share, waited);
     this.telemetry.frames++;
     this.telemetry.inputsSent = this.telemetry.inputsApplied = this.#seats.first.seq;
     if (this.error) this.#onChange();
@@ -101,7 +100,7 @@ export class Offline implements Model {
     this.telemetry.events += events.length;
     this.telemetry.states++;
     const restarted = events.some(({ type }) => type === "$restart");
-    this.#picture.show(tick, this.#room.entities(), restarted);
+    this.#picture.show(this.#room, this.id, restarted);
     for (const { player, reason, message = "" } of leaves) {
       if (player === this.id) this.#close(reason, message);
       else this.#seats.release(player);
@@ -122,12 +121,11 @@ export class Offline implements Model {
   }
 
   entities(): Entity[] {
-    return this.#drawn;
+    return this.#picture.drawn;
   }
 
   me(): Entity | undefined {
-    const body = this.#room.bodyOf(this.id);
-    return this.#drawn.find(({ id }) => id === body);
+    return this.#picture.me;
   }
 
   /** The game's own launch is drawn as soon as a prediction would be, so there is only its id to give. */
@@ -174,7 +172,7 @@ export class Offline implements Model {
   }
 
   get confirmed(): Confirmed {
-    return { tick: this.tick, shared: this.shared, entities: () => this.#picture.draw(1) };
+    return { tick: this.tick, shared: this.shared, entities: () => entitiesOf(this.#room) };
   }
 
   get world(): World {

@@ -10,14 +10,16 @@ export class Roster {
   readonly documents = { shared: {} as unknown, private: {} as unknown };
   readonly #encoded = { shared: NO_BYTES, private: NO_BYTES };
 
-  /** Brings it up to date, and returns an event for each change. */
-  capture(room: Room, player: string): News[] {
+  /** Brings it up to date, and returns an event for each change. One who has left keeps their last list of players. */
+  capture(room: Room, player: string, watching: boolean = false): News[] {
     const news: News[] = [];
     const own = room.players.find(({ id }) => id === player);
     const encoded = { shared: room.shared, private: own?.private ?? this.#encoded.private };
     for (const name of ["shared", "private"] as const) {
-      if (encoded[name] === this.#encoded[name]) continue;
-      this.#encoded[name] = encoded[name];
+      const [was, now] = [this.#encoded[name], encoded[name]];
+      this.#encoded[name] = now;
+      // A tick that runs again encodes the same data anew.
+      if (now === was || (now.length === was.length && now.every((byte, i) => byte === was[i]))) continue;
       this.documents[name] = readMessage(encoded[name]) ?? {};
       news.push({ type: `$${name}`, data: this.documents[name], tick: 0 });
     }
@@ -29,7 +31,7 @@ export class Roster {
       away,
       team,
     }));
-    if (own && JSON.stringify(players) !== JSON.stringify(this.players)) {
+    if ((own || watching) && JSON.stringify(players) !== JSON.stringify(this.players)) {
       this.players = players;
       news.push({ type: "$players", data: players, tick: 0 });
     }

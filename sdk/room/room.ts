@@ -57,6 +57,11 @@ export class Room {
     return this.#stage.round.world;
   }
 
+  /** That of the round's preset, or 0 without one. */
+  get topSpeed(): number {
+    return this.#stage.round.movement?.topSpeed ?? 0;
+  }
+
   /** In seat order, and good until the next step. Each has their private data, encoded as `shared` is. */
   get players(): readonly Readonly<Seat>[] {
     return this.#stage.players.seats;

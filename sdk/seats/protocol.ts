@@ -28,6 +28,8 @@ export interface Request {
   /** What a room's metadata must hold, when any room will do. */
   filter?: unknown;
   spectate?: boolean;
+  /** Under rollback, it runs the code that the server sends. */
+  runs?: "script";
   /** The token of a seat that the client holds. */
   resume?: string;
   /** The number of the link that it still has. */
@@ -47,6 +49,16 @@ export interface Grant {
   websocket: string;
   /** A port on the host of the request, and the SHA-256, in base64, of the only certificates to trust. */
   webtransport?: { port: number; hashes?: string[] };
+  /** Only under rollback. */
+  script?: Script;
+}
+
+/** Where a game's code is. */
+export interface Script {
+  /** Relative to the address of the request. */
+  url: string;
+  /** Its SHA-256, in hex. */
+  hash: string;
 }
 
 /** Why a seat was refused, or has ended. */

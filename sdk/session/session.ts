@@ -4,6 +4,7 @@
 import { SECOND } from "../link/time.ts";
 import { type Event, PROTOCOL, type Sender } from "../netcode/authority/authority.ts";
 import { Client } from "../netcode/authority/client.ts";
+import type { LinkedClient, Listener } from "../netcode/client.ts";
 import {
   AWAY_AFTER,
   CODE_UNREACHABLE,
@@ -35,7 +36,15 @@ export interface Conn extends Sender {
 
 /** One seat, across its connections. */
 export class Core {
-  readonly client: Client;
+  /** What a client of either model tells. */
+  readonly listener: Listener = {
+    event: (event) => this.#queue(event),
+    players: (players) => this.#queue({ type: "$players", data: players, tick: 0 }),
+    ended: ({ code, message }) => this.#end(code, message),
+  };
+  readonly authority: Client;
+  /** That one, unless a driver has set another model's before the first connection. */
+  client: LinkedClient;
   /** From the first connection on, it asks for the same seat and link. */
   request: Request;
   status: Status = "connected";
@@ -57,17 +66,9 @@ export class Core {
 
   /** It wants its first connection. `start` is that of its match. */
   constructor(now: number, request: Request, start: number) {
-    this.request = { ...request, protocol: PROTOCOL };
+    this.request = { ...request, protocol: PROTOCOL, runs: "script" };
     this.#attemptAt = now;
-    this.client = new Client(
-      now,
-      {
-        event: (event) => this.#queue(event),
-        players: (players) => this.#queue({ type: "$players", data: players, tick: 0 }),
-        ended: ({ code, message }) => this.#end(code, message),
-      },
-      start,
-    );
+    this.client = this.authority = new Client(now, this.listener, start);
   }
 
   /**
@@ -98,7 +99,8 @@ export class Core {
     if (this.#dialled) this.client.telemetry.reconnects++;
     this.#hangUp();
     // A resume needs only its token, and the version, which a deploy may have changed.
-    this.request = { protocol: PROTOCOL, version: this.request.version, resume: grant.resume, link: grant.link };
+    const { protocol, version, runs } = this.request;
+    this.request = { protocol, version, runs, resume: grant.resume, link: grant.link };
     this.#grace = grant.reconnectSeconds * SECOND;
     this.#conn = conn;
     this.#dialled = true;
@@ -163,7 +165,7 @@ export class Core {
   /** Returns the events that have arrived since the last call. */
   takeEvents(): Event[] {
     // They wait for a new round's world, so that whoever hears of the restart can draw it.
-    if (this.client.copy.arriving && !this.ending) return [];
+    if (this.client.loading() && !this.ending) return [];
     const events = this.#events;
     this.#events = [];
     return events;
@@ -182,6 +184,7 @@ export class Core {
   }
 
   #end(code: string, message: string): void {
+    this.client.release();
     this.ending ??= new SessionError(code, message);
     this.#setStatus("closed");
   }

@@ -16,13 +16,19 @@ export function bundle(contents: string, format: Format): string {
   return buildSync({ ...asAPageWould(contents), format }).outputFiles[0].text;
 }
 
-/** The same, into the files that load with the page, and those that it imports dynamically. */
+/** The same, into the files that load with the page, and for each dynamic import those that it adds. */
 export function bundleInParts(contents: string) {
-  const { outputFiles } = buildSync({ ...asAPageWould(contents), format: "esm", splitting: true, outdir: ROOT });
-  const isLater = ({ path }: { path: string }) =>
-    outputFiles.some(({ text }) => text.includes(`import("./${basename(path)}")`));
-  return {
-    first: outputFiles.filter((file) => !isLater(file)).map(({ text }) => text),
-    later: outputFiles.filter(isLater).map(({ text }) => text),
+  const built = buildSync({ ...asAPageWould(contents), format: "esm", splitting: true, outdir: ROOT });
+  const texts = new Map(built.outputFiles.map(({ path, text }) => [basename(path), text]));
+  const needed = (name: string): string[] => {
+    const imports = texts.get(name)?.matchAll(/(?:from|import)"\.\/([^"]+)"/g) ?? [];
+    return [name, ...[...imports].flatMap(([, imported]) => needed(imported))];
   };
+  const first = new Set(needed("stdin.js"));
+  const textsOf = (names: Iterable<string>) => [...new Set(names)].map((name) => texts.get(name) as string);
+  const added = (prefix: string) => {
+    const entries = [...texts.keys()].filter((name) => name.startsWith(`${prefix}-`));
+    return textsOf(entries.flatMap(needed).filter((name) => !first.has(name)));
+  };
+  return { first: textsOf(first), added };
 }

@@ -68,9 +68,13 @@ export class Reader {
 
   /** Reads a text of at most `limit` bytes. */
   text(limit: number): string {
+    return textOf(this.bytes(limit));
+  }
+
+  /** Reads a length, and that many bytes. */
+  bytes(limit: number): Uint8Array {
     const length = this.uint();
-    const bytes = new Uint8Array(length > limit || 8 * length > this.#left() ? this.fail() : length);
-    return textOf(bytes.map(() => this.low(8)));
+    return new Uint8Array(length > limit || 8 * length > this.#left() ? this.fail() : length).map(() => this.low(8));
   }
 
   /** Returns the bytes after the one being read. */

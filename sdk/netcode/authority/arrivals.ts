@@ -5,10 +5,9 @@ import { parse } from "../../value/parse.ts";
 import { MESSAGE_DEPTH } from "../../value/value.ts";
 import { NO_BYTES, textOf } from "../../wire/bytes.ts";
 import { Reader } from "../../wire/reader.ts";
+import { fail, isCount, type Listener, readJson, readWelcome, unreadable } from "../client.ts";
 import {
-  CODE_PROTOCOL,
   type Ending,
-  type Event,
   MESSAGE_CLOSE,
   MESSAGE_EVENT,
   MESSAGE_GONE,
@@ -30,18 +29,8 @@ import { Play } from "./play.ts";
 import type { Telemetry } from "./telemetry.ts";
 import type { WorldCopy } from "./worlds.ts";
 
-const MAX_TICK_HZ = 128;
 /** The longest shared or private data, in bytes. */
 const MAX_DOCUMENT = 65_536;
-
-/** Hears what comes down a client's reliable lane. */
-export interface Listener {
-  event(event: Event): void;
-  /** The room's players in seat order, each time that any changes. */
-  players(players: readonly Player[]): void;
-  /** The last that is heard. */
-  ended(ending: Ending): void;
-}
 
 /** A client as its link's handler. */
 export class Arrivals implements Handler {
@@ -81,8 +70,7 @@ export class Arrivals implements Handler {
   }
 
   #giveUp(error: unknown): void {
-    const message = `the server sent what this client cannot read: ${(error as Error).message}`;
-    this.#listener.ended({ code: CODE_PROTOCOL, message });
+    this.#listener.ended(unreadable(error));
   }
 
   #read(kind: number | undefined, body: Uint8Array): void {
@@ -128,22 +116,8 @@ export class Arrivals implements Handler {
   }
 
   #readWelcome(body: Uint8Array): void {
-    const welcome = readJson<Welcome>(body, {
-      player: "",
-      room: "",
-      code: "",
-      tickHz: 0,
-      spectator: false,
-      precision: 0,
-      fields: [],
-      axes: [],
-      lossy: false,
-      seq: 0,
-      commands: 0,
-    });
-    const { tickHz, seq, commands } = welcome;
-    const counts = [tickHz, seq, commands].every((n) => Number.isSafeInteger(n) && n >= 0);
-    if (!counts || tickHz < 1 || tickHz > MAX_TICK_HZ) fail("a bad welcome");
+    const welcome: Welcome = readWelcome(body, { precision: 0, fields: [], seq: 0 });
+    if (!isCount(welcome.seq)) fail("a bad welcome");
     this.play = new Play(welcome, this.#telemetry, this.#copy);
     this.#welcomed(welcome);
   }
@@ -153,19 +127,4 @@ export class Arrivals implements Handler {
     this.players = [...this.players.filter((p) => p.id !== id), ...replacement].sort((a, b) => a.seat - b.seat);
     if (this.ready) this.#listener.players(this.players);
   }
-}
-
-function fail(problem: string): never {
-  throw new RangeError(problem);
-}
-
-/** Reads the members that a blank has, each of its type. One that is missing keeps the blank's value. */
-function readJson<Shape extends object>(body: Uint8Array, blank: Shape): Shape {
-  const given: Partial<Shape> = JSON.parse(textOf(body));
-  for (const key in blank) {
-    const value = given[key] ?? blank[key];
-    if (typeof value !== typeof blank[key]) fail(`a bad ${key}`);
-    blank[key] = value as Shape[typeof key];
-  }
-  return blank;
 }

@@ -3,6 +3,7 @@
 
 import type { Spec } from "../../field/schema.ts";
 import type { Writer } from "../../wire/writer.ts";
+import type { Welcome as Greeting } from "../client.ts";
 
 /** The version of all that crosses the network. */
 export const PROTOCOL = 1;
@@ -41,20 +42,11 @@ export interface Sender {
 }
 
 /** The first message on every link. */
-export interface Welcome {
-  player: string;
-  spectator: boolean;
-  room: string;
-  code: string;
-  tickHz: number;
+export interface Welcome extends Greeting {
   precision: number;
   fields: Spec[];
-  axes: string[];
-  lossy: boolean;
   /** The last input that the seat has had, over earlier links. */
   seq: number;
-  /** How many commands it has had. */
-  commands: number;
 }
 
 /** What a client must know of a round's config. A restart may change them. */

@@ -9,7 +9,7 @@ import { Movement } from "./movement.ts";
 /** The time in which a drawn error shrinks to about a third. */
 const BLEND_TIME = 100;
 /** Travel at top speed for this long is an error too large to blend away. */
-const SNAP_SECONDS = 0.5;
+export const SNAP_SECONDS = 0.5;
 /** World units. */
 const NEGLIGIBLE = 1e-6;
 

@@ -37,4 +37,10 @@ export class Telemetry {
   reconnects = 0;
   /** Packets that were dropped as unreadable. */
   badPackets = 0;
+  /** Under rollback: the times that the predicted room was put back, and how far it now is past the confirmed one. */
+  rollbacks = 0;
+  ticksAhead = 0;
+  /** The snapshots that were loaded, and those of them that put a wrong state right. */
+  snapshots = 0;
+  mismatches = 0;
 }
