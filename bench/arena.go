@@ -96,6 +96,7 @@ func arenaTable() table {
 			{label: "Allocations in a steady tick", own: source{allocsCase, allocations}, decimals: 2, reach: atMost(0)},
 			{label: "Browser SDK, minified and gzipped, kB", own: source{sdkCase, gzippedKB}, decimals: 1, reach: atMost(25)},
 			{label: "And in a firstperson or vehicle room, kB more", own: source{sdkCase, laterKB}, decimals: 1},
+			{label: "And in a room under rollback, kB more", own: source{sdkCase, rollbackKB}, decimals: 1},
 		},
 	}
 }

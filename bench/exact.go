@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"slices"
 	"strconv"
+	"strings"
 	"testing/fstest"
 
 	"github.com/sametick/sametick/internal/page"
@@ -20,6 +20,7 @@ const (
 	allocations = "engine-allocs/tick"
 	gzippedKB   = "gzippedKB"
 	laterKB     = "laterGzippedKB"
+	rollbackKB  = "rollbackGzippedKB"
 )
 
 const kB = 1000
@@ -54,26 +55,36 @@ func largestMetric(output, unit string) (most float64, err error) {
 	return most, nil
 }
 
+// staticImport finds the files that a built script loads with itself.
+var staticImport = regexp.MustCompile(`(?:from|import)"\./([^"]+)"`)
+
 // weighSDK bundles all that "sametick" exports, as `serve` would, and gzips each file.
 func weighSDK(context.Context, *rig, results) (figures, error) {
-	const entry = "all.ts"
-	parts, err := page.Parts(fstest.MapFS{entry: {Data: []byte(`export * from "sametick";`)}}, entry)
+	const entry = "all"
+	parts, err := page.Parts(fstest.MapFS{entry + ".ts": {Data: []byte(`export * from "sametick";`)}}, entry+".ts")
 	if err != nil {
 		return nil, err
 	}
-	all, weights := bytes.Join(slices.Collect(maps.Values(parts)), nil), figures{}
-	for name, script := range parts {
-		var packed bytes.Buffer
-		packer := gzip.NewWriter(&packed)
-		_, err = packer.Write(script)
-		if err = errors.Join(err, packer.Close()); err != nil {
-			return nil, err
+	// weigh counts the files that start with a prefix and all that they import, but for those that are loaded.
+	var weigh func(prefix string, loaded map[string]bool) float64
+	weigh = func(prefix string, loaded map[string]bool) (kilobytes float64) {
+		for name, script := range parts {
+			if loaded[name] || !strings.HasPrefix(name, prefix) {
+				continue
+			}
+			var packed bytes.Buffer
+			packer := gzip.NewWriter(&packed)
+			_, failed := packer.Write(script)
+			err, loaded[name] = errors.Join(err, failed, packer.Close()), true
+			kilobytes += float64(packed.Len()) / kB
+			for _, imported := range staticImport.FindAllSubmatch(script, -1) {
+				kilobytes += weigh(string(imported[1]), loaded)
+			}
 		}
-		figure := gzippedKB
-		if bytes.Contains(all, []byte(`import("./`+name+`")`)) {
-			figure = laterKB
-		}
-		weights[figure] += float64(packed.Len()) / kB
+		return kilobytes
 	}
-	return weights, nil
+	first := map[string]bool{}
+	weights := figures{gzippedKB: weigh(entry+".", first)}
+	weights[laterKB], weights[rollbackKB] = weigh("preset-", maps.Clone(first)), weigh("rollback-", maps.Clone(first))
+	return weights, err
 }

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { defineRoom } from "../module/index.ts";
-import { bundle } from "../testing/bundle.ts";
+import { bundle, bundleInParts } from "../testing/bundle.ts";
 import { type Pad, playOffline } from "./index.ts";
 
 /** A tick is 50 ms, in which a body goes one unit. */
@@ -155,8 +155,8 @@ test("a bad option, and a player whom the game turns away, are refused", () => {
   expect(() => playOffline({ ...game, onAdmit: () => "not today" })).toThrow("not today");
 });
 
-test("a page that only connects gets none of the room", () => {
+test("a page that only connects loads none of the room at first", () => {
   const words = "onAdmit changes nothing";
   expect(bundle('export * from "sametick/rollback";', "esm")).toContain(words);
-  expect(bundle('export * from "sametick";', "esm")).not.toContain(words);
+  expect(bundleInParts('export * from "sametick";').first.join()).not.toContain(words);
 });
