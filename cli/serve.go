@@ -27,6 +27,7 @@ type serveCommand struct {
 	Sync             string   `env:"SAMETICK_SYNC" placeholder:"MODEL" help:"authority or rollback, in place of the game's own config.sync."`
 
 	Backend backendVariables `embed:""`
+	SignIn  signInFlags      `embed:""`
 }
 
 // Validate is called by the parser, so its errors are wrong usage.
@@ -48,7 +49,7 @@ func (c *serveCommand) Validate() error {
 			return fmt.Errorf("%w, or %s", err, off)
 		}
 	}
-	return errors.Join(checkSyncFlag(c.Sync), checkAddr("--addr", c.Addr), backendFlags(c.Backend).check())
+	return errors.Join(checkSyncFlag(c.Sync), checkAddr("--addr", c.Addr), backendFlags(c.Backend).check(), c.SignIn.check())
 }
 
 // Run serves until it is interrupted.
@@ -71,6 +72,9 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
+	if err := c.SignIn.apply(ctx, p); err != nil {
+		return err
+	}
 	options := backendFlags(c.Backend).serverOptions()
 	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
 	options.WebTransport = offerWebTransport(cmp.Or(c.WebTransportAddr, nextPort(c.Addr)), secure)
