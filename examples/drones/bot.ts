@@ -7,6 +7,8 @@ import { BLASTER_RANGE, type Drones, HUNTING, PULSE, PULSE_RADIUS } from "./rule
 const REACTION_TICKS = 15;
 const TOO_CLOSE = 3.5;
 const CROWD = 6;
+/** How hard it keeps away from other players, who would take its drones. */
+const RIVALRY = 6;
 
 // Each bot has this to itself.
 let nextDecision = 0;
@@ -22,13 +24,14 @@ export const bot: Bot<Drones> = (session, random) => {
   let x = random() - 0.5 - me.x / edge;
   let y = random() - 0.5 - me.y / edge;
   let crowd = 0;
-  for (const drone of session.entities()) {
-    if (!drone.id.startsWith("drone#") || drone.flags !== HUNTING) continue;
-    const distance = Math.max(0.1, Math.hypot(drone.x - me.x, drone.y - me.y));
-    if (distance < PULSE_RADIUS) crowd++;
-    const pull = distance < TOO_CLOSE ? -4 : distance > BLASTER_RANGE ? 1 : 0;
-    x += (pull * (drone.x - me.x)) / (distance * distance);
-    y += (pull * (drone.y - me.y)) / (distance * distance);
+  for (const other of session.entities()) {
+    const rival = other.owner !== "" && other.id !== me.id;
+    if (!rival && !(other.id.startsWith("drone#") && other.flags === HUNTING)) continue;
+    const distance = Math.max(0.1, Math.hypot(other.x - me.x, other.y - me.y));
+    if (!rival && distance < PULSE_RADIUS) crowd++;
+    const pull = rival ? -RIVALRY : distance < TOO_CLOSE ? -4 : distance > BLASTER_RANGE ? 1 : 0;
+    x += (pull * (other.x - me.x)) / (distance * distance);
+    y += (pull * (other.y - me.y)) / (distance * distance);
   }
   const length = Math.max(1, Math.hypot(x, y));
   Object.assign(session.input, { moveX: x / length, moveY: y / length, yaw: Math.atan2(y, x) });

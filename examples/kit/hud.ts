@@ -58,6 +58,13 @@ export class Hud {
     this.#room.replaceChildren("Room ", link);
   }
 
+  /** Adds a link under the title. */
+  offer(label: string, address: string): void {
+    const link = element("a", "", label);
+    link.href = address;
+    this.#room.after(element("div", "", link));
+  }
+
   /** Adds a line to the feed, for a few seconds. */
   report(...line: Phrase[]): void {
     this.#feed.prepend(fading("panel", line));
