@@ -24,7 +24,8 @@ export const blaster = {
     if (s.pulse > 0) entity.setField("charge", 1 - --s.pulse / PULSE_TICKS);
     if (!entity.hasTag("player")) return;
     if (s.shot === 0) shoot(ctx);
-    if (s.pulse === 0 && ctx.input.held(PULSE)) pulse(ctx);
+    // Under authority a tap can begin and end within a tick.
+    if (s.pulse === 0 && (ctx.input.held(PULSE) || ctx.input.pressed(PULSE))) pulse(ctx);
   },
 } satisfies Behavior<State>;
 

@@ -6,7 +6,7 @@ import { colourOf, SEATS } from "./rules.ts";
 export const STRINGS = {
   countdown: "Get ready",
   play: "Wreck the most drones",
-  results: "Time is up",
+  results: "Until the next round",
   again: "Play again",
 };
 

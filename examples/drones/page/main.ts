@@ -18,7 +18,7 @@ const VIEW_AREA = 1296;
 const query = new URLSearchParams(location.search);
 const stage = new Stage(VIEW_AREA);
 const controls = new Controls(stage);
-const hud = new Hud("Drones", { "WASD / arrows": "Move", "Space / click": "Pulse", M: "Sound on or off" });
+const hud = new Hud("Drones", { "WASD / arrows": "Move", Space: "Pulse", M: "Sound on or off" });
 const hearts = new Gauge(hud.gauges);
 const pulse = new Gauge(hud.gauges);
 
@@ -27,7 +27,7 @@ function steer({ input }: Session<Drones>): void {
   input.moveX = x;
   input.moveY = y;
   if (x || y) input.yaw = Math.atan2(y, x);
-  input.buttons = controls.held("Space", "MouseLeft") ? PULSE : 0;
+  input.buttons = controls.held("Space") ? PULSE : 0;
 }
 
 function showGauges({ hp, charge }: { hp: number; charge: number }): void {
