@@ -126,9 +126,12 @@ linters:
             - "${base-path}/internal/splice/**"
             - "${base-path}/internal/warm/**"
             - "${base-path}/internal/session/**"
+            - "${base-path}/internal/lobbies/**"
             - "${base-path}/internal/match/**"
             - "${base-path}/internal/frames/**"
             - "!$test"
+          allow:
+            - net/netip
           deny:
             - { pkg: net, desc: a core owns no socket; take bytes and return bytes }
             - { pkg: os, desc: a core does no I/O }
@@ -148,6 +151,6 @@ linters:
     rules:
       # The ban on clocks holds for the pure cores alone.
       - linters: [forbidigo]
-        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value|field|ring|splice|warm|session|match|frames))/
+        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value|field|ring|splice|warm|session|lobbies|match|frames))/
       - linters: [forbidigo]
         path: _test\.go$

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sametick/sametick/room"
@@ -32,8 +33,7 @@ func (s *Server) CloseRooms() {
 	for _, game := range s.games {
 		game.opening <- struct{}{} // a room that is opening has the old rules too
 		s.mu.Lock()
-		for len(game.rooms) > 0 {
-			r := game.rooms[0]
+		for _, r := range slices.Collect(s.roomsOf(game)) {
 			s.unlist(r)
 			r.loop.post(r.match.Close)
 		}

@@ -17,18 +17,16 @@ import (
 // startTime is how long a game's New, Config, Setup and Init may take together.
 const startTime = 5 * time.Second
 
-// offer is a game and its rooms that can be joined.
+// offer is a game that rooms are opened for.
 type offer struct {
 	Game
-	opening chan struct{} // holds a token while a join opens a room
-	rooms   []*hosted     // oldest first
-	byKey   map[roomKey]*hosted
+	opening chan struct{}          // holds a token while a join opens a room
 	script  atomic.Pointer[script] // of its last room under rollback
 }
 
 func (s *Server) offer(games []Game) error {
-	if len(games) == 0 {
-		return errors.New("a server needs at least one game in Options.Games")
+	if len(games) == 0 && s.foyer == nil {
+		return errors.New("a server needs at least one game in Options.Games, or Options.Lobbies")
 	}
 	for _, game := range games {
 		if game.Name == "" || game.New == nil || s.gameNamed(game.Name) != nil {
@@ -42,7 +40,7 @@ func (s *Server) offer(games []Game) error {
 		if err != nil && !errors.Is(err, room.ErrOptions) {
 			return fmt.Errorf("game %s: %w", game.Name, err)
 		}
-		s.games = append(s.games, &offer{Game: game, opening: make(chan struct{}, 1), byKey: map[roomKey]*hosted{}})
+		s.games = append(s.games, &offer{Game: game, opening: make(chan struct{}, 1)})
 	}
 	return nil
 }
@@ -95,6 +93,9 @@ func (s *Server) gameNamed(name string) *offer {
 func (s *Server) gameOf(request *seats.Request) (*offer, *seats.Refusal) {
 	if s.gameNamed(request.Room) != nil && (request.Game == "" || request.Game == request.Room) {
 		request.Game, request.Room = request.Room, ""
+	}
+	if len(s.games) == 0 {
+		return nil, seats.Refuse(seats.CodeUnknownGame, "this server has no rooms, only the lobbies of relay games")
 	}
 	game := s.games[0]
 	if request.Game != "" {

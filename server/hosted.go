@@ -11,6 +11,7 @@ import (
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
 )
 
@@ -137,7 +138,8 @@ func (r *hosted) review() {
 	r.badPackets = r.match.BadPackets()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if ended || s.seats.Taken(s.clock(), r) == 0 {
+	players := s.seats.Taken(s.clock(), r)
+	if s.directory.Renew(lobby.Room, r.header.ID, players); ended || players == 0 {
 		s.unlist(r)
 		r.match.Close()
 	}

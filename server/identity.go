@@ -47,6 +47,17 @@ type roomKey struct {
 	vouched bool
 }
 
+// String is the key in the directory.
+func (k roomKey) String() string {
+	switch {
+	case k.name == "":
+		return ""
+	case k.vouched:
+		return "backend:" + k.name
+	}
+	return "client:" + k.name
+}
+
 func (s *Server) identify(r *http.Request, request *seats.Request) (*applicant, *seats.Refusal) {
 	a := &applicant{Request: request, join: request.Guest(), key: roomKey{name: request.Key}, options: request.Options}
 	if s.authenticate == nil {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode"
@@ -51,7 +50,7 @@ func (s *Server) Rooms() []Room {
 	var rooms []Room
 	s.mu.Lock()
 	for _, game := range s.games {
-		for _, r := range game.rooms {
+		for r := range s.roomsOf(game) {
 			open = append(open, r)
 			rooms = append(rooms, Room{
 				ID: r.header.ID, Code: r.header.Code, Game: game.Name, Key: r.key.name,
@@ -90,7 +89,7 @@ func (s *Server) Message(roomID, name string, data any) error {
 		return err
 	}
 	s.mu.Lock()
-	r := s.rooms[strings.ToUpper(roomID)]
+	r := s.roomNamed(roomID)
 	s.mu.Unlock()
 	if err = ErrNoRoom; r != nil {
 		r.loop.call(func() {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/internal/lobbies"
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/origin"
@@ -46,18 +47,22 @@ func (s *Server) allows(from, host string) bool {
 		slices.Contains(s.origins, strings.ToLower(from))
 }
 
-func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
-	var request seats.Request
+func readJSON(w http.ResponseWriter, r *http.Request, request any) error {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
 	if err == nil {
-		err = json.Unmarshal(body, &request)
+		err = json.Unmarshal(body, request)
 	}
-	if err != nil {
-		if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-			err = fmt.Errorf("it is longer than %d bytes", maxRequest)
-		} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // whose own text names Go's types
-			err = fmt.Errorf("%s cannot be a JSON %.40s", cmp.Or(wrong.Field, "it"), wrong.Value)
-		}
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		err = fmt.Errorf("it is longer than %d bytes", maxRequest)
+	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // whose own text names Go's types
+		err = fmt.Errorf("%s cannot be a JSON %.40s", cmp.Or(wrong.Field, "it"), wrong.Value)
+	}
+	return err
+}
+
+func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
+	var request seats.Request
+	if err := readJSON(w, r, &request); err != nil {
 		refuse(w, seats.Refuse(seats.CodeBadRequest, "the body must be a join request in JSON: %v", err))
 		return
 	}
@@ -90,10 +95,12 @@ func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 		status = http.StatusUnauthorized
 	case codeOrigin:
 		status = http.StatusForbidden
-	case seats.CodeUnknownGame, seats.CodeUnknownRoom, seats.CodeUnknownSeat:
+	case seats.CodeUnknownGame, seats.CodeUnknownRoom, seats.CodeUnknownSeat, lobbies.CodeUnknownLobby:
 		status = http.StatusNotFound
-	case seats.CodeRoomFull, seats.CodeRoomLocked:
+	case seats.CodeRoomFull, seats.CodeRoomLocked, "protocol", "game", "map", "physics", lobbies.CodeHost, "full":
 		status = http.StatusConflict
+	case lobbies.CodeTooMany:
+		status = http.StatusTooManyRequests
 	case seats.CodeUnavailable:
 		status = http.StatusServiceUnavailable
 	}
@@ -127,7 +134,7 @@ func (s *Server) admit(lossy bool) transport.Admit {
 		defer s.mu.Unlock()
 		claim, ok := s.seats.Redeem(s.clock(), ticket)
 		if !ok {
-			return 0, nil, false
+			return s.admitToLobby(ticket)
 		}
 		r := claim.Seat.Room
 		return r.loop.id, func(conn transport.Conn) transport.Receiver {

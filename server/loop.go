@@ -21,6 +21,8 @@ type loop struct {
 	lateness lateness
 	watch    supervisor
 	stopped  chan struct{}
+	// lobbyCount is guarded by the server's lock.
+	lobbyCount int
 
 	mu    sync.Mutex
 	inbox []func()
@@ -30,6 +32,7 @@ type loop struct {
 	timer     *time.Timer
 	now       time.Duration
 	phases    []*phase
+	lobbies   []*hostedLobby
 	simulated []*simulatedConn
 	drainBy   time.Duration // 0 until the server closes
 	stopping  bool
@@ -107,6 +110,7 @@ func (l *loop) turn() (kept bool) {
 		p.Poll()
 	}
 	l.pumpSimulated()
+	l.turnLobbies()
 	l.watch.arm()
 	for _, p := range l.phases {
 		if p.due > l.now {
@@ -164,6 +168,8 @@ func (l *loop) sleep() {
 	wait := idlePeriod
 	if len(l.simulated) > 0 {
 		wait = simulationPeriod
+	} else if len(l.lobbies) > 0 {
+		wait = lobbyPeriod
 	}
 	now := l.server.clock()
 	for _, p := range l.phases {

@@ -4,11 +4,12 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
-	"slices"
+	"iter"
 	"strings"
 	"time"
 
 	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
 )
 
@@ -54,14 +55,15 @@ func (s *Server) seatInOpenRoom(game *offer, request *applicant) (grant seats.Gr
 	case s.closing:
 		return grant, seats.Refuse(seats.CodeUnavailable, "the server is shutting down"), false
 	case request.Room != "":
-		if r = s.rooms[strings.ToUpper(request.Room)]; r == nil || request.Game != "" && r.game != game {
+		if r = s.roomNamed(request.Room); r == nil || request.Game != "" && r.game != game {
 			return grant, seats.Refuse(seats.CodeUnknownRoom, "there is no room %.64q; it may have closed", request.Room), false
 		}
 		if r.key.vouched && !request.Spectate {
 			return grant, seats.Refuse(codeUnauthorized, "the room seats only those whom the backend sent to it"), false
 		}
 	case request.key.name != "":
-		r = game.byKey[request.key]
+		entry, _ := s.directory.Keyed(lobby.Room, game.Name, request.key.String())
+		r = s.rooms[entry.ID]
 	default:
 		var filter map[string]any
 		if err := request.Filter.Decode(&filter); err != nil {
@@ -70,8 +72,11 @@ func (s *Server) seatInOpenRoom(game *offer, request *applicant) (grant seats.Gr
 		suits := func(r *hosted) bool {
 			return r.key.name == "" && s.seats.Closed(now, r, r.listing.Terms, request.Spectate) == nil && r.listing.matches(filter)
 		}
-		if i := slices.IndexFunc(game.rooms, suits); i >= 0 {
-			r = game.rooms[i]
+		for open := range s.roomsOf(game) {
+			if suits(open) {
+				r = open
+				break
+			}
 		}
 	}
 	switch {
@@ -111,12 +116,14 @@ func (s *Server) seatInNewRoom(game *offer, request *applicant) (grant seats.Gra
 		r.match.Room().Release()
 		return grant, refusal
 	}
+	if !s.directory.Claim(lobby.Entry{Kind: lobby.Room, Game: game.Name, ID: r.header.ID, Code: r.header.Code, Key: r.key.String(),
+		Opened: time.Now().UnixMicro(), Unlisted: r.key.name != "", Players: 1, Capacity: terms.MaxPlayers}) {
+		r.match.Room().Release()
+		return grant, seats.Refuse(seats.CodeUnavailable, "another new room drew the same code; try again")
+	}
 	s.count++
 	s.living.Add(1)
-	s.rooms[strings.ToUpper(r.header.ID)], s.rooms[r.header.Code] = r, r
-	if game.rooms = append(game.rooms, r); r.key.name != "" {
-		game.byKey[r.key] = r
-	}
+	s.rooms[r.header.ID] = r
 	s.place(r)
 	r.log.Info("room opened", "seed", r.header.Seed)
 	return s.seats.Reserve(s.clock(), r, terms, request.Request, request.join)
@@ -131,10 +138,29 @@ func (s *Server) newHeader() room.Header {
 		for i := range codeLength {
 			random[i] = codeLetters[int(random[i])%len(codeLetters)]
 		}
-		if code := string(random[:codeLength]); s.rooms[code] == nil {
+		if code := string(random[:codeLength]); s.roomNamed(code) == nil {
 			// A seed has 53 bits, so that JSON and JavaScript hold it exactly.
 			seed := binary.LittleEndian.Uint64(random[codeLength:]) >> 11
-			return room.Header{ID: strings.ToLower(rand.Text()[:idLength]), Code: code, Seed: seed}
+			return room.Header{ID: newID(), Code: code, Seed: seed}
+		}
+	}
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:idLength]) }
+
+// roomNamed returns the room of an id or a code, or nil. The caller holds the lock.
+func (s *Server) roomNamed(name string) *hosted {
+	entry, _ := s.directory.Find(lobby.Room, name)
+	return s.rooms[entry.ID]
+}
+
+// roomsOf gives a game's rooms that can be joined, the oldest first. The caller holds the lock.
+func (s *Server) roomsOf(game *offer) iter.Seq[*hosted] {
+	return func(yield func(*hosted) bool) {
+		for entry := range s.directory.After(lobby.Room, game.Name, 0) {
+			if !yield(s.rooms[entry.ID]) {
+				return
+			}
 		}
 	}
 }
@@ -145,8 +171,6 @@ func (s *Server) unlist(r *hosted) {
 		return
 	}
 	r.unlisted = true
-	delete(s.rooms, strings.ToUpper(r.header.ID))
-	delete(s.rooms, r.header.Code)
-	delete(r.game.byKey, r.key)
-	r.game.rooms = slices.DeleteFunc(r.game.rooms, func(other *hosted) bool { return other == r })
+	delete(s.rooms, r.header.ID)
+	s.directory.Release(lobby.Room, r.header.ID)
 }

@@ -1,6 +1,6 @@
 // Package server runs games' rooms for real players. A [Server] is an
-// http.Handler with three routes, POST /join, GET /connect and GET /script/HASH, so it
-// mounts in any program. It can listen for UDP beside it.
+// http.Handler with the routes POST /join, GET /connect, GET /script/HASH and
+// POST /lobbies/…, so it mounts in any program. It can listen for UDP beside it.
 //
 // Rooms step on a few scheduler loops, at most one a core. A fault in a game
 // closes its room at worst, and a slow step does not hold up the others.
@@ -26,6 +26,7 @@ import (
 	"github.com/sametick/sametick/internal/transport/netsim"
 	"github.com/sametick/sametick/internal/transport/udp"
 	"github.com/sametick/sametick/internal/transport/websocket"
+	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
 )
 
@@ -50,10 +51,12 @@ type Game struct {
 	Code func() string
 }
 
-// Options set a server up. Only Games is required.
+// Options set a server up. It needs Games, or Lobbies.
 type Options struct {
 	// Games are those on offer. The first is for clients that name none.
 	Games []Game
+	// Lobbies, if set, serves those of relay games.
+	Lobbies *Lobbies
 	// UDPAddr is where to listen for Go clients, such as ":7350". They dial the
 	// host that they joined through. Without it there is only WebSocket.
 	UDPAddr string
@@ -76,7 +79,7 @@ type Options struct {
 	RecordDir string
 	// OnTick, if set, is called after each step of each room, from many goroutines. It must be quick.
 	OnTick func(Tick)
-	// MaxRooms is the most rooms at once. The default is 10,000.
+	// MaxRooms is the most rooms and lobbies at once. The default is 10,000.
 	MaxRooms int
 	// Network, if set, puts a simulated network in front of every player, for development.
 	Network *Network
@@ -118,15 +121,17 @@ type Server struct {
 
 	badPackets atomic.Uint64
 	hung       atomic.Int64
-	living     sync.WaitGroup // rooms
+	living     sync.WaitGroup // rooms and lobbies
 	closeOnce  sync.Once
 
-	mu      sync.Mutex // guards the rest, and each offer's lists
-	seats   *seats.Table[*hosted]
-	rooms   map[string]*hosted // that can be joined, by id and by code
-	phases  []*phase
-	count   int // rooms, closing ones included
-	closing bool
+	mu        sync.Mutex // guards the rest
+	seats     *seats.Table[*hosted]
+	directory *lobby.Directory
+	foyer     *foyer             // nil without Lobbies
+	rooms     map[string]*hosted // that can be joined, by id
+	phases    []*phase
+	count     int // rooms and lobbies, closing ones included
+	closing   bool
 }
 
 // New checks each game by making a room of it, and starts the server.
@@ -135,7 +140,7 @@ func New(options Options) (*Server, error) {
 		log:      cmp.Or(options.Logger, slog.Default()),
 		maxRooms: cmp.Or(options.MaxRooms, defaultMaxRooms), began: time.Now(), mux: http.NewServeMux(),
 		hashEvery: options.HashEvery, authenticate: options.Authenticate, onTick: options.OnTick,
-		seats: seats.NewTable[*hosted](rand.Reader), rooms: map[string]*hosted{},
+		seats: seats.NewTable[*hosted](rand.Reader), directory: lobby.NewDirectory(), rooms: map[string]*hosted{},
 	}
 	if s.maxRooms < 0 {
 		return nil, fmt.Errorf("MaxRooms is %d; it must be above 0, or 0 for the default", s.maxRooms)
@@ -151,7 +156,7 @@ func New(options Options) (*Server, error) {
 		return nil, err
 	}
 	s.courier, err = newCourier(options, s.log)
-	if err := errors.Join(err, s.offer(options.Games)); err != nil {
+	if err := errors.Join(err, s.offerLobbies(options.Lobbies), s.offer(options.Games)); err != nil {
 		return nil, err
 	}
 	if options.Network != nil {
@@ -229,7 +234,7 @@ func (s *Server) SetNetwork(network Network) error {
 // Stats are a server's figures at one moment.
 type Stats struct {
 	// Players counts the seats that are held or promised.
-	Rooms, Players int
+	Rooms, Lobbies, Players int
 	// TickLateP99 is how late ticks started, over about the last ten seconds.
 	TickLateP99 time.Duration
 	// BadPackets counts what was dropped as unreadable, forged or replayed. A datagram
@@ -259,10 +264,14 @@ func (s *Server) Stats() Stats {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, game := range s.games {
-		for _, r := range game.rooms {
+		for r := range s.roomsOf(game) {
 			stats.Rooms++
 			stats.Players += s.seats.Taken(s.clock(), r)
 		}
+	}
+	for _, entry := range s.directory.All(lobby.Lobby) {
+		stats.Lobbies++
+		stats.Players += entry.Players
 	}
 	return stats
 }

@@ -24,6 +24,11 @@ func (c *Config) mismatch(hello *message) *Ending {
 	return nil
 }
 
+// Mismatch says how another game differs from this one, if it does.
+func (c *Config) Mismatch(other Config) *Ending {
+	return c.mismatch(&message{protocol: Protocol, game: other.Game, mapName: other.Map, physics: other.Physics, layout: other.Layout})
+}
+
 // admit seats a guest and introduces everyone, or says why not.
 func (c *Conn) admit(now time.Duration, hello *message) *Ending {
 	h, seat := c.host, c.seat

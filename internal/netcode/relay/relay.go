@@ -94,6 +94,12 @@ type Config struct {
 	Start int
 }
 
+// Check says what is wrong with a config, if anything.
+func (c Config) Check() error {
+	_, err := c.settled()
+	return err
+}
+
 // settled checks a config, and fills in its defaults.
 func (c Config) settled() (Config, error) {
 	if err := errors.Join(c.Layout.Check(), checkText("game", c.Game, MaxDefinition),

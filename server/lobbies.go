@@ -1,0 +1,268 @@
+package server
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sametick/sametick/internal/lobbies"
+	"github.com/sametick/sametick/internal/netcode/relay"
+	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/lobby"
+)
+
+const (
+	// A lobby's code is one of the numbers of ten digits.
+	firstCode, codeCount = 1_000_000_000, 9_000_000_000
+	ticketLife           = 10 * time.Second
+	// An address may try so many wrong codes, and make so many lobbies, at once and then one a period.
+	guessBurst, guessPeriod = 10, 6 * time.Second
+	makeBurst, makePeriod   = 20, time.Second
+)
+
+// Lobbies says which relay games a server has lobbies for.
+type Lobbies struct {
+	// Games, if any, are the only namespaces that are served.
+	Games []string
+}
+
+// foyer is the way into a server's lobbies. The server's lock guards it.
+type foyer struct {
+	games          []string
+	open           map[string]*hostedLobby // by code
+	tickets        map[transport.Ticket]lobbyTicket
+	issued         ring.Queue[transport.Ticket]
+	guesses, makes lobbies.Throttle
+}
+
+type lobbyTicket struct {
+	lobby *hostedLobby
+	seat  *lobbies.Seat
+	until time.Duration
+}
+
+// caller is who makes a request of the lobbies.
+type caller struct {
+	*lobbies.Request
+	http *http.Request
+	addr netip.Addr
+	// proxied says that the address is a proxy's.
+	proxied bool
+}
+
+func (c *caller) limited() bool { return c.proxied || !c.addr.IsLoopback() }
+
+func (s *Server) offerLobbies(options *Lobbies) error {
+	if options != nil {
+		for _, game := range options.Games {
+			if game == "" || len(game) > relay.MaxDefinition {
+				return fmt.Errorf("Lobbies.Games has %.200q; a namespace has 1 to %d bytes", game, relay.MaxDefinition)
+			}
+		}
+		s.foyer = &foyer{games: slices.Clone(options.Games), open: map[string]*hostedLobby{}, tickets: map[transport.Ticket]lobbyTicket{},
+			guesses: lobbies.Throttle{Burst: guessBurst, Period: guessPeriod}, makes: lobbies.Throttle{Burst: makeBurst, Period: makePeriod}}
+	}
+	for name, route := range map[string]func(*caller) (any, *seats.Refusal){"list": s.listLobbies, "create": s.createLobby, "join": s.joinLobby} {
+		s.mux.HandleFunc("OPTIONS /lobbies/"+name, servePreflight)
+		s.mux.HandleFunc("POST /lobbies/"+name, func(w http.ResponseWriter, r *http.Request) {
+			var body any
+			c, refusal := s.callerOf(w, r)
+			if refusal == nil {
+				body, refusal = route(c)
+			}
+			if refusal != nil {
+				refuse(w, refusal)
+				return
+			}
+			answer(w, http.StatusOK, body)
+		})
+	}
+	return nil
+}
+
+func (s *Server) callerOf(w http.ResponseWriter, r *http.Request) (*caller, *seats.Refusal) {
+	from, _ := netip.ParseAddrPort(r.RemoteAddr) // a socket that has none counts as one address
+	c := &caller{Request: &lobbies.Request{}, http: r, addr: from.Addr().Unmap().WithZone("")}
+	c.proxied = slices.ContainsFunc([]string{"Forwarded", "X-Forwarded-For", "X-Real-Ip"}, func(name string) bool { return r.Header.Get(name) != "" })
+	if err := readJSON(w, r, c.Request); err != nil {
+		return nil, seats.Refuse(seats.CodeBadRequest, "the body must be a request in JSON: %v", err)
+	}
+	switch refusal := c.Check(); {
+	case refusal != nil:
+		return nil, refusal
+	case s.foyer == nil:
+		return nil, seats.Refuse(seats.CodeUnknownGame, "this server has no lobbies")
+	case len(s.foyer.games) > 0 && !slices.Contains(s.foyer.games, c.Name):
+		return nil, seats.Refuse(seats.CodeUnknownGame, "this server has no lobbies for the game %q", c.Name)
+	}
+	return c, nil
+}
+
+// Lobbies returns the open lobbies, unlisted ones too, the oldest first. The details of each are its
+// game, map, physics, bodies, anchors, name and host, as in the request that made it.
+func (s *Server) Lobbies() []lobby.Entry {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.directory.All(lobby.Lobby)
+}
+
+func (s *Server) listLobbies(c *caller) (any, *seats.Refusal) {
+	after, err := strconv.ParseInt(c.After, 36, 64)
+	if c.After != "" && err != nil {
+		return nil, seats.Refuse(seats.CodeBadRequest, "after is %.64q; it must be the next of an earlier page", c.After)
+	}
+	s.mu.Lock()
+	entries, more := s.directory.Page(lobby.Lobby, c.Name, after, *c.Limit)
+	s.mu.Unlock()
+	page := lobbies.Page{Lobbies: make([]lobbies.Listing, len(entries))}
+	for i, e := range entries {
+		var terms lobbies.Terms
+		_ = json.Unmarshal(e.Details, &terms) // createLobby wrote them
+		page.Lobbies[i] = terms.Listing(e.Code, e.Players, c.Request)
+	}
+	if more {
+		page.Next = strconv.FormatInt(entries[len(entries)-1].Opened, 36)
+	}
+	return page, nil
+}
+
+func (s *Server) vouchFor(c *caller) (refusal *seats.Refusal) {
+	if s.authenticate != nil {
+		_, refusal = s.ask(c.http, c.Auth)
+	}
+	return refusal
+}
+
+func (s *Server) createLobby(c *caller) (any, *seats.Refusal) {
+	terms := c.Terms()
+	if refusal := terms.Mismatch(c.Request); refusal != nil {
+		return nil, refusal
+	}
+	if refusal := s.vouchFor(c); refusal != nil {
+		return nil, refusal
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := s.clock()
+	switch {
+	case s.closing:
+		return nil, seats.Refuse(seats.CodeUnavailable, "the server is shutting down")
+	case s.count >= s.maxRooms:
+		return nil, seats.Refuse(seats.CodeUnavailable, "the server has no space for another lobby; try again later")
+	case c.limited() && !s.foyer.makes.Allows(now, c.addr):
+		return nil, seats.Refuse(lobbies.CodeTooMany, "too many lobbies were made from this address; try again in a moment")
+	}
+	s.foyer.makes.Spend(now, c.addr)
+	entry := lobby.Entry{Kind: lobby.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Unlisted, Players: 1, Capacity: terms.Capacity}
+	entry.Details, _ = json.Marshal(terms) // it is plain data
+	for entry.Code == "" || !s.directory.Claim(entry) {
+		n, _ := rand.Int(rand.Reader, big.NewInt(codeCount)) // it never fails
+		entry.ID, entry.Code = newID(), strconv.FormatInt(firstCode+n.Int64(), 10)
+	}
+	core, err := lobbies.NewLobby(now, entry.Code, terms, rand.Reader)
+	if err != nil {
+		s.directory.Release(lobby.Lobby, entry.ID)
+		return nil, seats.Refuse(seats.CodeBadRequest, "%v", err)
+	}
+	seat, grant, _ := core.Seat(now, c.Request, c.ownAddr()) // an empty lobby seats its maker
+	return s.issue(s.hostLobby(entry, core), seat, grant), nil
+}
+
+func (c *caller) ownAddr() netip.Addr {
+	if c.proxied {
+		return netip.Addr{}
+	}
+	return c.addr
+}
+
+func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
+	code := strings.NewReplacer(" ", "", "-", "").Replace(c.Code)
+	unknown := seats.Refuse(lobbies.CodeUnknownLobby, "there is no lobby with the code %.32q; it may have ended", c.Code)
+	s.mu.Lock()
+	h, closing := s.foyer.open[code], s.closing
+	// Whoever has guessed too often must not learn of a right guess either. A listed code is no secret.
+	blocked := c.limited() && !s.foyer.guesses.Allows(s.clock(), c.addr) && (h == nil || h.unlisted)
+	if h == nil && !blocked {
+		s.foyer.guesses.Spend(s.clock(), c.addr)
+	}
+	s.mu.Unlock()
+	resumes := false
+	if h != nil && c.Resume != "" {
+		h.loop.call(func() { resumes = h.core.Held(c.Resume) != nil })
+	}
+	switch {
+	case closing:
+		return nil, seats.Refuse(seats.CodeUnavailable, "the server is shutting down")
+	case resumes:
+	case blocked:
+		return nil, seats.Refuse(lobbies.CodeTooMany, "too many wrong codes came from this address; try again in %v", guessPeriod)
+	case h == nil:
+		return nil, unknown
+	default:
+		if refusal := s.vouchFor(c); refusal != nil {
+			return nil, refusal
+		}
+	}
+	var seat *lobbies.Seat
+	var grant lobbies.Grant
+	refusal := unknown
+	h.loop.call(func() {
+		if h.players > 0 {
+			seat, grant, refusal = h.core.Seat(h.loop.now, c.Request, c.ownAddr())
+			h.recount()
+		}
+	})
+	if refusal != nil {
+		return nil, refusal
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.issue(h, seat, grant), nil
+}
+
+// issue adds the way in to a grant. The caller holds the lock.
+func (s *Server) issue(h *hostedLobby, seat *lobbies.Seat, grant lobbies.Grant) lobbies.Grant {
+	f, now := s.foyer, s.clock()
+	for f.issued.Len() > 0 && f.tickets[*f.issued.At(0)].until <= now {
+		delete(f.tickets, *f.issued.At(0))
+		f.issued.Drop(1)
+	}
+	var ticket transport.Ticket
+	_, _ = rand.Read(ticket[:]) // it never fails
+	f.tickets[ticket] = lobbyTicket{h, seat, now + ticketLife}
+	f.issued.Push(ticket)
+	grant.Ticket, grant.WebSocket, grant.WebTransport = base64.RawURLEncoding.EncodeToString(ticket[:]), "../connect", s.webTransportGrant()
+	if s.udp != nil {
+		grant.UDP = &seats.UDP{Port: s.udp.Port(), Key: s.udp.PublicKey()}
+	}
+	return grant
+}
+
+// admitToLobby redeems a ticket that is no room's. The caller holds the lock.
+func (s *Server) admitToLobby(ticket transport.Ticket) (int, func(transport.Conn) transport.Receiver, bool) {
+	if s.foyer == nil || s.foyer.tickets[ticket].until <= s.clock() {
+		return 0, nil, false
+	}
+	t := s.foyer.tickets[ticket]
+	delete(s.foyer.tickets, ticket)
+	l := t.lobby.loop
+	open := func(conn transport.Conn) transport.Receiver {
+		return lobbyLine{l, t.lobby.core.Open(l.now, t.seat, conn)}
+	}
+	return l.id, func(conn transport.Conn) transport.Receiver {
+		if s.network.Load() != nil {
+			return l.simulate(conn, open)
+		}
+		return open(conn)
+	}, true
+}
