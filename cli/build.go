@@ -34,7 +34,7 @@ func (c *buildCommand) Run(ctx context.Context, p *program) error {
 	if c.Out == "" {
 		return usagef("--out is empty; it must name a folder, such as dist")
 	}
-	game, err := p.game(c.Game)
+	game, err := p.anyGame(c.Game)
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,9 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	options.Network, options.OnTick = new(c.Network.conditions()), l.onTick
 	options.WebTransport = offerWebTransport(anyPort(c.Addr), nil)
 	game := first.game
-	game.New = l.newRoom
+	if !game.isRelay() {
+		game.New = l.newRoom
+	}
 	code := game.code()
 	if code != nil {
 		code = func() string { return l.good.Load().game.code()() }
@@ -103,6 +105,9 @@ func (c *devCommand) keepBots(ctx context.Context, h host, game Game) {
 
 // botCount also finds out whether the game takes the options that the bots will bring.
 func (c *devCommand) botCount(game Game) (int, error) {
+	if game.isRelay() {
+		return 0, nil
+	}
 	if c.Bots != nil && *c.Bots == 0 {
 		if c.Options != "" {
 			return 0, usagef("--options are for the room that the bots open, and --bots is 0; have the page give them")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -185,18 +186,40 @@ func findModule(file string, names []string) (Game, error) {
 	return Game{Name: strings.TrimSuffix(path.Base(entry), extension), Files: disk{}, project: project{module: entry}, onDisk: true}, nil
 }
 
-// loadGame reads a found game's project and module. A Go game has neither.
-func (p *program) loadGame(game Game) (_ Game, err error) {
-	if game.New != nil {
-		return game, nil
+// isRelay says that a loaded game has no rules, since its players simulate themselves.
+func (g Game) isRelay() bool { return g.New == nil }
+
+// anyGame is game for the commands that also take a relay game.
+func (p *program) anyGame(name string) (Game, error) {
+	game, err := p.findGame(name)
+	if err != nil {
+		return Game{}, err
 	}
-	if p.LoadModule == nil {
-		return Game{}, fmt.Errorf("game %q: a Project needs cli.Options.LoadModule; set it to modules.Load", game.Name)
+	return p.loadAny(game)
+}
+
+// loadGame loads a found game, which must have rules.
+func (p *program) loadGame(found Game) (Game, error) {
+	game, err := p.loadAny(found)
+	if err == nil && game.isRelay() {
+		return Game{}, usagef("%s is a relay game, which has no rules for this command to run; dev, serve and build take it", game.Name)
 	}
+	return game, err
+}
+
+// loadAny reads a found game's project and module. A Go game has neither.
+func (p *program) loadAny(game Game) (_ Game, err error) {
 	if game.Project != "" {
 		if game.project, err = readProject(game.Files, game.Project); err != nil {
 			return Game{}, err
 		}
+	}
+	if game.project.module == "" {
+		game.Page = cmp.Or(game.Page, game.project.page)
+		return game, nil
+	}
+	if p.LoadModule == nil {
+		return Game{}, fmt.Errorf("game %q: a Project needs cli.Options.LoadModule; set it to modules.Load", game.Name)
 	}
 	if game.module, err = p.LoadModule(game.Files, game.project.module); err != nil {
 		return Game{}, err

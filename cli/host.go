@@ -87,7 +87,11 @@ func (p *program) listen(game Game, code func() string, addr string, options ser
 	logs := newSpool(p.Stderr, p.log)
 	p.log = newLogger(logs, p.json)
 	options.UDPAddr, options.Logger = net.JoinHostPort(udpHost, port), p.log
-	options.Games = []server.Game{{Name: game.Name, New: game.New, Hash: game.identity().Hash, Sync: game.sync, Code: code}}
+	if !game.isRelay() {
+		options.Games = []server.Game{{Name: game.Name, New: game.New, Hash: game.identity().Hash, Sync: game.sync, Code: code}}
+	} else if options.Lobbies == nil {
+		options.Lobbies = &server.Lobbies{}
+	}
 	h := &host{program: p, game: game, listener: listener, logs: logs, routes: http.NewServeMux()}
 	if h.server, err = server.New(options); err != nil {
 		if _, ofSocket := errors.AsType[*net.OpError](err); ofSocket {
@@ -103,6 +107,9 @@ func (p *program) listen(game Game, code func() string, addr string, options ser
 	h.url = scheme + net.JoinHostPort(name, strconv.Itoa(bound.Port))
 	h.routes.Handle("/join", h.server)
 	h.routes.Handle("/connect", h.server)
+	for _, route := range []string{"/lobbies/list", "/lobbies/create", "/lobbies/join"} {
+		h.routes.Handle(route, h.server)
+	}
 	if code != nil {
 		h.routes.Handle("/script/{hash}", h.server)
 	}
@@ -166,8 +173,8 @@ func (h *host) run(ctx context.Context, greeting string) error {
 	if cause := <-served; !errors.Is(cause, http.ErrServerClosed) {
 		err = errors.Join(err, cause)
 	}
-	line := stoppedLine{"stopped", milliseconds(stats.TickLateP99), stats.Rooms, stats.Players, stats.BadPackets}
-	return errors.Join(err, h.result(line, fmt.Sprintf("Stopped. Rooms closed: %d. Players in them: %d.", stats.Rooms, stats.Players)))
+	line := stoppedLine{"stopped", milliseconds(stats.TickLateP99), stats.Rooms + stats.Lobbies, stats.Players, stats.BadPackets}
+	return errors.Join(err, h.result(line, fmt.Sprintf("Stopped. Rooms closed: %d. Players in them: %d.", line.Rooms, stats.Players)))
 }
 
 func (h *host) watchHealth(ctx context.Context) {

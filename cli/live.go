@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -116,6 +117,9 @@ func (l *live) look(ctx context.Context) {
 	old := l.good.Load()
 	next, err := l.loadVersion(l.found)
 	l.watched = next.files
+	if err == nil && next.game.isRelay() != old.game.isRelay() {
+		err = errors.New("the project has changed between a relay game and one with a module; start dev again")
+	}
 	if err == nil && next.rules != old.rules {
 		err = next.try(l.options)
 	}

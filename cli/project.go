@@ -17,7 +17,8 @@ import (
 
 const projectFile = "sametick.json"
 
-// project is what a sametick.json names, as paths in its game's Files. Only module is required.
+// project is what a sametick.json names, as paths in its game's Files. It has a
+// module, or else it is a relay game, which has a page and no rules.
 type project struct {
 	module, page string
 	// bot is a module with a bot(session, random).
@@ -54,8 +55,8 @@ func readProject(files fs.FS, folder string) (project, error) {
 			return project{}, fmt.Errorf("%s:%d: %w", name, lineAt(bytes.Index(text, []byte(`"`+key+`"`))), err)
 		}
 	}
-	if reader.module == "" {
-		return project{}, fmt.Errorf(`%s:1: it names no module; add "module": "room.ts"`, name)
+	if reader.module == "" && (reader.page == "" || reader.bot != "") {
+		return project{}, fmt.Errorf(`%s:1: it names no module; add "module": "room.ts", or for a relay game name a "page" and no "bot"`, name)
 	}
 	return reader.project, nil
 }

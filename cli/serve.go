@@ -22,9 +22,11 @@ type serveCommand struct {
 	Origins          []string `env:"SAMETICK_ORIGINS" placeholder:"ORIGIN" help:"The only other web origins whose pages may play. The default is any."`
 	TLSCert          string   `env:"SAMETICK_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
 	TLSKey           string   `env:"SAMETICK_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
-	MaxRooms         int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms at once."`
+	MaxRooms         int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms and lobbies at once."`
 	Record           string   `env:"SAMETICK_RECORD" placeholder:"DIR" help:"A folder that gets a recording of each room, for replay."`
 	Sync             string   `env:"SAMETICK_SYNC" placeholder:"MODEL" help:"authority or rollback, in place of the game's own config.sync."`
+
+	Lobbies []string `env:"SAMETICK_LOBBIES" placeholder:"NAMESPACE" help:"The relay games to serve lobbies for, or any. With no GAME, only lobbies are served."`
 
 	Backend backendVariables `embed:""`
 	SignIn  signInFlags      `embed:""`
@@ -54,7 +56,7 @@ func (c *serveCommand) Validate() error {
 
 // Run serves until it is interrupted.
 func (c *serveCommand) Run(ctx context.Context, p *program) error {
-	game, err := p.game(c.Game)
+	game, err := c.game(p)
 	if err != nil {
 		return err
 	}
@@ -78,6 +80,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	options := backendFlags(c.Backend).serverOptions()
 	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
 	options.WebTransport = offerWebTransport(cmp.Or(c.WebTransportAddr, nextPort(c.Addr)), secure)
+	options.Lobbies = c.lobbies()
 	h, err := p.listen(game, game.code(), c.Addr, options, secure)
 	if err != nil {
 		return err

@@ -10,8 +10,8 @@ import (
 // buildPage builds a game's page. The packages that a built-in game lacks are
 // installed, and so are a project's if the command may change its folder.
 func (p *program) buildPage(ctx context.Context, game Game, options page.Options, mayInstall bool) (*page.Site, error) {
+	options.Public, options.Module = game.project.public, game.project.module
 	if game.module != nil {
-		options.Public, options.Module = game.project.public, game.project.module
 		options.ModuleCode = game.module.Code()
 		options.Private = append(game.module.Files(), game.botFiles...)
 	}

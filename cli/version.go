@@ -33,7 +33,7 @@ func (p *program) loadVersion(found Game) (v *version, err error) {
 	if found.Files != nil {
 		found.Files = v.files
 	}
-	if v.game, err = p.loadGame(found); err == nil {
+	if v.game, err = p.loadAny(found); err == nil {
 		v.rules = v.files.digest()
 	}
 	return v, err
@@ -52,6 +52,9 @@ func (v *version) buildPage(ctx context.Context, p *program) (err error) {
 
 // try plays a few ticks with one player, for the faults that every room would have at once.
 func (v *version) try(options roomOptions) error {
+	if v.game.isRelay() {
+		return nil
+	}
 	r, err := options.open(v.game, room.Header{ID: "trial", Code: "TRIAL"})
 	if errors.Is(err, room.ErrOptions) && options == "" { // its page gives them
 		return nil
