@@ -7,6 +7,7 @@ import { checkCall, checkCalls, checkInput, checkTopdown, checkTopdownRun } from
 import { checkParams, checkRun, checkScene, type Run, type Scene } from "./hulled.ts";
 import { checkMoverRun } from "./movers.ts";
 import { checkPhysicsRun } from "./physics.ts";
+import { checkRelay } from "./relay.ts";
 import { checkUnruly } from "./trace.ts";
 
 export const CHECKS: Record<string, (vector: never) => void> = {
@@ -21,6 +22,7 @@ export const CHECKS: Record<string, (vector: never) => void> = {
   "crowd-full.json": checkCrowd,
   "physics-runs.json": checkPhysicsRun,
   "mover-runs.json": checkMoverRun,
+  "relay.json": checkRelay,
   "trig.json": checkTrig,
   "collide.json": checkWorld,
   "collide-refused.json": checkRefusedWorld,

@@ -88,8 +88,8 @@ export class Link {
   readonly #in: Inbox;
   #budget: Budget;
 
-  /** The peer counts as heard just now. */
-  constructor(now: number, handler: Handler, { period, maxMessage, start }: Options) {
+  /** The peer counts as heard just now. A caller that paces its sync payloads keeps the budget. */
+  constructor(now: number, handler: Handler, { period, maxMessage, start }: Options, budget: Budget = new Budget(now)) {
     this.period = period;
     this.sent = start;
     this.#handler = handler;
@@ -97,7 +97,7 @@ export class Link {
     this.#heardAt = now;
     this.#out = new Outbox(start);
     this.#in = new Inbox(start, maxMessage);
-    this.#budget = new Budget(now);
+    this.#budget = budget;
   }
 
   /** Says that the link now runs over another pipe, on which nothing is in flight. */

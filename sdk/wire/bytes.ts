@@ -53,7 +53,7 @@ export function appendLow(bytes: number[], value: number, size: number): void {
 /** Reads what `appendLow` wrote, for a size up to 4. */
 export function readLow(bytes: Uint8Array, at: number, size: number): number {
   let value = 0;
-  for (let i = 0; i < size; i++) value |= (bytes[at + i] ?? 0) << (8 * i);
+  for (let i = 0; i < size; i++) value |= (bytes[at + i] as number) << (8 * i);
   return value >>> 0;
 }
 

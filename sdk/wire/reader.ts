@@ -36,7 +36,7 @@ export class Reader {
     for (let left = n, weight = 1; left > 0; ) {
       const used = this.#at & 7;
       const taken = Math.min(left, 8 - used);
-      value += (((this.#bytes[this.#at >> 3] ?? 0) >> used) & ((1 << taken) - 1)) * weight;
+      value += (((this.#bytes[this.#at >> 3] as number) >> used) & ((1 << taken) - 1)) * weight;
       weight *= 1 << taken;
       left -= taken;
       this.#at += taken;

@@ -1,0 +1,13 @@
+// `sametick/relay`: plays in a lobby where each player simulates their own actor. docs/relay-sdk.md is its reference.
+
+export type { Reason } from "../netcode/relay/messages.ts";
+export type { BodyProxy } from "../netcode/relay/proxies.ts";
+export type { Member } from "../netcode/relay/roster.ts";
+export { type Body, type Layout, newState, type Pose, type State } from "../netcode/relay/state.ts";
+export { rates, type Stats } from "../netcode/relay/stats.ts";
+export { SessionError } from "../seats/protocol.ts";
+export type { RelayStatus } from "./line.ts";
+export { type Lobby, type LobbyPage, listLobbies } from "./lobbies.ts";
+export type { ListOptions, NewLobby, RelayGame, RelayOptions } from "./options.ts";
+export { connectRelay, type Relay, type RelayEvents } from "./relay.ts";
+export { captureBody, Solids } from "./solids.ts";
