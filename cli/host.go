@@ -39,6 +39,8 @@ type host struct {
 	logs     *spool
 	// url can be dialled from this machine.
 	url string
+	// prepare, if set, runs while requests are answered, and before the greeting.
+	prepare func(context.Context) error
 	// alongside, if set, runs from the greeting until the context ends.
 	alongside func(context.Context)
 }
@@ -152,7 +154,13 @@ func (h *host) run(ctx context.Context, greeting string) error {
 		served <- web.Serve(h.listener)
 		fail()
 	}()
-	err := h.result(listeningLine{"listening", h.url}, greeting)
+	var err error
+	if h.prepare != nil {
+		err = h.prepare(ctx)
+	}
+	if err == nil {
+		err = h.result(listeningLine{"listening", h.url}, greeting)
+	}
 	if err == nil {
 		var running sync.WaitGroup
 		if h.alongside != nil {

@@ -3,12 +3,9 @@ package cli
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"time"
 
 	"github.com/sametick/sametick/client"
@@ -116,13 +113,9 @@ func (c *loadCommand) httpClient() (*http.Client, error) {
 	if c.CA == "" {
 		return nil, nil
 	}
-	roots := x509.NewCertPool()
-	text, err := os.ReadFile(c.CA)
-	if err == nil && !roots.AppendCertsFromPEM(text) {
-		err = errors.New("it holds none")
-	}
+	roots, err := readRoots("--ca", c.CA)
 	if err != nil {
-		return nil, fmt.Errorf("--ca %q must be a file of certificates in PEM: %w", c.CA, err)
+		return nil, err
 	}
 	return &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: roots}}}, nil
 }

@@ -15,6 +15,9 @@ func TestLoadPlaysOnEachTransportAndStopsByItself(t *testing.T) {
 		"UDP":       {nil, nil},
 		"WebSocket": {nil, []string{"--transport", "ws", "--game", "echo"}},
 		"TLS":       {[]string{"--tls-cert", cert, "--tls-key", key}, []string{"--transport", "ws", "--ca", cert}},
+
+		"WebTransport":           {nil, []string{"--transport", "webtransport"}},
+		"WebTransport, with TLS": {[]string{"--tls-cert", cert, "--tls-key", key}, []string{"--transport", "webtransport", "--ca", cert}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,30 +11,36 @@ import (
 
 	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/page"
+	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/room"
 )
 
 type serveCommand struct {
 	Game             string   `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
-	Addr             string   `env:"SAMETICK_ADDR" default:":7350" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is :7350."`
+	Addr             string   `env:"SAMETICK_ADDR" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is :7350, or :443 with --domain."`
 	WebTransportAddr string   `env:"SAMETICK_WEBTRANSPORT_ADDR" name:"webtransport-addr" placeholder:"HOST:PORT" help:"Where to listen for WebTransport, on UDP, or off. The default is one port above --addr."`
 	Origins          []string `env:"SAMETICK_ORIGINS" placeholder:"ORIGIN" help:"The only other web origins whose pages may play. The default is any."`
-	TLSCert          string   `env:"SAMETICK_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"A certificate chain in PEM, to serve HTTPS."`
-	TLSKey           string   `env:"SAMETICK_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The certificate's private key, in PEM."`
+	TrustedProxies   []string `env:"SAMETICK_TRUSTED_PROXIES" placeholder:"ADDRESS" help:"The addresses or networks of reverse proxies, whose X-Forwarded-For and X-Forwarded-Host are believed."`
 	MaxRooms         int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms and lobbies at once."`
 	Record           string   `env:"SAMETICK_RECORD" placeholder:"DIR" help:"A folder that gets a recording of each room, for replay."`
 	Sync             string   `env:"SAMETICK_SYNC" placeholder:"MODEL" help:"authority or rollback, in place of the game's own config.sync."`
 
 	Lobbies []string `env:"SAMETICK_LOBBIES" placeholder:"NAMESPACE" help:"The relay games to serve lobbies for, or any. With no GAME, only lobbies are served."`
 
+	TLS     tlsFlags         `embed:""`
 	Backend backendVariables `embed:""`
 	SignIn  signInFlags      `embed:""`
 }
 
 // Validate is called by the parser, so its errors are wrong usage.
 func (c *serveCommand) Validate() error {
-	if (c.TLSCert == "") != (c.TLSKey == "") {
-		return errors.New("--tls-cert and --tls-key go together; give both or neither")
+	if c.Addr == "" {
+		if c.Addr = ":7350"; len(c.TLS.Domain) > 0 {
+			c.Addr = fmt.Sprintf(":%d", httpsPort)
+		}
+	}
+	if _, err := proxy.Parse(c.TrustedProxies); err != nil {
+		return fmt.Errorf("--trusted-proxies: %w", err)
 	}
 	if c.MaxRooms < 1 {
 		return fmt.Errorf("--max-rooms is %d; it must be 1 or more", c.MaxRooms)
@@ -51,7 +56,7 @@ func (c *serveCommand) Validate() error {
 			return fmt.Errorf("%w, or %s", err, off)
 		}
 	}
-	return errors.Join(checkSyncFlag(c.Sync), checkAddr("--addr", c.Addr), backendFlags(c.Backend).check(), c.SignIn.check())
+	return errors.Join(checkSyncFlag(c.Sync), checkAddr("--addr", c.Addr), c.TLS.check(), backendFlags(c.Backend).check(), c.SignIn.check())
 }
 
 // Run serves until it is interrupted.
@@ -61,10 +66,11 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 		return err
 	}
 	game.sync = room.Sync(c.Sync)
-	secure, err := c.tlsConfig()
+	certificates, err := c.TLS.source()
 	if err != nil {
 		return err
 	}
+	secure := c.TLS.config(certificates)
 	var site http.Handler
 	if game.Page != "" {
 		if site, err = p.buildPage(ctx, game, page.Options{Minify: true}, false); err != nil {
@@ -79,6 +85,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	}
 	options := backendFlags(c.Backend).serverOptions()
 	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
+	options.TrustedProxies = c.TrustedProxies
 	options.WebTransport = offerWebTransport(cmp.Or(c.WebTransportAddr, nextPort(c.Addr)), secure)
 	options.Lobbies = c.lobbies()
 	h, err := p.listen(game, game.code(), c.Addr, options, secure)
@@ -86,18 +93,8 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 		return err
 	}
 	h.servePage(site)
+	wait := c.TLS.keep(certificates, h)
+	defer wait()
 	p.log.Info("listening", "game", game.Name, "addr", h.listener.Addr().String())
 	return h.run(ctx, fmt.Sprintf("Serving %s at %s", game.Name, h.url))
-}
-
-func (c *serveCommand) tlsConfig() (*tls.Config, error) {
-	if c.TLSCert == "" {
-		return nil, nil
-	}
-	certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
-	if err != nil {
-		return nil, fmt.Errorf("--tls-cert %q and --tls-key %q must be a certificate and its key, in PEM: %w", c.TLSCert, c.TLSKey, err)
-	}
-	// A WebSocket begins as an HTTP/1.1 upgrade.
-	return &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return &certificate, nil }, NextProtos: []string{"http/1.1"}}, nil
 }

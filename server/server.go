@@ -21,6 +21,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/internal/transport/netsim"
@@ -64,6 +65,9 @@ type Options struct {
 	WebTransport WebTransport
 	// Origins, if any, are the only web origins whose pages may play, such as "https://example.com".
 	Origins []string
+	// TrustedProxies are the addresses or networks, such as "10.0.0.0/8", whose X-Forwarded-For
+	// and X-Forwarded-Host take the place of a request's RemoteAddr and Host.
+	TrustedProxies []string
 	// Authenticate, if set, is asked about each join, with the client's token or "".
 	// An error refuses the client, who is shown its text; so does a panic. Without it all are guests.
 	Authenticate func(r *http.Request, token string) (Identity, error)
@@ -104,6 +108,7 @@ type Network struct {
 type Server struct {
 	log          *slog.Logger
 	origins      []string
+	proxies      proxy.Trusted
 	maxRooms     int
 	hashEvery    int
 	authenticate func(*http.Request, string) (Identity, error)
@@ -151,6 +156,9 @@ func New(options Options) (*Server, error) {
 	var err error
 	if s.origins, err = parseOrigins(options.Origins); err != nil {
 		return nil, err
+	}
+	if s.proxies, err = proxy.Parse(options.TrustedProxies); err != nil {
+		return nil, fmt.Errorf("TrustedProxies: %w", err)
 	}
 	if s.archive, err = newArchive(options.RecordDir, s.log); err != nil {
 		return nil, err
@@ -206,6 +214,7 @@ func (s *Server) clock() time.Duration { return time.Since(s.began) }
 // ServeHTTP answers players. They use no cookies, so any origin is allowed unless
 // Options.Origins says otherwise.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	r = s.proxies.Original(r)
 	w.Header().Set("Access-Control-Allow-Origin", "*")
 	if origin := r.Header.Get("Origin"); r.Method != http.MethodOptions && !s.allows(origin, r.Host) {
 		refuse(w, seats.Refuse(codeOrigin, "this server does not admit pages from %.100q", origin))

@@ -1,0 +1,66 @@
+// Package proxy finds who made a request that reverse proxies have passed on.
+package proxy
+
+import (
+	"fmt"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+// Trusted are the addresses whose word is taken.
+type Trusted []netip.Prefix
+
+// Parse reads addresses and networks, such as 127.0.0.1 and 10.0.0.0/8.
+func Parse(texts []string) (trusted Trusted, err error) {
+	for _, text := range texts {
+		text = strings.TrimSpace(text)
+		network, err := netip.ParsePrefix(text)
+		if address, addressErr := netip.ParseAddr(text); addressErr == nil {
+			network, err = address.Unmap().Prefix(address.Unmap().BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%.80q is not a proxy's address; one looks like 127.0.0.1 or 10.0.0.0/8", text)
+		}
+		trusted = append(trusted, network)
+	}
+	return trusted, nil
+}
+
+func (t Trusted) has(address netip.Addr) bool {
+	return slices.ContainsFunc(t, func(network netip.Prefix) bool { return network.Contains(address) })
+}
+
+// Original returns the request with the client's RemoteAddr, whose port is 0, and
+// the Host that they asked for. One that no trusted proxy sent stays as it is.
+func (t Trusted) Original(r *http.Request) *http.Request {
+	sender, ok := parseHop(r.RemoteAddr)
+	if !ok || !t.has(sender) {
+		return r
+	}
+	original := *r
+	// Each proxy adds its sender at the end. What precedes the first stranger is that stranger's own invention.
+	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+		if sender, ok = parseHop(hop); ok {
+			original.RemoteAddr = netip.AddrPortFrom(sender, 0).String()
+		}
+		if !ok || !t.has(sender) {
+			break
+		}
+	}
+	if host, _, _ := strings.Cut(r.Header.Get("X-Forwarded-Host"), ","); strings.TrimSpace(host) != "" {
+		original.Host = strings.TrimSpace(host)
+	}
+	return &original
+}
+
+// parseHop takes an address with or without a port.
+func parseHop(text string) (netip.Addr, bool) {
+	text = strings.TrimSpace(text)
+	if both, err := netip.ParseAddrPort(text); err == nil {
+		return both.Addr().Unmap().WithZone(""), true
+	}
+	address, err := netip.ParseAddr(text)
+	return address.Unmap().WithZone(""), err == nil
+}
