@@ -128,6 +128,16 @@ func (p *Peer) Leave(now time.Duration) {
 	}
 }
 
+// Remove gives up a member whom the lobby's provider says has gone. A guest leaves
+// that to its host, unless only an earlier host has named them.
+func (p *Peer) Remove(now time.Duration, id int, reason Reason) {
+	if p.host != nil {
+		p.host.Remove(now, id, reason)
+	} else if i := p.indexOf(id); i >= 0 && p.others[i].carried {
+		p.forget(id, reason)
+	}
+}
+
 // Done says that every pipe has been closed, and that no more will be accepted.
 func (p *Peer) Done() bool {
 	return (p.guest == nil || p.guest.channel.closed) && (p.host == nil || p.host.Done())
