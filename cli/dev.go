@@ -95,10 +95,14 @@ func (c *devCommand) keepBots(ctx context.Context, h host, game Game) {
 	if err != nil {
 		h.log.Error("the bots cannot play", "error", err)
 	}
+	if game.isRelay() {
+		h.keepRelayBots(ctx, count)
+		return
+	}
 	_, roomOptions, _ := c.Options.parse() // botCount has parsed them
 	var playing sync.WaitGroup
 	for i := range count {
-		playing.Go(func() { h.keepBot(ctx, fmt.Sprintf("Bot %d", i+1), roomOptions) })
+		playing.Go(func() { h.keepBot(ctx, botName(i), roomOptions) })
 	}
 	playing.Wait()
 }
@@ -106,7 +110,7 @@ func (c *devCommand) keepBots(ctx context.Context, h host, game Game) {
 // botCount also finds out whether the game takes the options that the bots will bring.
 func (c *devCommand) botCount(game Game) (int, error) {
 	if game.isRelay() {
-		return 0, nil
+		return c.relayBotCount(game)
 	}
 	if c.Bots != nil && *c.Bots == 0 {
 		if c.Options != "" {

@@ -19,6 +19,7 @@ import (
 )
 
 // Game is a game that a program offers. It needs a Name, and a New or a Project.
+// A relay game in Go needs a RelayBot instead.
 type Game struct {
 	// Name is what the command line and clients call it.
 	Name string
@@ -30,6 +31,9 @@ type Game struct {
 	// Predict is the game's own movement, with which dev's bots, and load's with
 	// --bot, predict their bodies as its page does.
 	Predict client.Prediction
+	// RelayBot returns the nth of the players that dev adds to a relay game, counted
+	// from 0. They open a lobby. The default joins a player's, and repeats their moves.
+	RelayBot func(n int) RelayBot
 	// Files hold the page and all that it imports, usually as an embed.FS.
 	Files fs.FS
 	// Page is the path in Files of the page's index.html. The other files of its
@@ -116,7 +120,7 @@ func checkGames(games []Game) error {
 	names := namesOf(games)
 	for i, game := range games {
 		switch {
-		case game.Name == "" || (game.New == nil) == (game.Project == "") || slices.Index(names, game.Name) != i:
+		case game.Name == "" || (game.New == nil) == (game.Project == "") && (game.New != nil || game.RelayBot == nil) || slices.Index(names, game.Name) != i:
 			return fmt.Errorf("game %q: each game needs a Name of its own, and a New or else a Project", game.Name)
 		case game.Project != "" && (game.Files == nil || game.Page != ""):
 			return fmt.Errorf("game %q: a Project needs Files, and names its page in its %s", game.Name, projectFile)
