@@ -145,10 +145,19 @@ func (b *body) push(impulse, angular Vec3) {
 	}
 }
 
+// racing says that a dynamic body is at a speed limit. A joint that has lost hold of one would feed on its own impulses,
+// without bound, so it starts from none.
+func (b *body) racing() bool {
+	return b.invMass > 0 && (b.velocity.dot(b.velocity) > (maxSpeed-1)*(maxSpeed-1) || b.spin.dot(b.spin) > (maxSpin-1)*(maxSpin-1))
+}
+
 func (w *World) startJoints() {
 	for i := range w.joints {
 		j := &w.joints[i]
 		if a, b := w.ends(j); a != nil {
+			if a.racing() || b.racing() {
+				j.impulse, j.torque = Vec3{}, Vec3{}
+			}
 			a.push(j.impulse.neg(), a.rotation.rotate(j.anchorA).cross(j.impulse).add(j.torque).neg())
 			b.push(j.impulse, b.rotation.rotate(j.anchorB).cross(j.impulse).add(j.torque))
 		}

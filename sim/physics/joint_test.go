@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	. "github.com/sametick/sametick/sim/physics"
@@ -84,4 +85,26 @@ func TestAChainHoldsTogether(t *testing.T) {
 		}
 	}
 	near(t, "the widest link", widest, 0.5, 0.03)
+}
+
+func TestJointsThatCannotHoldLeaveTheWorldFinite(t *testing.T) {
+	for seed := range uint64(12) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		s := stageOf(Options{TickRate: 10 + r.IntN(60)}, slab())
+		var bodies []Body
+		for i := range 8 {
+			m := Motion{Position: drawVec(r, 2), Velocity: drawVec(r, 200), AngularVelocity: drawVec(r, 100)}
+			bodies = append(bodies, s.add(BodySpec{Shape: shapes[i%3], Motion: m, Mass: math.Pow(10, float64(r.IntN(7)-3)), FixedRotation: i == 7}))
+		}
+		for i := range 10 {
+			a, b := bodies[i%8], bodies[(i+1+r.IntN(7))%8]
+			must(s.AddJoint(JointSpec{Type: JointType(i % 2), A: a, B: b, Anchor: drawVec(r, 100), Axis: drawVec(r, 1), Collide: true}))
+		}
+		for step := range 200 {
+			s.Step()
+			if err := new(World).UnmarshalBinary(s.bytes()); err != nil {
+				t.Fatalf("seed %d, step %d: %v", seed, step, err)
+			}
+		}
+	}
 }

@@ -171,6 +171,9 @@ func (s *solver) accelerate(w *World) {
 func (s *solver) move(w *World) {
 	for i := range w.bodies {
 		if b := &w.bodies[i]; b.awake && b.bodyType != Static {
+			if b.bodyType == Dynamic {
+				b.limit()
+			}
 			turn := b.spin.scale(s.h)
 			b.center, b.moved = b.center.plus(b.velocity, s.h), b.moved.plus(b.velocity, s.h)
 			b.rotation, b.turned = b.rotation.turned(turn), b.turned.add(turn)

@@ -161,6 +161,7 @@ function move(w: State): void {
   for (let i = 0; i < w.bodies.count; i++) {
     const b = w.bodies.at(i);
     if (!b.awake || b.traits.type === "static") continue;
+    if (b.dynamic) b.limit();
     b.solid.center.add(b.solid.center, way.scale(b.velocity, h));
     b.moved.add(b.moved, way);
     b.turned.add(b.turned, way.scale(b.spin, h));
