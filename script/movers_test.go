@@ -30,6 +30,10 @@ func TestQuickJSGivesTheMoversVectors(t *testing.T) {
 	if os.Getenv("SAMETICK_FULL") != "" {
 		checks["crowd-full.json"] = crowd
 	}
+	const bodies = `{ checkPhysicsRun as check } from "./conformance/testing/physics.ts"`
+	if checks["physics-runs.json"] = bodies; os.Getenv("SAMETICK_PHYSICS_FULL") != "" {
+		checks["physics-full.json"] = bodies
+	}
 	for file, check := range checks {
 		t.Run(file, func(t *testing.T) {
 			source := `import ` + check + `;

@@ -42,6 +42,15 @@ test("a scene gives them too, without the queries that the server does in Go", (
   expect(traces[0].ticks).toHaveLength(120);
 });
 
+test("physics worlds in state give them too, though the server's are Go's, with each result and refusal", () => {
+  const { code, traces } = tracesOf("script/testdata/tumbling.ts", Number(process.env.MATCHES ?? 1), 120);
+  const game = compile(code);
+  for (const trace of traces) checkTrace(game, trace);
+  expect(linesOf(traces)).not.toContain("fault in");
+  for (const found of ["touched", "raycast", "shapeCast", "addJoint"])
+    expect(linesOf(traces)).toContain(`event ${found}`);
+});
+
 test("a difference from the server is named by its entity and field", () => {
   const { code, traces } = tracesOf("examples/bolts/room.ts", 1, 5);
   const planted = code.replace("FULL_HP = 100", "FULL_HP = 99");

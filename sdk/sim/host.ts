@@ -20,6 +20,8 @@ export interface Host {
     hits: Int32Array,
     distances: Float64Array,
   ): void;
+  /** physics/bound.ts describes these. */
+  physics?: object;
 }
 
 declare const __sametick_host: Host | undefined;

@@ -48,8 +48,8 @@ func (w *World) collides(a, b *body) bool {
 	return f.IgnoreLayers>>g.Layer&1 == 0 && g.IgnoreLayers>>f.Layer&1 == 0 && (f.Group == 0 || f.Group != g.Group) && !w.joined(a, b)
 }
 
-// findContacts replaces the contacts, and carries the old ones' impulses over.
-func (w *World) findContacts() {
+// findContacts replaces the contacts, and carries the old ones' impulses over. If the meter runs out, the old ones stay.
+func (w *World) findContacts() (done bool) {
 	w.tree.update(w.bodies)
 	w.previous, w.contacts = w.contacts, w.previous[:0]
 	old := w.previous
@@ -58,7 +58,8 @@ func (w *World) findContacts() {
 		if !a.dynamic() {
 			continue
 		}
-		for _, slot := range w.tree.search(&a.box, Vec3{}) {
+		near, before := w.tree.search(&a.box, Vec3{}), len(w.contacts)
+		for _, slot := range near {
 			b := &w.bodies[slot]
 			if b.bodyType == Dynamic && slot <= i || !w.collides(a, b) {
 				continue
@@ -83,10 +84,15 @@ func (w *World) findContacts() {
 				w.lose(&own[0])
 			}
 		}
+		if !w.meter.spend(pairWork*len(near) + solveWork*w.subSteps*(len(w.contacts)-before)) {
+			w.previous, w.contacts = w.contacts, w.previous
+			return false
+		}
 	}
 	for i := range old {
 		w.lose(&old[i])
 	}
+	return true
 }
 
 // lose disturbs a sleeping body whose neighbour has left.
@@ -117,8 +123,7 @@ func (w *World) collide(a, b *body) {
 	case n.buried(b, &a.solid):
 		w.addPatch(a, b, start)
 	default:
-		w.triangles = b.field.gather(w.triangles[:0], b.center, &a.box, Vec3{})
-		for _, index := range w.triangles {
+		for _, index := range w.gather(b, &a.box, Vec3{}, pairWork) {
 			if n.meetTriangle(b, index, &a.solid) {
 				w.addPatch(a, b, start)
 			}

@@ -102,8 +102,9 @@ func (f *field) under(origin, point Vec3) (index int, above float64) {
 	return index, p.Y - (h + float64((q-h)*x) + float64((r-h)*z))
 }
 
-// gather lists the triangles that a box may meet as it moves by travel, a column at a time.
-func (f *field) gather(found []int, origin Vec3, box *bounds, travel Vec3) []int {
+// gather lists the triangles that a box may meet as it moves by travel, a column at a time, and counts the cells that it
+// looked at.
+func (f *field) gather(found []int, origin Vec3, box *bounds, travel Vec3) (_ []int, cells int) {
 	lo, hi := box.lo.sub(origin), box.hi.sub(origin)
 	last := f.cellAt(hi.X+max(0, travel.X), f.columns)
 	for column := f.cellAt(lo.X+min(0, travel.X), f.columns); column <= last; column++ {
@@ -114,6 +115,7 @@ func (f *field) gather(found []int, origin Vec3, box *bounds, travel Vec3) []int
 		from, to := travel.scale(s.from), travel.scale(s.to)
 		bottom, lastRow := lo.Y+min(from.Y, to.Y), f.cellAt(hi.Z+max(from.Z, to.Z), f.rows)
 		for row := f.cellAt(lo.Z+min(from.Z, to.Z), f.rows); row <= lastRow; row++ {
+			cells++
 			index := 2 * (row*f.columns + column)
 			shared := max(f.height(column+1, row), f.height(column, min(row+1, f.rows-1)))
 			if bottom <= max(shared, f.height(column, row)) {
@@ -124,7 +126,7 @@ func (f *field) gather(found []int, origin Vec3, box *bounds, travel Vec3) []int
 			}
 		}
 	}
-	return found
+	return found, cells
 }
 
 // exposed reports whether a triangle's edge or corner really faces along n. It does not if the ground beside it rises

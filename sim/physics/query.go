@@ -38,8 +38,8 @@ type Probe struct {
 	Rotation Quat
 }
 
-func (f *QueryFilter) admits(b *body) bool {
-	return f.IgnoreLayers>>b.filter.Layer&1 == 0 && (f.Sensors || !b.sensor) &&
+func (w *World) admits(f *QueryFilter, b *body) bool {
+	return w.meter.spend((len(f.IgnoreIDs)+len(f.IgnoreTypes))/namesPerUnit) && f.IgnoreLayers>>b.filter.Layer&1 == 0 && (f.Sensors || !b.sensor) &&
 		!slices.Contains(f.IgnoreTypes, b.bodyType) && !slices.Contains(f.IgnoreIDs, b.id)
 }
 
@@ -56,6 +56,7 @@ func (n *narrow) hit(b *body) Hit {
 }
 
 func (w *World) beginQuery(margin float64) *narrow {
+	w.meter.spend(len(w.bodies) / idlePerUnit) // the tree may need refitting
 	w.tree.update(w.bodies)
 	n := &w.narrow
 	n.planar, n.margin, n.bias, n.travel = w.planar, margin, 0, Vec3{}
@@ -80,14 +81,13 @@ func (w *World) Overlap(hits []Hit, probe Probe, filter QueryFilter) ([]Hit, err
 			}
 		}
 		switch {
-		case !filter.admits(b):
+		case !w.meter.spend(pairWork) || !w.admits(&filter, b):
 		case b.field == nil:
 			deepen(n.meet(&b.solid, &s))
 		case n.buried(b, &s):
 			deepen(true)
 		default:
-			w.triangles = b.field.gather(w.triangles[:0], b.center, &box, Vec3{})
-			for _, index := range w.triangles {
+			for _, index := range w.gather(b, &box, Vec3{}, pairWork) {
 				deepen(n.meetTriangle(b, index, &s))
 			}
 		}
@@ -120,7 +120,7 @@ func (w *World) cast(c *checker, s *solid, direction Vec3, maxDistance float64, 
 	if c.number("maxDistance", min(maxDistance, maxAmount), 0, maxAmount); c.err != nil {
 		return Hit{}, c.err
 	}
-	return w.firstHit(s, sweep{s.center, way, min(maxDistance, maxAmount)}, filter.admits), nil
+	return w.firstHit(s, sweep{s.center, way, min(maxDistance, maxAmount)}, func(b *body) bool { return w.admits(filter, b) }), nil
 }
 
 func (w *World) firstHit(s *solid, move sweep, admits func(*body) bool) Hit {
@@ -134,12 +134,11 @@ func (w *World) firstHit(s *solid, move sweep, admits func(*body) bool) Hit {
 	}
 	for _, slot := range w.tree.search(&box, travel) {
 		switch b := &w.bodies[slot]; {
-		case !admits(b):
+		case !w.meter.spend(castWork) || !admits(b):
 		case b.field == nil:
 			shorten(b, n.advance(&b.solid, s, &move))
 		default:
-			w.triangles = b.field.gather(w.triangles[:0], b.center, &box, travel)
-			for _, index := range w.triangles {
+			for _, index := range w.gather(b, &box, travel, castWork) {
 				shorten(b, n.advanceToTriangle(b, index, s, &move))
 			}
 		}

@@ -6,7 +6,7 @@ const restSpeed = 0.03
 // Step advances the world by one tick.
 func (w *World) Step() {
 	w.events = w.events[:0]
-	if !w.stirred() {
+	if !w.meter.spend(w.Slots()/idlePerUnit) || !w.stirred() {
 		return
 	}
 	for i := range w.bodies {
@@ -20,7 +20,9 @@ func (w *World) Step() {
 		}
 	}
 	w.linkJoints()
-	w.findContacts()
+	if !w.meter.spend(w.subSteps*(len(w.bodies)+solveWork*len(w.joints))) || !w.findContacts() {
+		return
+	}
 	w.findIslands()
 	w.solver.solve(w)
 	w.reportContacts()

@@ -35,6 +35,7 @@ type World struct {
 	triangles []int
 	previous  []contact
 	solver    solver
+	meter     meter
 }
 
 type settings struct {

@@ -32,7 +32,12 @@ func (r *Runtime) addClasses() bool {
 		Fdefine_own_property: pointerTo(defineMember), Fdelete_property: pointerTo(deleteMember),
 	})
 	name := place(r, [...]byte{'H', 'o', 's', 't', 0})
-	for class, definition := range []lib.TJSClassDef{{Fclass_name: name, Fcall: pointerTo(call)}, {Fclass_name: name, Fexotic: members}, {Fclass_name: name}} {
+	for class, definition := range []lib.TJSClassDef{
+		{Fclass_name: name, Fcall: pointerTo(call)},
+		{Fclass_name: name, Fexotic: members},
+		{Fclass_name: name, Ffinalizer: pointerTo(forget)},
+		{Fclass_name: name},
+	} {
 		if lib.XJS_NewClass(r.tls, r.rt, uint32(functionClass+class), place(r, definition)) != 0 {
 			return false
 		}

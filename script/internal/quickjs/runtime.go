@@ -40,6 +40,7 @@ const PollSteps = 32
 const (
 	functionClass = lib.EJS_CLASS_INIT_COUNT + iota
 	handleClass
+	keptClass
 	binClass // has no objects; see release
 )
 
@@ -55,6 +56,7 @@ type Runtime struct {
 	scratchSize int
 	held        []Value
 	strings     map[string]Value
+	kept        map[uintptr]*Kept // by the object's address
 
 	callBuiltIn builtIn // as the engine would
 	tariffs     [64]knownTariff
@@ -63,7 +65,7 @@ type Runtime struct {
 // New makes a runtime with the language's deterministic built-ins. It has no
 // compiler, so no route leads from text to code.
 func New(host Host, memoryLimit int) (*Runtime, error) {
-	r := &Runtime{heap: newHeap(memoryLimit), host: host, strings: map[string]Value{}}
+	r := &Runtime{heap: newHeap(memoryLimit), host: host, strings: map[string]Value{}, kept: map[uintptr]*Kept{}}
 	// The engine's pointer to r is hidden from the collector, so a runtime that is dropped unclosed is still freed.
 	r.cleanup = runtime.AddCleanup(r, (*heap).close, r.heap)
 	if !r.open() {
@@ -100,6 +102,7 @@ func (r *Runtime) open() bool {
 func (r *Runtime) Close() {
 	r.cleanup.Stop()
 	r.close()
+	clear(r.kept)
 }
 
 // at views the engine's memory, or the Runtime that it points back to.

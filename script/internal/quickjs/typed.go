@@ -21,10 +21,13 @@ func Elements[T float32 | float64 | int32](v Value) ([]T, bool) {
 	return unsafe.Slice(at[T](v.elements().first), v.elements().count), true
 }
 
-// Inherited reads a data property of an object's prototype, or gives Undefined. It runs no script, and the result is borrowed.
-func (v Value) Inherited(name Atom) Value {
+// Prototype is an object's, borrowed, or Undefined.
+func (v Value) Prototype() Value {
 	if !v.IsObject() || v.shape().Fproto == 0 {
 		return Undefined
 	}
-	return tagged(lib.EJS_TAG_OBJECT, uint64(v.shape().Fproto)).Peek(name)
+	return tagged(lib.EJS_TAG_OBJECT, uint64(v.shape().Fproto))
 }
+
+// Inherited reads a data property of an object's prototype, or gives Undefined. It runs no script, and the result is borrowed.
+func (v Value) Inherited(name Atom) Value { return v.Prototype().Peek(name) }

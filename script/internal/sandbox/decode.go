@@ -61,6 +61,9 @@ func (g *game) buildMarked(mark string, inner *value.Node) quickjs.Value {
 	case markBare:
 		return g.revived(mark[1:], g.buildObject(inner, true))
 	}
+	if inner.Kind() == value.Bytes {
+		return g.revived(mark[1:], g.build(inner, true))
+	}
 	return g.revived(mark[1:], g.buildArray(inner, true))
 }
 

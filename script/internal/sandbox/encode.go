@@ -12,7 +12,7 @@ import (
 
 // State holds things that the canonical encoding has no tag for. Each is written
 // as an object of one member, whose name is one of these or a typed array's class
-// after a $. A message needs none: as in the SDK, undefined is null or left out,
+// or a codec's tag after a $. A message needs none: as in the SDK, undefined is null or left out,
 // and a set or a typed array is an array.
 const (
 	markUndefined = "$undefined"
@@ -127,6 +127,9 @@ func (w *writer) composite(v quickjs.Value, depth int) error {
 		return fmt.Errorf("is %s, which is live and not plain data; use its id", w.describeValue(v))
 	case v.Inherited(w.atoms.engine).IsString():
 		return w.refuseSceneObject(v)
+	}
+	if tag, held := w.codedWorld(v); held != nil && w.Encoder.State {
+		return w.coded(tag, held, depth)
 	}
 	return fmt.Errorf("is %s, which is not plain data; use numbers, strings, booleans, and arrays, objects, typed arrays, maps and sets of them", w.js.Describe(v))
 }

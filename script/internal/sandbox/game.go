@@ -63,6 +63,7 @@ type game struct {
 	kinds        []string
 	listeners    []*room.Player
 	index        spatial.Index
+	physics      physicsScratch
 }
 
 var _ room.Guest = (*game)(nil)

@@ -22,7 +22,7 @@ const (
 )
 
 // natives are all that a script can reach outside itself.
-var natives = slices.Concat(mathNatives(), fixedNatives, sessionNatives, sceneNatives, []native{
+var natives = slices.Concat(mathNatives(), fixedNatives, sessionNatives, sceneNatives, physicsNatives, []native{
 	{"host.log", (*game).log, true},
 	{"host.now", (*game).now, true},
 	{"host.freeze", (*game).freeze, true},

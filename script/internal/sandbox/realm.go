@@ -27,10 +27,12 @@ func compileOnce(source, function string) func() ([]byte, error) {
 // realm is what Go keeps of a runtime's own objects. They last as long as it does.
 type realm struct {
 	context          quickjs.Value // ctx
+	codecs           quickjs.Value // the Map of sdk/value/codec.ts
 	wordsFor, revive quickjs.Value // as in realm.ts
 	unwind, thrownAt quickjs.Value // as in the bundle
 	atoms            struct{ tick, frame, confirmed, state, shared, length, id, x, y, z, kinds, radius, height, reach, team, engine, use, entity quickjs.Atom }
 	records          struct{ pair, point, flight, hit, pose, wall, contact *quickjs.Record }
+	physicsNames     *physicsNames // nil until the script makes a world
 }
 
 // start makes the runtime, and runs the module's top level.
@@ -52,6 +54,7 @@ func (g *game) start() *failure {
 		made := js.Hold(g.check(js.Call(js.Hold(g.check(js.Run(code))), quickjs.Undefined, js.Hold(g.newNatives()))))
 		keep := func(from quickjs.Value, name string) quickjs.Value { return g.member(from, name).Dup() }
 		g.context, g.wordsFor, g.revive = keep(made, "ctx"), keep(made, "wordsFor"), keep(made, "revive")
+		g.codecs = keep(g.member(made, "bound"), "codecs")
 		g.begin(g.program.longBudget())
 		loaded := js.Hold(g.check(js.Call(js.Hold(g.check(js.Run(g.program.bytecode))), quickjs.Undefined,
 			g.member(made, "Math"), g.member(made, "clock"), g.member(made, "clock"), g.member(made, "console"), g.member(made, "bound"))))

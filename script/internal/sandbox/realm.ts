@@ -16,12 +16,15 @@ interface Natives {
   get: Record<"players" | "options" | "config" | "origin" | "hash" | "fixedScale", Native>;
   /** What the SDK's own code finds as `host`. */
   bound: Group;
+  physics: Group;
   host: Record<"log" | "now" | "freeze", Native>;
 }
 
 function createRealm(natives: Natives): object {
   const globals = globalThis as unknown as Record<string, unknown>;
   const builtIns: unknown[] = [];
+  const codecs = new Map<string, { fromBytes(bytes: unknown): unknown }>();
+  const bound = { ...natives.bound, codecs, physics: natives.physics };
   const own = (object: object): Record<PropertyKey, unknown> => object as Record<PropertyKey, unknown>;
 
   function show(value: unknown, depth: number): string {
@@ -55,6 +58,8 @@ function createRealm(natives: Natives): object {
       for (let i = 0; i < items.length; i += 2) map.set(items[i], items[i + 1]);
       return map;
     }
+    const codec = codecs.get(tag);
+    if (codec && items instanceof Uint8Array) return codec.fromBytes(items);
     if (!tag.endsWith("Array") || typeof items !== "object") throw new TypeError(`$${tag} stands for nothing`);
     return new (globals[tag] as Float64ArrayConstructor)(items);
   }
@@ -117,6 +122,6 @@ function createRealm(natives: Natives): object {
   for (const name of ["eval", "Function", "SharedArrayBuffer", "Atomics", "globalThis"]) delete globals[name];
   const errors = [Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
   for (const { prototype } of [Object, ...errors]) letOverride(prototype);
-  natives.host.freeze(globals, clock, console, natives.bound, ...builtIns);
-  return { ctx, Math, clock, console, bound: natives.bound, revive, wordsFor: (thrown: unknown) => show(thrown, 0) };
+  natives.host.freeze(globals, clock, console, bound, ...builtIns);
+  return { ctx, Math, clock, console, bound, revive, wordsFor: (thrown: unknown) => show(thrown, 0) };
 }

@@ -1,8 +1,9 @@
+import { atan2 } from "../detmath.ts";
 import * as check from "./check.ts";
 import { type Field, fieldBounds, makeField } from "./field.ts";
 import { SKIN } from "./separate.ts";
 import { HEIGHTFIELD, NOT_GROUND, Solid } from "./shape.ts";
-import type { BodySpec, BodyType, CollisionFilter, Motion } from "./types.ts";
+import type { BodySpec, BodyState, BodyType, CollisionFilter, Motion } from "./types.ts";
 import { Bounds, length, Matrix, Q, V, ZERO } from "./vec.ts";
 
 /** A handle is a slot, above the number of things that the slot has held. */
@@ -183,7 +184,14 @@ export class Body {
   }
 }
 
-export function checkId(id: unknown, taken: ReadonlyMap<string, number>): string {
+/** Adds what only a 2D world tells of a body. */
+export function withAngle(state: BodyState): BodyState {
+  const { z, w } = state.rotation;
+  state.angle = atan2(2 * z * w, w * w - z * z);
+  return state;
+}
+
+export function checkId(id: unknown, taken: { has(id: string): boolean }): string {
   const short = typeof id === "string" && id.length <= check.MAX_ID_BYTES;
   if (!short || (check.utf8(id)?.length ?? Infinity) > check.MAX_ID_BYTES || id.startsWith("#")) {
     check.refuse(`id must be text of at most ${check.MAX_ID_BYTES} bytes that does not start with #`);

@@ -21,6 +21,31 @@ export function refuse(problem: string): never {
   throw new RangeError(`physics: ${problem}`);
 }
 
+export function noHandle(thing: "body" | "joint", handle: unknown): never {
+  return refuse(`no ${thing} has the handle ${handle}; it may have been removed`);
+}
+
+export function noId(id: unknown): never {
+  return refuse(`no body has the id "${id}"`);
+}
+
+export function alike(planar: boolean, other: unknown): void {
+  if (other !== planar) refuse(`that is not a ${planar ? 2 : 3}D world`);
+}
+
+export function roomForPoses(bodies: readonly number[], given: Float64Array | undefined): Float64Array {
+  if (!Array.isArray(bodies)) refuse(`the bodies must be an array of handles, got ${show(bodies)}`);
+  const out = given ?? new Float64Array(7 * bodies.length);
+  if (!ArrayBuffer.isView(out)) refuse("the poses must go in a Float64Array");
+  if (out.length < 7 * bodies.length) refuse(`the poses need ${7 * bodies.length} numbers, got ${out.length}`);
+  return out;
+}
+
+export function bytes(given: unknown): void {
+  if ((given as Uint8Array | undefined)?.[Symbol.toStringTag] !== "Uint8Array")
+    refuse("a world's bytes must be a Uint8Array");
+}
+
 function show(value: unknown): string {
   return typeof value === "string" ? `"${value}"` : String(value);
 }
@@ -35,7 +60,7 @@ export function number(name: string, x: unknown, lo: number, hi: number): number
 }
 
 export function integer(name: string, x: unknown, lo: number, hi: number): number {
-  if (typeof x === "number" && Number.isInteger(x) && x >= lo && x <= hi) return x;
+  if (typeof x === "number" && Number.isInteger(x) && x >= lo && x <= hi) return x + 0; // never -0
   return refuse(`${name} must be an integer from ${lo} to ${hi}, got ${show(x)}`);
 }
 

@@ -1,5 +1,5 @@
 import { BODY_TYPES, checkId, LAST_USE, makeBody, SLOT_SHIFT } from "./body.ts";
-import { MAX_ID_BYTES, MAX_INT, MAX_PLACE, MAX_SAMPLES, MAX_SLOTS, refuse } from "./check.ts";
+import { bytes as checkBytes, MAX_ID_BYTES, MAX_INT, MAX_PLACE, MAX_SAMPLES, MAX_SLOTS, refuse } from "./check.ts";
 import { MAX_FACINGS, MAX_POINTS } from "./contact.ts";
 import { FORMAT } from "./encode.ts";
 import { BOX, CAPSULE, HEIGHTFIELD, SPHERE } from "./shape.ts";
@@ -88,7 +88,7 @@ class Reader {
 }
 
 export function decode(bytes: Uint8Array): State {
-  if (!ArrayBuffer.isView(bytes)) refuse("a world's bytes must be a Uint8Array");
+  checkBytes(bytes);
   const r = new Reader(bytes);
   try {
     need(r.small(FORMAT) === FORMAT);

@@ -43,19 +43,25 @@ export class Joint {
   }
 }
 
+/** Checks all of a spec but its bodies. */
+export function checkJoint(planar: boolean, spec: JointSpec): [anchor: V, axis: V] {
+  check.members("a joint", spec, ["type", "a", "b", "anchor", "axis", "collide"]);
+  if ((spec.type ?? "ball") !== "ball" && spec.type !== "hinge") check.refuse("type must be ball or hinge");
+  check.flag("collide", spec.collide);
+  const anchor = check.vector(planar, "anchor", spec.anchor, check.MAX_PLACE);
+  return [anchor, check.axial(planar, "axis", spec.axis ?? ZERO, check.MAX_AMOUNT)];
+}
+
 /** Checks a spec, and makes a joint that has no handle yet. */
 export function makeJoint(w: State, spec: JointSpec): Joint {
-  check.members("a joint", spec, ["type", "a", "b", "anchor", "axis", "collide"]);
-  const [a, b, type] = [w.find(spec.a), w.find(spec.b), spec.type ?? "ball"];
-  if (type !== "ball" && type !== "hinge") check.refuse("type must be ball or hinge");
+  const [anchor, axis] = checkJoint(w.planar, spec);
+  const [a, b] = [w.find(spec.a), w.find(spec.b)];
   if (a === b || !(a.dynamic || b.dynamic)) check.refuse("a joint needs two bodies, of which one is dynamic");
-  const anchor = check.vector(w.planar, "anchor", spec.anchor, check.MAX_PLACE);
-  const axis = check.axial(w.planar, "axis", spec.axis ?? ZERO, check.MAX_AMOUNT);
   const j = new Joint();
   j.a = spec.a;
   j.b = spec.b;
-  j.hinge = type === "hinge" && !w.planar;
-  j.collide = check.flag("collide", spec.collide);
+  j.hinge = spec.type === "hinge" && !w.planar;
+  j.collide = spec.collide === true;
   j.anchorA.rotate(a.rotation.inverse(), j.anchorA.sub(anchor, a.solid.center));
   j.anchorB.rotate(b.rotation.inverse(), j.anchorB.sub(anchor, b.solid.center));
   if (j.hinge) {
@@ -124,10 +130,16 @@ export function solveJoints(w: State, soft: Softness | undefined): void {
       if (j.hinge) align(j, a, b, soft);
       pin(j, a, b, soft);
     } else {
+      if (racing(a) || racing(b)) j.torque.copy(j.impulse.copy(ZERO));
       push(a, p.neg(j.impulse), q.cross(armA, j.impulse).add(q, j.torque).neg(q));
       push(b, j.impulse, q.cross(armB, j.impulse).add(q, j.torque));
     }
   }
+}
+
+/** A joint that has lost hold of a body at a speed limit would feed on its own impulses, so it starts from none. */
+function racing({ dynamic, velocity, spin }: Body): boolean {
+  return dynamic && (dot(velocity, velocity) > 499 * 499 || dot(spin, spin) > 199 * 199);
 }
 
 function push(b: Body, impulse: V, angular: V): void {

@@ -33,7 +33,7 @@ const box = /* @__PURE__ */ new Bounds();
 const travel = /* @__PURE__ */ new V();
 const last = /* @__PURE__ */ new V();
 
-function checkFilter(f: QueryFilter): void {
+export function checkFilter(f: QueryFilter): void {
   check.members("the filter", f, QUERY_FILTER);
   check.layers(f.ignoreLayers);
   check.flag("sensors", f.sensors);
@@ -50,11 +50,16 @@ function admits(_: State, f: QueryFilter, b: Body): boolean {
   return !f.ignoreTypes?.includes(type) && !f.ignoreIds?.includes(id);
 }
 
-function place(planar: boolean, probe: Probe): Solid {
+/** Checks a probe, and returns its rotation. */
+export function checkProbe(planar: boolean, probe: Probe): Q {
   check.members("the probe", probe, PROBE);
   probed.shape(planar, probe.shape);
   check.vector(planar, "position", probe.position ?? ZERO, check.MAX_PLACE, probed.center);
-  probed.orient(check.rotation(planar, probe));
+  return probe.rotation === undefined && probe.angle === undefined ? UNTURNED : check.rotation(planar, probe);
+}
+
+function place(planar: boolean, probe: Probe): Solid {
+  probed.orient(checkProbe(planar, probe));
   return probed;
 }
 
@@ -125,11 +130,16 @@ export function shapeCast(w: State, probe: Probe, way: VecLike, most: number, fi
   return cast(w, probed, way, most, filter);
 }
 
-function cast(w: State, s: Solid, way: VecLike, most: number, filter: QueryFilter): Hit | undefined {
+/** Checks what a ray and a cast have in common, and puts it in `sweep`. */
+export function checkCast(planar: boolean, way: VecLike, most: number, filter: QueryFilter): void {
   const { MAX_AMOUNT } = check;
-  check.heading("direction", check.vector(w.planar, "direction", way, MAX_AMOUNT, sweep.way));
+  check.heading("direction", check.vector(planar, "direction", way, MAX_AMOUNT, sweep.way));
   sweep.most = check.number("maxDistance", typeof most === "number" ? Math.min(most, MAX_AMOUNT) : most, 0, MAX_AMOUNT);
   checkFilter(filter);
+}
+
+function cast(w: State, s: Solid, way: VecLike, most: number, filter: QueryFilter): Hit | undefined {
+  checkCast(w.planar, way, most, filter);
   const b = firstHit(w, s, filter, admits);
   return b && hitOn(b, sweep.distance, 0);
 }

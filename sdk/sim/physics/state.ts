@@ -53,7 +53,7 @@ export class State {
   }
 
   find(handle: number): Body {
-    if (!this.has(handle)) check.refuse(`no body has the handle ${handle}; it may have been removed`);
+    if (!this.has(handle)) check.noHandle("body", handle);
     return this.slotOf(handle);
   }
 
