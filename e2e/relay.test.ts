@@ -1,0 +1,163 @@
+// The SDK in Node, against the lobbies of the real server.
+
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { PhysicsWorld3D } from "../sdk/movers/index.ts";
+import {
+  captureBody,
+  connectRelay,
+  listLobbies,
+  newState,
+  type Relay,
+  type RelayOptions,
+  Solids,
+} from "../sdk/relay/index.ts";
+import { build, start } from "./testing/program.ts";
+import { COMMAND, startDev } from "./testing/server.ts";
+import { eventually } from "./testing/view.ts";
+
+const GAME = { game: "trial", map: "yard", physics: "1", layout: { bodies: 1, anchors: 0 } };
+
+beforeAll(async () => void (await build(COMMAND)));
+
+async function serve() {
+  const server = await start<{ url: string }>(COMMAND, [
+    "serve",
+    "--lobbies",
+    "trial",
+    "--addr",
+    "127.0.0.1:0",
+    "--json",
+  ]);
+  return { ...server, game: { ...GAME, url: server.lines[0].url } };
+}
+
+async function join(options: RelayOptions): Promise<Relay & { heard: string[] }> {
+  const relay = await connectRelay(options);
+  onTestFinished(() => relay.leave());
+  const heard: string[] = [];
+  relay.on("joined", ({ member }) => heard.push(`+${member.name}`));
+  relay.on("left", ({ member, reason }) => heard.push(`-${member.name} ${reason}`));
+  relay.on("message", ({ member, data }) => heard.push(`${member.name}: ${data.length} × ${data.at(-1)}`));
+  relay.on("status", ({ status, error }) => heard.push(error?.code ?? status));
+  return Object.assign(relay, { heard });
+}
+
+function everyFrame(frame: () => void): void {
+  const timer = setInterval(frame, 16);
+  onTestFinished(() => clearInterval(timer));
+}
+
+/** A loaded machine may make a peer reconnect, which loses no member. */
+const news = ({ heard }: { heard: string[] }) => heard.filter((line) => !line.includes("connect"));
+
+test("lobbies are listed by the page and joined by code, and each refusal gives its reason", async () => {
+  const { game } = await serve();
+  const name = "<b>Zoë</b> 🛹 مرحبا";
+  const ann = await join({ ...game, create: { name, capacity: 2 }, name });
+  const hidden = await join({ ...game, create: { unlisted: true } });
+  await join({ ...game, map: "roof", create: { name: "Up" } });
+  const first = await listLobbies({ ...game, limit: 1 });
+  const { code } = ann.lobby;
+  expect(first.lobbies).toEqual([{ code, name, map: "yard", players: 1, capacity: 2, host: "server" }]);
+  const second = await listLobbies({ ...game, limit: 1, after: first.next });
+  expect(second).toEqual({ lobbies: [expect.objectContaining({ name: "Up", mismatch: "map" })] });
+
+  const refusal = (change: object) => join({ ...game, code, ...change }).catch((error) => error.code);
+  expect(await refusal({ map: "roof" })).toBe("map");
+  expect(await refusal({ layout: { bodies: 2, anchors: 0 } })).toBe("physics");
+  expect(await refusal({ game: "other" })).toBe("unknown_game");
+  const bob = await join({ ...game, code: code.replace(/^.../, "$& - "), name: "Bob" });
+  expect(await refusal({})).toBe("full");
+  await eventually(() => [news(ann), news(bob)]).toEqual([["+Bob"], [`+${name}`]]);
+  await bob.leave();
+  await eventually(() => news(ann)).toEqual(["+Bob", "-Bob left"]);
+  expect(bob).toMatchObject({ status: "closed", members: [], error: { code: "left" } });
+  expect((await join({ ...game, code: hidden.lobby.code })).slot).toBe(1);
+});
+
+test("the largest layout and the longest messages pass through the Go host, on a network that loses packets", async () => {
+  const { url } = await startDev("skatepark", "--bots", "0", "--latency", "30", "--jitter", "20", "--loss", "5");
+  const game = { ...GAME, url, layout: { bodies: 128, anchors: 128 } };
+  const ann = await join({ ...game, create: {}, name: "Ann" });
+  const bob = await join({ ...game, code: ann.lobby.code, name: "Bob" });
+  const [own, seen] = [newState(game.layout), newState(game.layout)];
+  let frames = 0;
+  everyFrame(() => {
+    own.flags = Math.min(++frames, 90);
+    for (const [i, part] of [...own.bodies, ...own.anchors].entries()) part.position.x = i + own.flags / 8;
+    ann.publish(own);
+  });
+  await eventually(() => news(ann)).toEqual(["+Bob"]);
+  const sent = [1, 2, 3, 4].map((n) => ann.send(new Uint8Array(4096).fill(n), n === 2 ? bob.id : undefined));
+  expect(sent).toEqual([true, true, true, false]);
+  expect(() => ann.send(new Uint8Array(4097))).toThrow("the limit is 4096");
+  await eventually(() => news(bob)).toEqual(["+Ann", "Ann: 4096 × 1", "Ann: 4096 × 2", "Ann: 4096 × 3"]);
+  await eventually(() => frames > 90 && bob.sample(ann.id, seen) && JSON.stringify(seen) === JSON.stringify(own)).toBe(
+    true,
+  );
+  expect(bob.stats()).toMatchObject({ members: 2, invalid: 0, missingBaselines: 0 });
+  expect(ann.stats().ping).toBeGreaterThan(20);
+});
+
+test("a contact with the last of nine remote actors moves the local body in the solver", async () => {
+  const game = { ...(await serve()).game, layout: { bodies: 33, anchors: 0 } };
+  const me = await join({ ...game, create: {} });
+  const others: Relay[] = [];
+  for (let i = 0; i < 9; i++) others.push(await join({ ...game, code: me.lobby.code }));
+  const [own, theirs] = [newState(game.layout), newState(game.layout)];
+  for (const body of own.bodies.slice(1)) body.disabled = true;
+  // Each stands 3 m aside. Only the last one's last body touches, from the left and moving right.
+  everyFrame(() => {
+    for (const [i, other] of others.entries()) {
+      for (const body of theirs.bodies)
+        Object.assign(body, { position: { x: 0, y: 0, z: 3 }, velocity: { x: 2, y: 0, z: 0 } });
+      if (i === 8) theirs.bodies[32].position = { x: -0.99, y: 0, z: 0 };
+      other.publish(theirs);
+    }
+  });
+  const world = new PhysicsWorld3D({ gravity: { x: 0, y: 0, z: 0 } });
+  const part = { shape: { type: "sphere", radius: 0.5 } } as const;
+  const ball = world.addBody(part);
+  const solids = new Solids(world, Array(33).fill(part));
+  await eventually(() => others.every(({ id }) => me.sample(id, newState(game.layout)))).toBe(true);
+  await eventually(() => {
+    solids.update(me.proxies(own.bodies));
+    return world.bodies().length;
+  }).toBe(2);
+  world.step();
+  const touched = world.contactEvents().map(({ a, b }) => solids.proxyOf(a) ?? solids.proxyOf(b));
+  expect(touched).toMatchObject([{ id: others[8].id, index: 32, key: 9 * 33 + 32 }]);
+  // Equal masses share the speed, and any overlap adds to it.
+  captureBody(world, ball, own.bodies[0]);
+  expect(own.bodies[0].velocity.x).toBeGreaterThan(0.9);
+  expect(own.bodies[0].position.x).toBeGreaterThan(0.01);
+});
+
+test("a peer whose socket closes or goes deaf gets its seat back; a server that stops says so, and is then unreachable", async () => {
+  const { game, stop } = await serve();
+  const sockets: WebSocket[] = [];
+  const Real = WebSocket;
+  globalThis.WebSocket = class extends Real {
+    constructor(url: string | URL) {
+      super(url);
+      sockets.push(this);
+    }
+  };
+  onTestFinished(() => void Object.assign(globalThis, { WebSocket: Real }));
+  const bob = await join({ ...game, create: {}, name: "Bob" });
+  const ann = await join({ ...game, code: bob.lobby.code, name: "Ann" });
+  const [{ id }, own, seen] = [ann, newState(game.layout), newState(game.layout)];
+  everyFrame(() => ann.publish(own));
+  for (const cut of [(socket: WebSocket) => socket.close(), (socket: WebSocket) => (socket.onmessage = null)]) {
+    await eventually(() => ann.status).toBe("connected");
+    const told = ann.heard.length;
+    cut(sockets.at(-1) as WebSocket);
+    await eventually(() => ann.heard.slice(told)).toEqual(expect.arrayContaining(["reconnecting", "connected"]));
+    own.flags++;
+    await eventually(() => bob.sample(id, seen) && seen.flags).toBe(own.flags);
+  }
+  expect([ann.id, news(ann), news(bob)]).toEqual([id, ["+Bob"], ["+Ann"]]);
+  await stop();
+  await eventually(() => ann.error?.code).toBe("host-left");
+  await expect(listLobbies(game)).rejects.toMatchObject({ code: "unreachable" });
+});
