@@ -7,6 +7,7 @@ import (
 	"github.com/sametick/sametick/cli"
 	"github.com/sametick/sametick/examples/arena"
 	"github.com/sametick/sametick/examples/moba"
+	"github.com/sametick/sametick/examples/skatepark"
 )
 
 //go:embed *
@@ -21,5 +22,6 @@ func Games() []cli.Game {
 		{Name: "shooter", Files: files, Project: "shooter"},
 		{Name: "carball", Files: files, Project: "carball"},
 		{Name: "drones", Files: files, Project: "drones"},
+		{Name: "skatepark", RelayBot: skatepark.NewBot, Files: files, Project: "skatepark"},
 	}
 }
