@@ -75,7 +75,16 @@ function play(session: Session<Drones>): void {
   });
 }
 
+/** The address's `?drones=` and `?seconds=`, for a room that this page opens. The rules check them. */
+function roomOptions(): object | undefined {
+  const given = [...query].filter(([name]) => name === "drones" || name === "seconds");
+  return given.length > 0 ? Object.fromEntries(given.map(([name, text]) => [name, parseInt(text, 10) || text])) : undefined;
+}
+
 const offline = query.has("offline");
 hud.offer(offline ? "Play online" : "Play offline", offline ? "?" : "?offline");
-const session = offline ? (await import("./offline.ts")).playAlone(hud, query) : await join<Drones>(hud);
+const options = roomOptions();
+const session = offline
+  ? (await import("./offline.ts")).playAlone(hud, query.get("name") || undefined, options)
+  : await join<Drones>(hud, { options });
 if (session) play(session);

@@ -7,12 +7,10 @@ import type { Hud } from "../../kit/hud.ts";
 import game from "../room.ts";
 import type { Drones } from "../rules.ts";
 
-/** The address's `?drones=` and `?seconds=` are the room's options. After a refusal, which it shows, it returns undefined. */
-export function playAlone(hud: Hud, query: URLSearchParams): Session<Drones> | undefined {
-  const given = ["drones", "seconds"].filter((name) => query.has(name));
-  const options = Object.fromEntries(given.map((name) => [name, Number(query.get(name))]));
+/** After a refusal, which it shows, it returns undefined. */
+export function playAlone(hud: Hud, name: string | undefined, options: unknown): Session<Drones> | undefined {
   try {
-    const session = playOffline(game, { name: query.get("name") || undefined, options });
+    const session = playOffline(game, { name, options });
     hud.report("Press a gamepad's button to join in");
     return session as Session<Drones>;
   } catch (error) {
