@@ -124,8 +124,12 @@ func (l *Lobby) tell(now time.Duration, s *Seat) {
 	if c.seen != a.version {
 		m = frame{kind: kindView, view: l.viewFor(s)}
 	}
+	buf := a.encode(&m)
+	if c.told != a.version { // news goes twice, since a host that misses it would drop every hello
+		c.send(buf)
+	}
 	c.told, c.toldAt = a.version, now
-	c.send(a.encode(&m))
+	c.send(buf)
 }
 
 func (l *Lobby) viewFor(s *Seat) view {

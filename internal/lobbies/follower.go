@@ -16,6 +16,8 @@ const (
 	firstDirectRetry, lastDirectRetry = time.Second, 30 * time.Second
 	// rejoinTime is the least between two links to one host.
 	rejoinTime = time.Second
+	// doubledPackets of a new link are sent twice. They hold its handshake, in which a loss costs over 400 ms.
+	doubledPackets = 8
 )
 
 // follower is a peer in a lobby that a player hosts. It does as the server's view
@@ -104,6 +106,7 @@ func (t *tie) Receive(now time.Duration, buf []byte) {
 type linkEnd struct {
 	follower *follower
 	envelope
+	sent   int
 	closed bool
 	// At the host:
 	conn *relay.Conn
@@ -121,7 +124,11 @@ func (e *linkEnd) Send(packet []byte) error {
 	if !way.open() {
 		return errNoWay
 	}
-	way.conn.Send(f.encode(&frame{kind: kindPacket, envelope: e.envelope, packet: packet}))
+	buf := f.encode(&frame{kind: kindPacket, envelope: e.envelope, packet: packet})
+	if e.sent++; e.sent <= doubledPackets {
+		way.conn.Send(buf)
+	}
+	way.conn.Send(buf)
 	return nil
 }
 
