@@ -15,6 +15,7 @@ const (
 	udpCase      = "arena-udp"
 	wsCase       = "arena-ws"
 	tlsCase      = "arena-tls"
+	quicCase     = "arena-webtransport"
 	scriptCase   = "bolts-ws"
 	udpFloorCase = "floor-udp"
 	wsFloorCase  = "floor-ws"
@@ -44,6 +45,7 @@ func arenaTable() table {
 			{name: udpCase, run: enginePlay{transport: udp, players: usualPlayers}.run},
 			{name: wsCase, run: enginePlay{transport: webSocket, players: usualPlayers}.run},
 			{name: tlsCase, run: enginePlay{transport: webSocket, players: usualPlayers, secure: true}.run},
+			{name: quicCase, run: enginePlay{transport: webTransport, players: usualPlayers}.run},
 			{name: scriptCase, run: enginePlay{game: "bolts", transport: webSocket, players: usualPlayers}.run},
 			{name: udpFloorCase, needs: udpCase, run: floorPlay{transport: udp, like: udpCase}.run},
 			{name: wsFloorCase, needs: wsCase, run: floorPlay{transport: webSocket, like: wsCase}.run},
@@ -60,6 +62,7 @@ func arenaTable() table {
 			beside("Players a core: WebSocket", wsCase, playersACore, 0, timesPeer(3)),
 			beside("Players a core: WebSocket with TLS", tlsCase, playersACore, 0, goal{}),
 			beside("Players a core: TypeScript game, WebSocket", scriptCase, playersACore, 0, timesPeer(1.5)),
+			beside("Players a core: WebTransport", quicCase, playersACore, 0, timesPeer(0.5)),
 			beside("Players a core: floor on UDP", udpFloorCase, playersACore, 0, goal{}),
 			beside("Players a core: floor on WebSocket", wsFloorCase, playersACore, 0, goal{}),
 
@@ -67,12 +70,14 @@ func arenaTable() table {
 			beside("Bytes down a player-second: UDP", udpCase, bytesDown, 0, atMost(3200)),
 			beside("Bytes down a player-second: WebSocket", wsCase, bytesDown, 0, atMost(2400)),
 			beside("Bytes down a player-second: WebSocket with TLS", tlsCase, bytesDown, 0, goal{}),
+			beside("Bytes down a player-second: WebTransport", quicCase, bytesDown, 0, goal{}),
 			{label: "Bytes down a player-second: UDP, 100 ms round trip", own: source{udpFarCase, bytesDown}},
 			{label: "Bytes down a player-second: WebSocket, 100 ms round trip", own: source{wsFarCase, bytesDown}},
 			beside("Bytes up a player-second: Colyseus", peerCase, bytesUp, 0, goal{}),
 			beside("Bytes up a player-second: UDP", udpCase, bytesUp, 0, atMost(1300)),
 			beside("Bytes up a player-second: WebSocket", wsCase, bytesUp, 0, atMost(600)),
 			beside("Bytes up a player-second: WebSocket with TLS", tlsCase, bytesUp, 0, goal{}),
+			beside("Bytes up a player-second: WebTransport", quicCase, bytesUp, 0, goal{}),
 			{label: "Bytes up a player-second: UDP, 100 ms round trip", own: source{udpFarCase, bytesUp}},
 			{label: "Bytes up a player-second: WebSocket, 100 ms round trip", own: source{wsFarCase, bytesUp}},
 
@@ -80,6 +85,7 @@ func arenaTable() table {
 			beside("Memory, MiB: UDP", udpCase, residentMiB, 1, halfOfPeer),
 			beside("Memory, MiB: WebSocket", wsCase, residentMiB, 1, halfOfPeer),
 			beside("Memory, MiB: WebSocket with TLS", tlsCase, residentMiB, 1, goal{}),
+			beside("Memory, MiB: WebTransport", quicCase, residentMiB, 1, goal{}),
 			beside("Memory, MiB: TypeScript game, WebSocket", scriptCase, residentMiB, 1, goal{}),
 
 			{label: "Tick lateness p99, ms: UDP", own: source{udpCase, lateMs}, decimals: 1},

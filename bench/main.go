@@ -28,7 +28,7 @@ const (
 	maxSeconds = 999
 )
 
-func tables() []table { return []table{arenaTable(), bigRoomTable(), simulationTable()} }
+func tables() []table { return []table{arenaTable(), lossTable(), bigRoomTable(), simulationTable()} }
 
 type flags struct {
 	Only    string `placeholder:"REGEXP" help:"Run only the cases whose names match, and those that they need."`

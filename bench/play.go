@@ -54,6 +54,8 @@ type transport struct {
 var (
 	udp       = transport{"udp", 19, 22}
 	webSocket = transport{"ws", 2, 6}
+	// What QUIC adds varies, and it has no floor here.
+	webTransport = transport{name: "webtransport"}
 )
 
 // A play is a server in one process, and its load in another.
@@ -183,11 +185,18 @@ func checkWork(measured figures, shoots bool) error {
 	case measured[disconnects] > 0:
 		return fmt.Errorf("there were %v disconnects", measured[disconnects])
 	case measured[frameRate] < leastFrames:
-		return fmt.Errorf("%s is %.1f, so the load fell behind; is the machine busy?", frameRate, measured[frameRate])
+		return checkFrames(measured)
 	case shoots && measured[eventRate] < leastEvents:
 		return fmt.Errorf("%s is %.2f, so too few shots hit", eventRate, measured[eventRate])
 	}
 	return checkRates(measured, inputRate, stateRate)
+}
+
+func checkFrames(measured figures) error {
+	if measured[frameRate] < leastFrames {
+		return fmt.Errorf("%s is %.1f, so the load fell behind; is the machine busy?", frameRate, measured[frameRate])
+	}
+	return nil
 }
 
 func checkRates(measured figures, names ...string) error {

@@ -18,7 +18,7 @@ import (
 type serveCommand struct {
 	Game             string   `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
 	Addr             string   `env:"SAMETICK_ADDR" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is :7350, or :443 with --domain."`
-	WebTransportAddr string   `env:"SAMETICK_WEBTRANSPORT_ADDR" name:"webtransport-addr" placeholder:"HOST:PORT" help:"Where to listen for WebTransport, on UDP, or off. The default is one port above --addr."`
+	WebTransportAddr string   `env:"SAMETICK_WEBTRANSPORT_ADDR" name:"webtransport-addr" placeholder:"HOST:PORT" help:"Where to listen for WebTransport, on UDP, or off. The default is 1000 above the port of --addr."`
 	Origins          []string `env:"SAMETICK_ORIGINS" placeholder:"ORIGIN" help:"The only other web origins whose pages may play. The default is any."`
 	TrustedProxies   []string `env:"SAMETICK_TRUSTED_PROXIES" placeholder:"ADDRESS" help:"The addresses or networks of reverse proxies, whose X-Forwarded-For and X-Forwarded-Host are believed."`
 	MaxRooms         int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms and lobbies at once."`
@@ -86,7 +86,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	options := backendFlags(c.Backend).serverOptions()
 	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
 	options.TrustedProxies = c.TrustedProxies
-	options.WebTransport = offerWebTransport(cmp.Or(c.WebTransportAddr, nextPort(c.Addr)), secure)
+	options.WebTransport = offerWebTransport(cmp.Or(c.WebTransportAddr, gapAway(c.Addr)), secure)
 	options.Lobbies = c.lobbies()
 	h, err := p.listen(game, game.code(), c.Addr, options, secure)
 	if err != nil {

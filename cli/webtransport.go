@@ -16,14 +16,17 @@ import (
 // off is the value of --webtransport-addr that offers none.
 const off = "off"
 
-// nextPort is the address one port above one that checkAddr has passed. Port 0 stays.
-func nextPort(addr string) string {
+// portGap lies between --addr and WebTransport's port. It leaves servers on one machine free to take ports in a row.
+const portGap = 1000
+
+// gapAway is the address portGap above one that checkAddr has passed, or below where that is too high. Port 0 stays.
+func gapAway(addr string) string {
 	host, text, _ := net.SplitHostPort(addr)
 	port, _ := strconv.Atoi(text)
-	if port == math.MaxUint16 {
-		port--
+	if port+portGap > math.MaxUint16 {
+		port -= portGap
 	} else if port != 0 {
-		port++
+		port += portGap
 	}
 	return net.JoinHostPort(host, strconv.Itoa(port))
 }

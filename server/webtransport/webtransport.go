@@ -10,7 +10,7 @@ import (
 )
 
 // At returns the value for [server.Options].WebTransport. The address is on UDP,
-// such as ":7351", and players dial its port on the host that they joined through.
+// such as ":8350", and players dial its port on the host that they joined through.
 //
 // The function is that of [tls.Config], and may be nil. The server then signs
 // certificates of its own, renews them as it runs, and gives players their hashes.
