@@ -179,3 +179,20 @@ func TestAStepOfTheGamesOwnMovesTheLiveBody(t *testing.T) {
 	frame.Turns = []room.Turn{{Player: "a", Inputs: []room.Input{{Seq: 1, MoveX: 1}}}}
 	logs(t, open(t, program), frame, "true", "0.5")
 }
+
+// The expected values are V8's.
+func TestAStringGivesItsCharactersWhereverAnObjectIsCopied(t *testing.T) {
+	r := play(t, `step(ctx) {
+		const ab = "ab", été = { 名: "c" }, none = ctx.tick < 0, { 0: first, ...rest } = ab;
+		let others;
+		({ length: ctx.state.n, ...others } = ab);
+		ctx.log(JSON.stringify([
+			{ ...ab }, { 0: 1, ...ab, 1: 2 }, { ...(none || ab).slice(1) }, { ...(none ? 1 : (ctx.state.n++, ab)) }, { ...{ ...ab + "c" } },
+			{ .../* so... */ ab }, { ...[2, 1].sort((a, b) => a - b).join("") }, { ...ab.split("").map((c) => ({ ...c }))[1] }, { ...`+"`${ab}`"+` },
+			{ ...null, ...undefined, ...5, ...none, ...Symbol(), ...1n, ..."", ...() => 1, ...new Map, ...-ctx.tick, ...ctx.state.n++, ...ctx.no?.pe },
+			{ ...été.名 }, { ...été }.名, { ...({ é: ["b", "a"] }).é.sort() }, rest, others, Object.assign({}, ab), Object.entries(ab),
+		]).replaceAll('"', ""));
+	}`)
+	logs(t, r, &room.Frame{}, "[{0:a,1:b},{0:a,1:2},{0:b},{0:a,1:b},{0:a,1:b,2:c},{0:a,1:b},{0:1,1:2},{0:b},{0:a,1:b},{},"+
+		"{0:c},c,{0:a,1:b},{1:b},{0:a,1:b},{0:a,1:b},[[0,a],[1,b]]]")
+}

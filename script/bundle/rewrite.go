@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/dop251/goja/ast"
@@ -113,6 +114,9 @@ func (r *rewriter) visit(node any, descend func()) {
 		if r.calls = true; r.sort(n, descend) {
 			return
 		}
+	case *ast.ObjectLiteral:
+		r.object(n)
+		return
 	case *ast.NewExpression:
 		r.calls = true
 	case *ast.TemplateLiteral:
@@ -200,6 +204,30 @@ func (r *rewriter) function(node ast.Node, async bool, descend func()) {
 	arrow := strings.LastIndex(r.code[:offsetOf(body.Idx0())], "=>")
 	r.insertions[opening] = insertion{arrow + len("=>"), " {" + enter + " return ("}
 	r.insert(offsetOf(node.Idx1()), ");"+leave+"}")
+}
+
+// beforeOperand matches what can lie between three dots and the span of their operand.
+var beforeOperand = regexp.MustCompile(`^\.{3}(?:[\s(]|/\*(?s:.*?)\*/|//.*\n)*$`)
+
+// object wraps what a literal spreads, since QuickJS copies nothing from a string, and other engines its characters.
+func (r *rewriter) object(literal *ast.ObjectLiteral) {
+	for _, property := range literal.Value {
+		spread, wraps := property.(*ast.SpreadElement)
+		if wraps {
+			start := offsetOf(spread.Idx0())
+			dots := strings.LastIndex(r.code[:start], "...")
+			for dots > 0 && !beforeOperand.MatchString(r.code[dots:start]) {
+				dots = strings.LastIndex(r.code[:dots], "...")
+			}
+			r.insert(dots+len("..."), "@spread(")
+		}
+		r.walk(reflect.ValueOf(property))
+		if wraps {
+			// The parser ends an operand early at a name with escapes in it, and before the parentheses of new Map().
+			end := offsetOf(spread.Idx1())
+			r.insert(end+strings.IndexAny(r.code[end:], ",) \n"), ")")
+		}
+	}
 }
 
 // sort sends a call of sort or toSorted to the one fixed algorithm, and says whether it was one.

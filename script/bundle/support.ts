@@ -11,6 +11,11 @@ function __sametick_tooDeep(limit: number): never {
   throw new RangeError(`call depth exceeded: calls are nested more than ${limit} deep; use a list, not a recursion`);
 }
 
+/** Stands in for what an object literal spreads. */
+function __sametick_spread(source: unknown): unknown {
+  return typeof source === "string" ? Object(source) : source;
+}
+
 /** Stands in for a list whose `sort` or `toSorted` is about to be called. Anything else passes through. */
 function __sametick_sorter(target: unknown): unknown {
   if (!Array.isArray(target) && !ArrayBuffer.isView(target)) return target;
