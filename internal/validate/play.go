@@ -43,15 +43,12 @@ func (c *checker) playBots() (t *trace) {
 			c.add(Problem{Severity: Error, Code: "bot", Message: fmt.Sprintf("the game's Bot panicked: %v", cause)})
 		}
 	}()
-	options := roomtest.Options{Seed: c.Seed, Predict: c.Predict, AllowFaults: true, Network: roomtest.Network{Latency: 30 * time.Millisecond, Jitter: 10 * time.Millisecond}}
+	options := roomtest.Options{Seed: c.Seed, Sync: c.Sync, NewGame: c.New, Predict: c.Predict, AllowFaults: true, Network: roomtest.Network{Latency: 30 * time.Millisecond, Jitter: 10 * time.Millisecond}}
 	if len(c.Options) > 0 {
 		options.Options = c.Options
 	}
 	m := roomtest.New(botTest{}, match.Recorded{Game: t.game, Recorder: t}, options)
 	defer m.Room().Release()
-	if played := m.Room().Config().Sync; c.Sync != "" && played != c.Sync {
-		c.skip(fmt.Sprintf("bots under %s: they played under the game's own model, %s", c.Sync, played))
-	}
 	// A game may lock its room once it has enough players.
 	for seated := 0; seated < min(crowdSize, m.Room().Config().MaxPlayers) && !t.closed; seated++ {
 		bot, err := m.Connect(client.Options{Name: fmt.Sprintf("Bot %d", seated+1), Predict: c.Predict})

@@ -296,6 +296,17 @@ func TestBotsReachWhatTheFuzzerCannot(t *testing.T) {
 	expect(t, steady(s), Problem{Severity: Error, Code: "bot", Message: "lost"})
 }
 
+func TestBotsPlayUnderTheModelThatIsAskedFor(t *testing.T) {
+	for _, sync := range []room.Sync{room.Authority, room.Rollback} {
+		played := map[room.Sync]bool{}
+		s := stepping(func(_ *planted, ctx *room.Ctx) { played[ctx.Config.Sync] = true })
+		s.Sync, s.Bot = sync, func() client.Bot { return func(*client.Session, func() float64) {} }
+		if report := expect(t, steady(s)); len(played) != 1 || !played[sync] || report.Ticks < 2*10*(Seconds-1) {
+			t.Errorf("asked for %s, %d ticks were played under %v", sync, report.Ticks, played)
+		}
+	}
+}
+
 func TestAGameThatHangsIsReported(t *testing.T) {
 	var once atomic.Bool
 	c := steady(stepping(func(*planted, *room.Ctx) {
