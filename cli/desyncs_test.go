@@ -8,8 +8,8 @@ import (
 )
 
 // devOn starts dev, with one bot, on a module that has a ball. The top is on line 1, and step on line 3.
-func devOn(t *testing.T, top, step string) editing {
-	e := edit(t, tree{"sametick.json": `{"module": "room.ts"}`, "room.ts": ballRoom(top, step)}, "--bots", "1")
+func devOn(t *testing.T, top, step string, flags ...string) editing {
+	e := edit(t, tree{"sametick.json": `{"module": "room.ts"}`, "room.ts": ballRoom(top, step)}, append(flags, "--bots", "1")...)
 	e.until("a room", func() bool {
 		status, _ := request(t, http.MethodGet, e.url+"/desync/dump", "")
 		return status == http.StatusOK
@@ -85,6 +85,21 @@ func TestDevFindsNothingInACleanGameAndDoublesNothing(t *testing.T) {
 			t.Errorf("%q was logged %d times", once, n)
 		}
 	}
+}
+
+func TestDevChecksARollbackRoomWithWrongGuessesToo(t *testing.T) {
+	t.Parallel()
+	clean := devOn(t, "", "ball.x = ctx.random()", "--sync", "rollback")
+	clean.resim(`{"resim": true, "depth": 8}`)
+	clean.until("30 checked ticks", func() bool { return clean.numbers("/desync/record").Checked >= 30 })
+	wantParts(t, clean.get("/desync"), `{"resim":true,"depth":8,"mismatch":null}`)
+	clean.stop()
+
+	// Only a predicted tick spoils this one, and only rollback has any.
+	e := devOn(t, "let guessed = 0;", "if (!ctx.confirmed) guessed = 1; ball.hp = guessed", "--sync", "rollback")
+	e.resim(`{"resim": true, "depth": 8}`)
+	e.until("a mismatch", func() bool { return e.numbers("/desync/record").Mismatches == 1 })
+	wantParts(t, e.get("/desync"), `"code":"resim-mismatch"`, `"entity":"ball","field":"hp"`)
 }
 
 func TestDevNamesAStoredHandleInItsTick(t *testing.T) {
