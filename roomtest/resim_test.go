@@ -64,6 +64,8 @@ func TestResimNamesAFaultPlantedInARoomModule(t *testing.T) {
 		{"", "if (ctx.tick === 9) ctx.state.ctx = ctx", "script-state-handle: at tick 9, state.ctx is ctx"},
 		{"", "ctx.state.a = { b: [ctx] }", "script-state-handle: at tick 1, state.a.b[0] is ctx"},
 		{"", "ctx.state.a = ctx.state", "state-not-plain: at tick 1, state.a.a"},
+		{"", "ctx.state.gun = { launch() {} }", "state-not-plain: at tick 1, state.gun.launch is a function"},
+		{"", `ctx.state.by = new Map([["a b", ball]])`, "script-state-handle: at tick 1, state.by[a b] is an entity"},
 		{"", "ctx.state.f = () => 1", "state-not-plain: at tick 1, state.f is a function"},
 	} {
 		wantVerdict(t, plantedRoom(t, c[0], c[1]), 8, c[2:]...)

@@ -38,7 +38,7 @@ func collect(t reflect.Type, prefix []int, list []member) ([]member, *pathError)
 	for i := range t.NumField() {
 		f := t.Field(i)
 		if f.Type == reflect.TypeFor[Handle]() {
-			return nil, problemf("is a %s, a handle that lasts one hook; keep its id instead", t)
+			return nil, livef("is a %s, a handle that lasts one hook; keep its id instead", t)
 		}
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
 		index := append(slices.Clone(prefix), i)

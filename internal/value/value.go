@@ -62,12 +62,29 @@ type pathError struct {
 	reversed []string // steps from that part out to the whole
 	problem  string
 	tooLong  bool
+	live     bool
 }
 
 // TooLong says whether an error is that of a value past an Encoder's Limit.
 func TooLong(err error) bool {
 	problem, ok := errors.AsType[*pathError](err)
 	return ok && problem.tooLong
+}
+
+// Livef is a Writer's error for a handle, or another object of the engine's that no snapshot can hold.
+func Livef(format string, args ...any) error { return livef(format, args...) }
+
+func livef(format string, args ...any) *pathError {
+	return &pathError{problem: fmt.Sprintf(format, args...), live: true}
+}
+
+// Refused says which part of a value an Encoder's error is about, as its text spells the path,
+// and whether that part is live. The path is empty for the whole value, and for any other error.
+func Refused(err error) (path string, live bool) {
+	if problem, ok := errors.AsType[*pathError](err); ok {
+		return problem.path(), problem.live
+	}
+	return "", false
 }
 
 func problemf(format string, args ...any) *pathError {
@@ -92,7 +109,7 @@ func (e *pathError) err() error {
 	return e
 }
 
-func (e *pathError) Error() string {
+func (e *pathError) path() string {
 	var path strings.Builder
 	for i := range min(len(e.reversed), maxPathShown) {
 		path.WriteString(e.reversed[len(e.reversed)-1-i])
@@ -100,8 +117,12 @@ func (e *pathError) Error() string {
 	if len(e.reversed) > maxPathShown {
 		path.WriteString("…")
 	}
-	if path.Len() == 0 {
+	return strings.TrimPrefix(path.String(), ".")
+}
+
+func (e *pathError) Error() string {
+	if len(e.reversed) == 0 {
 		return "the value " + e.problem
 	}
-	return fmt.Sprintf("field %s %s", strings.TrimPrefix(path.String(), "."), e.problem)
+	return fmt.Sprintf("field %s %s", e.path(), e.problem)
 }

@@ -62,8 +62,21 @@ test("rooms share one instance of a scene, and one is restored into its own obje
   expect(Math.random).toBe(pagesRandom);
 });
 
-test("a snapshot refuses a handle by its path", () => {
-  const keeper = { init: (ctx) => Object.assign(ctx.state, { target: ctx.entity }) };
+test.each([
+  ["an entity handle", (ctx) => ctx.entity],
+  ["a behaviour's ctx", (ctx) => ctx],
+  ["ctx.world", (ctx) => ctx.world],
+])("a snapshot refuses %s in the server's words", (what, kept) => {
+  const keeper = { init: (ctx) => Object.assign(ctx.state, { target: kept(ctx) }) };
   const scene = defineScene({ behaviors: { keeper }, entities: [{ id: "e", behaviors: [{ use: "keeper" }] }] });
-  expect(() => new Room(scene).snapshot()).toThrow(/behaviors\[0\].state.target is .*not plain data/);
+  expect(() => new Room(scene).snapshot()).toThrow(
+    `behaviors[0].state.target is ${what}, which is live and not plain data; keep an id, and look it up with ` +
+      'ctx.world.find (script-state-handle in behaviour "keeper" of entity "e")',
+  );
+});
+
+test("a member named $engine is ordinary data", () => {
+  const keeper = { init: (ctx) => Object.assign(ctx.state, { car: { $engine: "V8" } }) };
+  const scene = defineScene({ behaviors: { keeper }, entities: [{ id: "e", behaviors: [{ use: "keeper" }] }] });
+  expect(new TextDecoder().decode(new Room(scene).snapshot())).toContain("V8");
 });

@@ -3,7 +3,8 @@
 // State holds things that the encoding has no tag for. Each is an object of one member, whose name starts with $. A
 // message needs none: undefined is null or left out, and a set or a typed array is an array.
 
-import { type Class, classOf, describe, type TypedArray } from "./classify.ts";
+import { engineName } from "../behavior/engine.ts";
+import { type Class, classOf, describe, ownValue, type TypedArray } from "./classify.ts";
 import { type Codecs, type Coded, tagOf } from "./codec.ts";
 import { Output } from "./output.ts";
 import { byteLength, clip, mend } from "./text.ts";
@@ -42,6 +43,8 @@ export class Writer {
   /** Only state has any. */
   readonly #codecs: Codecs | undefined;
   #limit = 0;
+  /** The behaviour's instance whose state is being written, if any. */
+  #holder: { use?: unknown; entity?: unknown } | undefined;
 
   /** With codecs it writes state, and without them messages. */
   constructor(codecs?: Codecs) {
@@ -51,6 +54,7 @@ export class Writer {
   /** Starts a value of at most so many bytes. */
   begin(limit: number): Output {
     this.#limit = limit;
+    this.#holder = undefined;
     this.out.reset();
     return this.out;
   }
@@ -107,6 +111,11 @@ export class Writer {
       this.#typed(value as TypedArray, depth);
     } else if (kind === "live") {
       throw new ValueProblem(`is ${describe(value)}, which is live and not plain data; use its id`);
+    } else if (engineName(value)) {
+      const { use, entity } = this.#holder ?? {};
+      const where = use ? ` in behaviour ${JSON.stringify(use)} of entity ${JSON.stringify(entity)}` : "";
+      const advice = `keep an id, and look it up with ctx.world.find (script-state-handle${where})`;
+      throw new ValueProblem(`is ${engineName(value)}, which is live and not plain data; ${advice}`);
     } else {
       const tag = this.#codecs && tagOf(value, this.#codecs);
       if (!tag) throw new ValueProblem(`is ${describe(value)}, which is not plain data; ${PLAIN}`);
@@ -155,12 +164,15 @@ export class Writer {
     else if (count === 1 && names[0]?.startsWith("$")) left = this.#mark("$object", depth);
     if (left <= 0) throw new ValueProblem(TOO_DEEP);
     this.out.head(TAG_OBJECT, count);
+    const outer = this.#holder;
+    if (names[2] === "state" && typeof ownValue(object, "use") === "string") this.#holder = object;
     let i = 0;
     try {
       for (; i < names.length; i++) this.#member(names[i] as string, members[i] as PropertyDescriptor, left - 1);
     } catch (thrown) {
       throw ValueProblem.within(thrown, `.${clip(names[i] as string, MAX_QUOTED)}`);
     }
+    this.#holder = outer;
   }
 
   #member(name: string, member: PropertyDescriptor, depth: number): void {

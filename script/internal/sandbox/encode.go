@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -124,7 +125,7 @@ func (w *writer) composite(v quickjs.Value, depth int) error {
 	case class == quickjs.Typed:
 		return w.typed(v, depth)
 	case class == quickjs.HostHandle:
-		return fmt.Errorf("is %s, which is live and not plain data; use its id", w.describeValue(v))
+		return value.Livef("is %s, which is live and not plain data; use its id", w.describeValue(v))
 	case v.Inherited(w.atoms.engine).IsString():
 		return w.refuseSceneObject(v)
 	}
@@ -193,11 +194,21 @@ func (w *writer) object(v quickjs.Value, class quickjs.Class, depth int) error {
 	}
 	for _, m := range members {
 		if err := w.member(m, depth-1); err != nil {
+			if w.Encoder.State && w.ofContext(v) {
+				return value.Livef("is ctx or a part of it, which is live and not plain data; use the ctx that each hook is given")
+			}
 			return value.InField(err, clip(w.js.Spelling(m.Name), 80))
 		}
 	}
 	w.members, w.holder = w.members[:first], outer
 	return nil
+}
+
+// ofContext knows ctx and its parts, which look like any other object until one of their members is refused.
+func (w *writer) ofContext(v quickjs.Value) bool {
+	return v.Is(w.context) || slices.ContainsFunc(w.js.Members(nil, w.context), func(m quickjs.Member) bool {
+		return m.Value.Is(v) && m.Name != w.atoms.state && m.Name != w.atoms.shared
+	})
 }
 
 func (w *writer) member(m quickjs.Member, depth int) error {

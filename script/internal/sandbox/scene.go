@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sametick/sametick/internal/spatial"
+	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/script/internal/quickjs"
 )
 
@@ -91,6 +92,6 @@ func (w *writer) refuseSceneObject(v quickjs.Value) error {
 	if w.holder.IsObject() {
 		where = fmt.Sprintf(" in behaviour %.80q of entity %.80q", w.js.View(w.holder.Peek(w.atoms.use)), w.js.View(w.holder.Peek(w.atoms.entity)))
 	}
-	return fmt.Errorf("is %.80s, which is live and not plain data; keep an id, and look it up with ctx.world.find (script-state-handle%s)",
+	return value.Livef("is %.80s, which is live and not plain data; keep an id, and look it up with ctx.world.find (script-state-handle%s)",
 		w.js.View(v.Inherited(w.atoms.engine)), where)
 }
