@@ -17,6 +17,12 @@ func TestCtxMathFollowsEachRoundsScale(t *testing.T) {
 	logs(t, r, &room.Frame{}, "100 15000 -50 { x: 60, y: -80 }")
 }
 
+func TestABehaviourHasCtxMathAtTheScenesScale(t *testing.T) {
+	r := stage(t, `config: { fixedScale: 360 }, `+solo(`init(ctx) { ctx.state.root = ctx.math.sqrt(4 * 360) },
+		update(ctx) { log(ctx.state.root, ctx.math.atan2(1, 0), ctx.math.integerSqrt(99)) }`))
+	logs(t, r, idle(), "720 90 9")
+}
+
 // On the server ctx.math is bound to Go, and in a browser it is createMath.
 func TestCtxMathIsCreateMathToTheWord(t *testing.T) {
 	source := `import { createMath } from "sametick/movers";` + module(`config: { fixedScale: 4096 },

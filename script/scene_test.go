@@ -199,7 +199,7 @@ func TestASceneGoesOnAfterAHookRunsOutOfSteps(t *testing.T) {
 
 func TestCtxAndItsHandlesAreFrozen(t *testing.T) {
 	r := stage(t, `behaviors: { b: { update(ctx) {
-		const parts = ["entity", "props", "controller", "animator", "input", "camera", "world", "events", "time", "players", "audio", "particles", "hud", "ui", "page", "save", "session", "debug"];
+		const parts = ["entity", "props", "controller", "animator", "input", "camera", "world", "events", "time", "math", "players", "audio", "particles", "hud", "ui", "page", "save", "session", "debug"];
 		const patches = [() => { Math.random = () => 0 }, () => { Math.sin = 0 }, () => { Array.prototype.at = 0 }, () => { ctx.world = 0 }, () => { ctx.mine = 0 },
 			() => { ctx.props.path[0] = 0 }, () => { Object.getPrototypeOf(ctx.entity).teleport = 0 }, ...parts.map((name) => () => { ctx[name].patched = 0 })];
 		log(parts.every((name) => ctx[name]), patches.filter((patch) => { try { patch() } catch (error) { return !(error instanceof TypeError) } return true }).length);

@@ -1,3 +1,4 @@
+import type { FixedMath } from "../sim/fixed.ts";
 import type { Animator, Controller, Entity } from "./handles.ts";
 import type {
   Audio,
@@ -68,6 +69,8 @@ export interface BehaviorCtx<State = Record<string, unknown>, Props = Record<str
   readonly world: World;
   readonly events: Events;
   readonly time: Time;
+  /** Fixed-point maths on integers, at the scene's `config.fixedScale`. */
+  readonly math: FixedMath;
   readonly players: Players;
   readonly audio: Audio;
   readonly particles: Particles;

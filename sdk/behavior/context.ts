@@ -5,7 +5,7 @@ import { audio, page, particles, save } from "./effects.ts";
 import { markClass, service } from "./engine.ts";
 import { events, time } from "./events.ts";
 import type { Animator, Controller, Entity } from "./handles.ts";
-import { writing } from "./running.ts";
+import { reading, writing } from "./running.ts";
 import { inputOf, players } from "./seats.ts";
 import type { SeatInput, Session } from "./services.ts";
 import type { Actor } from "./stage.ts";
@@ -84,6 +84,9 @@ export class Context implements Ctx {
   }
   get time(): Ctx["time"] {
     return time;
+  }
+  get math(): Ctx["math"] {
+    return reading().room.math;
   }
   get players(): Ctx["players"] {
     return players;

@@ -75,6 +75,14 @@ test.each([
   );
 });
 
+test("a behaviour has ctx.math, at the scene's scale", () => {
+  const seen = [];
+  const turret = { init: (ctx) => void seen.push(ctx.math.atan2(1, 0), ctx.math.sqrt(4 * 360)) };
+  const entities = [{ id: "e", behaviors: [{ use: "turret" }] }];
+  new Room(defineScene({ config: { fixedScale: 360 }, behaviors: { turret }, entities }));
+  expect(seen).toEqual([90, 720]);
+});
+
 test("a member named $engine is ordinary data", () => {
   const keeper = { init: (ctx) => Object.assign(ctx.state, { car: { $engine: "V8" } }) };
   const scene = defineScene({ behaviors: { keeper }, entities: [{ id: "e", behaviors: [{ use: "keeper" }] }] });
