@@ -7,6 +7,7 @@ import (
 
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/stride"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/roomtest"
 )
@@ -21,13 +22,17 @@ func (c *checker) playFuzzed(game room.Game) (*trace, error) {
 	t := &trace{checker: c, game: game, players: "fuzzed players"}
 	t.Opened(r, header)
 	z := fuzzer{Rand: rand.New(rand.NewPCG(c.Seed, 0)), subject: &c.Subject}
+	moves := &sticks{calls: map[string]scaledCall{}}
+	defer stride.Watch(moves.heard)()
 	for !t.closed && !c.stopped.Load() {
 		config := r.Config()
 		frame := z.frame(r.Tick()+1, &config)
+		moves.before(frame, &config)
 		out := r.Step(frame)
 		t.Stepped(r, frame, out)
 		z.follow(out)
 	}
+	c.checkSticks(moves)
 	return t, nil
 }
 

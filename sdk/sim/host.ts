@@ -7,6 +7,8 @@ export interface Host {
 
   /** The author's file and line of what was just caught, or empty. */
   sourceOf?(thrown: unknown): string;
+  /** Notes a mover's input that is too long for its world. `call` has the stack. */
+  stride?(field: string, move: number, call: Error): void;
   /** Writes three numbers for each of the room's entities with these ids, or returns false if one is not there. */
   positions?(entities: readonly { readonly id: string }[], out: Float32Array): boolean;
   /** These two are those of behavior/spatial.ts. */

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sametick/sametick/internal/stride"
 	"github.com/sametick/sametick/sim/physics"
 )
 
@@ -94,6 +95,8 @@ func Step3D(body Body3D, input Input3D, world *World, options Options3D) Result3
 	t := options.resolve(false)
 	liftOff := finite("KCC jump.liftOff", orElse(options.JumpLiftOff, t.impulse/10))
 	body = options.process(body, input)
+	stride.Check("moveX", input.MoveX, world.MaxX-world.MinX, t.impulse)
+	stride.Check("moveZ", input.MoveZ, world.MaxZ-world.MinZ, t.impulse)
 	j := t.jump(input.JumpPressed, body.Grounded, body.CoyoteFrames, body.JumpBufferFrames)
 
 	c := character{z: body.Z, vx: body.VX, vz: body.VZ, options: options, motion: motion{

@@ -1,5 +1,7 @@
 package kcc
 
+import "github.com/sametick/sametick/internal/stride"
+
 // Body2D is a point at a character's feet, in whole world units. Keep all of it in state.
 type Body2D struct {
 	X, Y, VX, VY int
@@ -41,6 +43,7 @@ func Step2D(body Body2D, input Input2D, world *World, frame int, options *Tuning
 		options = &Tuning[int]{}
 	}
 	t := options.resolve(true)
+	stride.Check("moveX", moveX, world.MaxX-world.MinX, t.impulse)
 	m.fromX, m.fromY, m.stepHeight, m.maxRise = m.x, m.y, t.stepHeight, t.maxRise
 
 	j := t.jump(input.JumpPressed, body.Grounded, body.CoyoteFrames, body.JumpBufferFrames)

@@ -1,5 +1,11 @@
 package kcc
 
+import (
+	"math"
+
+	"github.com/sametick/sametick/internal/stride"
+)
+
 // TopDownBody is in whole world units, and units a frame.
 type TopDownBody struct{ X, Y, VX, VY int }
 
@@ -31,6 +37,8 @@ func StepTopDown(body TopDownBody, input TopDownInput, bounds Bounds, options *T
 	checkBounds("top-down bounds", "X", minX, maxX, true)
 	checkBounds("top-down bounds", "Y", minY, maxY, true)
 	kept := int64(100 - between("top-down frictionPercent", orElse(orElse(options, TopDownOptions{}).FrictionPercent, 30), 0, 100))
+	stride.Check("dx", float64(input.DX), maxX-minX, math.Inf(1))
+	stride.Check("dy", float64(input.DY), maxY-minY, math.Inf(1))
 
 	vx := float64(int64(integer("top-down body.vx", body.VX))*kept/100) + dx
 	vy := float64(int64(integer("top-down body.vy", body.VY))*kept/100) + dy

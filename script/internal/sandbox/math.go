@@ -3,6 +3,7 @@ package sandbox
 import (
 	"math"
 
+	"github.com/sametick/sametick/internal/stride"
 	"github.com/sametick/sametick/script/internal/quickjs"
 	"github.com/sametick/sametick/sim/fixed"
 )
@@ -41,6 +42,15 @@ var fixedNatives = []native{
 	fixedNative("vec2Perp", func(c fixedCall) quickjs.Value { return c.pair(c.Vec2Perp(c.only())) }),
 	ofVectors("vec2Dot", fixed.Math.Vec2Dot),
 	ofVectors("vec2Cross", fixed.Math.Vec2Cross),
+}
+
+// noteStride is the host's stride, which sdk/sim/host.ts describes.
+func (g *game) noteStride(args quickjs.Args) quickjs.Value {
+	field, move := g.text("the field", args.At(0), 16), g.number("the move", args.At(1))
+	if stride.Watched() {
+		stride.Tell(stride.Stride{Field: field, Move: move, Source: g.program.locate(g.js.Stack(args.At(2))).String()})
+	}
+	return quickjs.Undefined
 }
 
 // fixedCall is one call of a function of ctx.math.

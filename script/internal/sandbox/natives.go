@@ -27,6 +27,7 @@ var natives = slices.Concat(mathNatives(), fixedNatives, sessionNatives, sceneNa
 	{"host.now", (*game).now, true},
 	{"host.freeze", (*game).freeze, true},
 	{"bound.wallMs", (*game).wallMs, true},
+	{"bound.stride", (*game).noteStride, true},
 	{"Math.random", (*game).random, false},
 
 	{"get.players", (*game).players, false},

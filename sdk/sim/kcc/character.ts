@@ -12,6 +12,7 @@ import {
   type DeterministicKccWorld3D,
   processed,
 } from "./options.ts";
+import { checkStride } from "./stride.ts";
 import { coyoteLeft, fallen, OPTIONS, tuningOf } from "./tuning.ts";
 import { checkBounds, checkWorld } from "./world.ts";
 
@@ -43,6 +44,8 @@ export function stepDeterministicKcc3D(
   const tuning = tuningOf(options, false);
   const liftOff = finite("KCC jump.liftOff", options.jump?.liftOff ?? tuning.impulse / 10);
   const body = processed(given, input, options);
+  checkStride("moveX", input.moveX, world.maxX - world.minX, tuning.impulse);
+  checkStride("moveZ", input.moveZ, world.maxZ - world.minZ, tuning.impulse);
   const { x, y, grounded, platformId } = body;
   const coyoteFrames = count("KCC body.coyoteFrames", body.coyoteFrames, 0);
   const waited = Math.max(0, count("KCC body.jumpBufferFrames", body.jumpBufferFrames, 0) - 1);

@@ -1,6 +1,7 @@
 import { count, integer, onlyKnown } from "./check.ts";
 import { BUFFERED_JUMP, COYOTE_JUMP, type DeterministicKccEvent, LEDGE, namesOf, WALL_SLIDE } from "./events.ts";
 import { findGround, land, type Motion, reach, ride } from "./motion.ts";
+import { checkStride, LEAST_STRIDE } from "./stride.ts";
 import { coyoteLeft, DEFAULTS, type DeterministicKccOptions, fallen, OPTIONS, tuningOf } from "./tuning.ts";
 import { checkWorld, type DeterministicMovementWorld } from "./world.ts";
 
@@ -57,6 +58,9 @@ export function stepDeterministicKcc2D(
   checkWorld(world, true);
   if (options) onlyKnown("KCC options", options, OPTIONS);
   const tuning = options ? tuningOf(options, true) : DEFAULTS;
+  if (moveX >= LEAST_STRIDE || moveX <= -LEAST_STRIDE) {
+    checkStride("moveX", moveX, world.maxX - world.minX, tuning.impulse);
+  }
 
   const buffer = input.jumpPressed ? tuning.bufferFrames : jumpBufferFrames > 0 ? jumpBufferFrames - 1 : 0;
   const jumps = buffer > 0 && (grounded || coyoteFrames > 0);

@@ -1,4 +1,5 @@
 import { between, integer, onlyKnown } from "./check.ts";
+import { checkStride } from "./stride.ts";
 import { checkBounds, type DeterministicMovementBounds } from "./world.ts";
 
 /** In whole world units, and units a frame. */
@@ -46,6 +47,8 @@ export function stepDeterministicTopDownMover(
   checkBounds("top-down bounds", "Y", bounds.minY, bounds.maxY, true);
   if (options) onlyKnown("top-down options", options, OPTIONS);
   const kept = 100 - between("top-down frictionPercent", options?.frictionPercent ?? 30, 0, 100);
+  checkStride("dx", input.dx, bounds.maxX - bounds.minX, Infinity);
+  checkStride("dy", input.dy, bounds.maxY - bounds.minY, Infinity);
 
   const vx = percent(integer("top-down body.vx", body.vx), kept) + dx;
   const vy = percent(integer("top-down body.vy", body.vy), kept) + dy;
