@@ -23,5 +23,6 @@ func Games() []cli.Game {
 		{Name: "carball", Files: files, Project: "carball"},
 		{Name: "drones", Files: files, Project: "drones"},
 		{Name: "skatepark", RelayBot: skatepark.NewBot, Files: files, Project: "skatepark"},
+		{Name: "platformer", Files: files, Project: "platformer"},
 	}
 }

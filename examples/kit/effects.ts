@@ -16,12 +16,15 @@ interface Effect {
 /** Short-lived decoration. Places and sizes are in world units. None of it touches the game. */
 export class Effects {
   readonly #stage: Stage;
+  readonly #unit: number;
   readonly #calm = matchMedia("(prefers-reduced-motion: reduce)");
   #live: Effect[] = [];
   #shake = { born: 0, size: 0 };
 
-  constructor(stage: Stage) {
+  /** Sparks and rings are as thick as suits a figure of `unit` world units. */
+  constructor(stage: Stage, unit = 1) {
     this.#stage = stage;
+    this.#unit = unit;
   }
 
   /** Sparks that fly out in every direction. */
@@ -29,7 +32,7 @@ export class Effects {
     const sparks = Array.from({ length: count }, () => ({ yaw: Math.random() * TURN, share: Math.random() }));
     this.#add(550, (pen, age) => {
       const centre = this.#stage.toPixels({ x, y });
-      const size = this.#stage.scale * 0.26 * (1 - age);
+      const size = this.#stage.scale * this.#unit * 0.26 * (1 - age);
       pen.fillStyle = colour;
       for (const { yaw, share } of sparks) {
         const out = this.#stage.scale * reach * (0.3 + 0.7 * share) * easeOut(age);
@@ -43,7 +46,7 @@ export class Effects {
     this.#add(550, (pen, age) => {
       const centre = this.#stage.toPixels({ x, y });
       pen.strokeStyle = colour;
-      pen.lineWidth = this.#stage.scale * 0.16;
+      pen.lineWidth = this.#stage.scale * this.#unit * 0.16;
       pen.globalAlpha = 1 - age;
       pen.beginPath();
       pen.arc(centre.x, centre.y, this.#stage.scale * (from + (to - from) * easeOut(age)), 0, TURN);

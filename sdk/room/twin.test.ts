@@ -30,11 +30,14 @@ test("a room that keeps failing closes on the server's tick", () => {
   expect(linesOf(traces)).toContain("closed true, faulted true");
 });
 
-test.each(["bolts", "shooter", "carball"])("%s gives the server's snapshots and events on every tick", (name) => {
-  const { code, traces } = tracesOf(`examples/${name}/room.ts`, 1, 500);
-  checkTrace(code, traces[0]);
-  expect(traces[0].ticks).toHaveLength(500);
-});
+test.each(["bolts", "shooter", "carball", "platformer"])(
+  "%s gives the server's snapshots and events on every tick",
+  (name) => {
+    const { code, traces } = tracesOf(`examples/${name}/room.ts`, 1, 500);
+    checkTrace(code, traces[0]);
+    expect(traces[0].ticks).toHaveLength(500);
+  },
+);
 
 test("a scene gives them too, without the queries that the server does in Go", () => {
   const { code, traces } = tracesOf("script/testdata/swarm.ts", 1, 120);

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/roomtest"
 	"github.com/sametick/sametick/script"
@@ -17,26 +18,39 @@ import (
 
 var patient = script.Options{Watchdog: time.Minute}
 
-func load(tb testing.TB, files fs.FS, module string) room.Game {
+func load(tb testing.TB, files fs.FS, module string) *script.Program {
 	tb.Helper()
 	program, err := script.Load(files, module, patient)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return program.New()
+	return program
 }
 
 // PlayBots lets a project's bots play its room for a virtual time, and returns the room.
 // It fails the test if the room or a bot has a fault.
 func PlayBots(t *testing.T, files fs.FS, project string, bots int, length time.Duration) *Match {
 	t.Helper()
+	return PlayBotsOn(t, roomtest.Network{}, files, project, bots, length)
+}
+
+// PlayBotsOn is PlayBots on a network. As in dev, a bot under rollback sees only confirmed ticks.
+func PlayBotsOn(t *testing.T, network roomtest.Network, files fs.FS, project string, bots int, length time.Duration) *Match {
+	t.Helper()
 	var log strings.Builder
 	program, err := bot.Load(files, project+"/bot.ts", patient, slog.New(slog.NewTextHandler(&log, nil)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	match := roomtest.New(t, load(t, files, project+"/room.ts"), roomtest.Options{Seed: 1})
-	match.JoinBots(bots, program.New)
+	game := load(t, files, project+"/room.ts")
+	match := roomtest.New(t, game.New(), roomtest.Options{Seed: 1, NewGame: game.New, Network: network})
+	for i := range bots {
+		seat, err := match.Connect(client.Options{Name: fmt.Sprint("bot ", i+1), Simulate: client.ConfirmedOnly})
+		if err != nil {
+			t.Fatal(err)
+		}
+		seat.Bot = program.New()
+	}
 	if match.Run(length); log.Len() > 0 || len(match.Faults()) > 0 {
 		t.Fatal(log.String(), match.Faults())
 	}
@@ -53,7 +67,7 @@ type Match struct {
 // Open loads a module, and seats players whose ids are p0, p1 and so on.
 func Open(tb testing.TB, files fs.FS, module string, players int) *Match {
 	tb.Helper()
-	r, err := room.New(load(tb, files, module), room.Header{Seed: 1})
+	r, err := room.New(load(tb, files, module).New(), room.Header{Seed: 1})
 	if err != nil {
 		tb.Fatal(err)
 	}
