@@ -149,6 +149,9 @@ func TestACharacterPushesACrate(t *testing.T) {
 	y.near("x", y.body.X, 1, 1e-3)
 	y.want("no push by default", !y.events.Has(kcc.PhysicsPush) && len(y.last.PhysicsImpulses()) == 0)
 	y.MaxPushImpulse = 4
+	before := must(y.Physics.AppendBinary(nil))
+	unapplied := kcc.Step3D(y.body, kcc.Input3D{MoveX: 0.05}, &y.world, y.Options3D)
+	y.want("a step only reads the physics", len(unapplied.PhysicsImpulses()) == 1 && string(must(y.Physics.AppendBinary(nil))) == string(before))
 	y.play(1, kcc.Input3D{MoveX: 0.05})
 	y.near("the push", y.last.PhysicsImpulses()[0].Impulse.X, 4, 1e-6)
 	y.play(120, kcc.Input3D{MoveX: 0.05})

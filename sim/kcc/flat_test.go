@@ -36,11 +36,15 @@ func course() *kcc.World {
 func TestABodyStaysOnItsOwnSideOfAWallAtAnySpeed(t *testing.T) {
 	r, world := rand.New(rand.NewPCG(1, 1)), course()
 	for _, room := range [][2]int{{-1000, -61}, {-59, 89}, {91, 91}, {93, 199}, {201, 1000}} {
-		body := kcc.Body2D{X: room[0], Y: 100}
+		body, deep := kcc.Body2D{X: room[0], Y: 100}, kcc.Body3D{X: float64(room[0]), Y: 100}
 		for frame := range 5000 {
 			input := kcc.Input2D{MoveX: r.IntN(1<<r.IntN(53)) * (1 - 2*r.IntN(2)), JumpPressed: r.IntN(9) == 0, DropPressed: r.IntN(9) == 0}
 			if body = kcc.Step2D(body, input, world, frame, nil).Body; body.X < room[0] || body.X > room[1] {
 				t.Fatalf("frame %d: %+v left %v", frame, body, room)
+			}
+			move := kcc.Input3D{MoveX: float64(input.MoveX) / 3, JumpPressed: input.JumpPressed}
+			if deep = kcc.Step3D(deep, move, world, kcc.Options3D{Frame: frame}).Body; deep.X < float64(room[0]) || deep.X > float64(room[1]) {
+				t.Fatalf("frame %d: %+v left %v", frame, deep, room)
 			}
 		}
 	}
@@ -73,6 +77,18 @@ func TestTheAimStep(t *testing.T) {
 	} {
 		if fmt.Sprint(got) != want {
 			t.Errorf("got %v, want %s", got, want)
+		}
+	}
+}
+
+func TestRecoilFollowsItsFormulaForAnySeedAndFrame(t *testing.T) {
+	numbers := []int64{0, 1, 2, 3, 4, 1234, -1, -1234, 1<<53 - 1, -(1<<53 - 1)}
+	for _, seed := range numbers {
+		for _, frame := range numbers {
+			want := ((seed*31+frame*17)%5+5)%5 + 1 // which an int64 holds exactly
+			if got := kcc.StepAim(kcc.Aim{}, kcc.AimInput{Fire: true}, int(seed), int(frame), nil).Recoil; got != int(want) {
+				t.Errorf("seed %d and frame %d give %d, want %d", seed, frame, got, want)
+			}
 		}
 	}
 }

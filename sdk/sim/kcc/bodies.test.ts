@@ -78,6 +78,11 @@ test("a character pushes a crate, but not by default", () => {
   expect(yard.play(60, { moveX: 0.05 })).toMatchObject({ physicsImpulses: [], events: ["physics-contact"] });
   expect(yard.body.x).toBeCloseTo(1, 2);
   yard.options.maxPushImpulse = 4;
+  const before = yard.physics.toBytes();
+  expect(
+    stepDeterministicKcc3D(yard.body, { moveX: 0.05, moveZ: 0 }, yard.world, yard.options).physicsImpulses,
+  ).toHaveLength(1);
+  expect(yard.physics.toBytes(), "a step only reads the physics").toEqual(before);
   const [push] = yard.play(1, { moveX: 0.05 }).physicsImpulses;
   expect(push).toMatchObject({ bodyId: "crate", impulse: { x: expect.closeTo(4, 5), y: 0 } });
   yard.play(120, { moveX: 0.05 });

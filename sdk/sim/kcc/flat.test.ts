@@ -4,6 +4,7 @@ import {
   movingPlatformAt,
   runDeterministicMovementCrowdSimulation as runCrowd,
   stepDeterministicKcc2D as step,
+  stepDeterministicKcc3D as step3D,
   stepDeterministicFpsAim as stepAim,
   stepDeterministicTopDownMover as stepTopDown,
 } from "../../movers/index.ts";
@@ -27,10 +28,13 @@ test.each([
   const world = { ...FLAT, minX: -1000, maxX: 1000, walls: [90, -60, 200, 92], slopes, movingPlatforms: [FERRY] };
   const stream = new Stream(high);
   let body = { ...AT_REST, x: low, y: 100 };
+  let deep = { ...body, z: 0, vz: 0 };
   for (let frame = 0; frame < 5000; frame++) {
     const moveX = Math.trunc(stream.within(2 ** (stream.word() % 53)));
     body = step(body, { moveX, jumpPressed: stream.word() % 9 === 0 }, world, frame).body;
     if (body.x < low || body.x > high) expect.fail(`frame ${frame}: x is ${body.x}`);
+    deep = step3D(deep, { moveX: moveX / 3, moveZ: 0, jumpPressed: frame % 9 === 0 }, world, { frame }).body;
+    if (deep.x < low || deep.x > high) expect.fail(`frame ${frame}: in 3D, x is ${deep.x}`);
   }
 });
 
@@ -87,6 +91,7 @@ test.each([
     () => step(AT_REST, { moveX: 0 }, FLAT, 0, { jump: { impulse: 0.35 } }),
   ],
   ['KCC options has no "gravty"; did you mean "gravity"?', () => step(AT_REST, { moveX: 0 }, FLAT, 0, { gravty: 2 })],
+  ["top-down input.dx must be an integer, got 0.5", () => stepTopDown(STILL, { dx: 0.5, dy: 0 }, BOUNDS)],
   ["top-down input.dy must be an integer, got 0.5", () => stepTopDown(STILL, { dx: 0, dy: 0.5 }, BOUNDS)],
   [
     "top-down input.navDx must be an integer, got NaN",
