@@ -6,7 +6,7 @@ GOLANGCI := .cache/bin/golangci-lint-$(GOLANGCI_VERSION)
 NPM_BIN := node_modules/.bin
 # Marks a finished install. As a go.mod, it also keeps ./... out of any Go files that npm packages ship.
 NPM_PACKAGES := node_modules/go.mod
-SIMULATION := ./sim/... ./internal/spatial/... ./room/... ./examples/...
+SIMULATION := ./sim/... ./internal/spatial/... ./room/... ./behavior/... ./examples/...
 FUZZTIME ?= 10s
 
 CHECKS := gofmt vet golangci biome tsc test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e

@@ -8,7 +8,7 @@ import (
 
 // Data is the plain data of a command or an event, encoded. A struct's fields go
 // by their json tags, or else by their names as JavaScript would spell them: DirX
-// is dirX. Data marshals to and from JSON.
+// is dirX. One tagged omitzero is left out while it is zero. Data marshals to and from JSON.
 type Data []byte
 
 // DataOf encodes plain data.

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 
@@ -79,6 +80,12 @@ func (s *sharing) encode(v any, accepted *Data) (err error) {
 	return err
 }
 
+// unchanged is for a Shared that is a Data, which its game encodes only when it changes.
+func (s *sharing) unchanged() bool {
+	ready, ok := s.shared.(*Data)
+	return ok && len(*ready) > 0 && bytes.Equal(*ready, s.encoded)
+}
+
 // share encodes the shared and private data. One that cannot be sent is put back
 // as it was a tick ago. That counts against nobody: players' commands can grow it.
 func (r *Room) share() {
@@ -87,7 +94,7 @@ func (r *Room) share() {
 		return
 	}
 	s := &r.sharing
-	if s.shared != nil {
+	if s.shared != nil && !s.unchanged() {
 		if err := s.encode(s.shared, &s.encoded); err != nil {
 			r.refuseShare("Shared", "", err)
 			_ = s.encoded.Decode(s.shared) // it was encoded from there

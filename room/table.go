@@ -97,11 +97,12 @@ func newTable() table {
 
 // find returns the entity with an id, or nil.
 func (t *table) find(id string) *Entity {
-	if t.byID[id] == nil && t.unnamed > 0 && strings.Contains(id, ".") {
-		// The unnamed are the newest shots, since each search names them all.
-		for e := t.lists[amongAll].last; t.unnamed > 0; e = e.links[amongAll].previous {
-			e.ID()
-		}
+	if e := t.byID[id]; e != nil || t.unnamed == 0 || !strings.Contains(id, ".") {
+		return e
+	}
+	// The unnamed are the newest shots, since each search names them all.
+	for e := t.lists[amongAll].last; t.unnamed > 0; e = e.links[amongAll].previous {
+		e.ID()
 	}
 	return t.byID[id]
 }

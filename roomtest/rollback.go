@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/sametick/sametick/internal/match"
+	"github.com/sametick/sametick/internal/netcode/rollback"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
 )
@@ -21,6 +22,14 @@ type Mismatch struct {
 
 // Mismatches are all that clients have had.
 func (m *Match) Mismatches() []Mismatch { return m.mismatches }
+
+// EachConfirmed shows a client's own room after each of its confirmed steps, only for reading.
+// Under authority a client has none.
+func (c *Client) EachConfirmed(visit func(*room.Room)) {
+	if model, ok := c.core.Model.(*rollback.Client); ok {
+		model.Stepped = visit
+	}
+}
 
 // twinsOf returns a maker of copies of a Go game as it is now, scratch fields included. For a script it returns nil.
 func twinsOf(game room.Game) func() room.Game {

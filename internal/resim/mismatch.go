@@ -52,6 +52,9 @@ func (m *Mismatch) Advice() string {
 	if m.guest {
 		return "keep all that changes in ctx.state, and each object in one place: nothing at module level or on this, and no branch on wallMs()"
 	}
+	if m.Behavior != "" {
+		return "keep all that changes in ctx.State, and each object in one place: no package variable, captured variable, clock, map order or unseeded random number"
+	}
 	return "keep all that changes in the game's struct, and each object in one place: no package variable, scratch field, clock, map order or unseeded random number"
 }
 

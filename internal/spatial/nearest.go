@@ -1,5 +1,7 @@
 package spatial
 
+import "math"
+
 // NearestMany writes, for each point of from, the index of the nearest point of to
 // within the radius, its edge included, or -1. A tie goes to the lower index. A point
 // that is not finite is near nothing.
@@ -10,8 +12,32 @@ func (x *Index) NearestMany(from, to []float32, radius float64, out []int32) {
 		x.boxes = append(x.boxes, box{p, p})
 	}
 	x.build(len(out))
+	if len(x.boxes) <= leafItems && math.IsInf(radius, 1) {
+		x.nearestOfFew(from, out)
+		return
+	}
 	for k := range out {
 		out[k] = x.nearest(pointAt(from, k), radius)
+	}
+}
+
+// nearestOfFew is for a tree of one leaf, which no radius rules out. It counts the work that nearest would.
+func (x *Index) nearestOfFew(from []float32, out []int32) {
+	for k := range out {
+		px, py, pz := float64(from[3*k]), float64(from[3*k+1]), float64(from[3*k+2])
+		if out[k] = -1; !finite(px+py+pz) || x.Limit > 0 && x.Work >= x.Limit {
+			continue
+		}
+		x.Work += 1 + len(x.boxes)
+		least, item := math.Inf(1), -1
+		for i := range x.boxes {
+			q := &x.boxes[i].least
+			dx, dy, dz := q[0]-px, q[1]-py, q[2]-pz
+			if square := float64(dx*dx) + float64(dy*dy) + float64(dz*dz); square < least {
+				least, item = square, i
+			}
+		}
+		out[k] = int32(item)
 	}
 }
 

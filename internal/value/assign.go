@@ -28,6 +28,11 @@ func (n *Node) assign(v reflect.Value, known shapes) *pathError {
 	case kind == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		return n.assign(v.Elem(), known)
+	case v.Type() == reflect.TypeFor[Typed]() && !v.IsNil():
+		held := reflect.New(v.Elem().Type()).Elem()
+		err := n.assign(held, known)
+		v.Set(held)
+		return err
 	case kind == reflect.Interface && v.NumMethod() == 0:
 		held := reflect.New(n.naturalType()).Elem()
 		err := n.assign(held, known)

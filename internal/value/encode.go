@@ -89,7 +89,7 @@ func (e *Encoder) write(v reflect.Value, depth int) *pathError {
 		if hops > MessageDepth {
 			return problemf("holds itself")
 		}
-		if e.State && v.Kind() == reflect.Interface && !v.IsNil() && !restoresAsAny(v.Elem().Type()) {
+		if e.State && v.Kind() == reflect.Interface && !v.IsNil() && v.Type() != reflect.TypeFor[Typed]() && !restoresAsAny(v.Elem().Type()) {
 			return problemf("is an interface that holds a %s, and a restore could not tell that type; give it a concrete type", v.Elem().Type())
 		}
 		if v = v.Elem(); e.State && isNil(v) {
@@ -205,10 +205,20 @@ func (e *Encoder) object(v reflect.Value, depth int) *pathError {
 	if coded(members) {
 		return e.coded(v)
 	}
-	e.head(tagObject, uint64(len(members)))
+	omits := func(m member) bool { return m.optional && !e.State && v.FieldByIndex(m.index).IsZero() }
+	count := len(members)
+	for _, m := range members {
+		if omits(m) {
+			count--
+		}
+	}
+	e.head(tagObject, uint64(count))
 	for _, m := range members {
 		if e.Public && !m.exported {
 			return notPublic(m)
+		}
+		if omits(m) {
+			continue
 		}
 		e.key(m.name)
 		if err := e.value(v.FieldByIndex(m.index), depth); err != nil {

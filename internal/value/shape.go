@@ -12,6 +12,7 @@ type member struct {
 	name     string
 	index    []int
 	exported bool
+	optional bool // tagged omitzero, so a message leaves its zero out
 }
 
 // shapes remembers the members of each struct type met so far.
@@ -40,7 +41,7 @@ func collect(t reflect.Type, prefix []int, list []member) ([]member, *pathError)
 		if f.Type == reflect.TypeFor[Handle]() {
 			return nil, livef("is a %s, a handle that lasts one hook; keep its id instead", t)
 		}
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
 		index := append(slices.Clone(prefix), i)
 		if name == "-" || f.Name == "_" {
 			continue
@@ -58,7 +59,7 @@ func collect(t reflect.Type, prefix []int, list []member) ([]member, *pathError)
 		if slices.ContainsFunc(list, func(m member) bool { return m.name == name }) {
 			return nil, problemf("has two fields called %q; rename one, or give it a json tag", name)
 		}
-		list = append(list, member{name, index, f.IsExported()})
+		list = append(list, member{name, index, f.IsExported(), slices.Contains(strings.Split(options, ","), "omitzero")})
 	}
 	return list, nil
 }

@@ -51,6 +51,10 @@ const (
 // a field of this type is not plain data.
 type Handle struct{}
 
+// Typed holds a pointer in state whose type is known only at run time. A restore
+// takes that type from the pointer that its target already holds.
+type Typed any
+
 // Hash digests an encoding as two 32-bit checksums with different polynomials,
 // which are cheap in hardware and small in JavaScript.
 func Hash(encoded []byte) uint64 {
