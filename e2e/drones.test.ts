@@ -40,27 +40,35 @@ async function playRound({ page }: Tab): Promise<string[]> {
   return rows(page, "results");
 }
 
-test.each(["authority"])("two play a round under %s, and a spectator sees the same results", async (sync) => {
-  const server = await startDev("drones", "--sync", sync, "--bots", "0", "--latency", "40");
-  const ada = await openSmall(server.url, { name: NAME, ...ROUND });
-  const bob = await openSmall(server.url, { name: "Bob", room: ada.roomCode });
-  await bob.page.keyboard.down("d");
-  await eventually(async () => (await bodyOf(bob, ada)).x).toBeGreaterThan(4);
-  await bob.page.keyboard.up("d");
+test.each(["rollback", "authority"])(
+  "two play a round under %s, and a spectator sees the same results",
+  async (sync) => {
+    const server = await startDev("drones", "--sync", sync, "--bots", "0", "--latency", "40");
+    const ada = await openSmall(server.url, { name: NAME, ...ROUND });
+    const bob = await openSmall(server.url, { name: "Bob", room: ada.roomCode });
+    await bob.page.keyboard.down("d");
+    await eventually(async () => (await bodyOf(bob, ada)).x).toBeGreaterThan(4);
+    await bob.page.keyboard.up("d");
 
-  const results = await playRound(ada);
-  expect(results).toEqual([NAME, expect.stringMatching(/^[1-9]/), "Bob", expect.stringMatching(/^[1-9]/)]);
-  await eventually(() => rows(bob.page, "results")).toEqual(results);
-  await bob.page.evaluate(() => session.leave());
-  await eventually(async () => (await ada.view()).entities.find(({ id }) => id === "player#2")?.y).toBe(-14);
-  await bob.page.close();
+    const results = await playRound(ada);
+    expect(results).toEqual([NAME, expect.stringMatching(/^[1-9]/), "Bob", expect.stringMatching(/^[1-9]/)]);
+    await eventually(() => rows(bob.page, "results")).toEqual(results);
+    await bob.page.evaluate(() => session.leave());
+    await eventually(async () => (await ada.view()).entities.find(({ id }) => id === "player#2")?.y).toBe(-14);
+    await bob.page.close();
 
-  const watcher = await openPage(browser(), `${server.url}/?room=${ada.roomCode}&spectate`);
-  await eventually(() => rows(watcher.page, "results")).toEqual(results);
-  expect(await watcher.page.getByRole("button", { name: "Play again" }).isDisabled()).toBe(true);
-  expect([...ada.errors, ...bob.errors, ...watcher.errors]).toEqual([]);
-  expect(server.log()).not.toMatch(/mismatch|fault/);
-});
+    const watcher = await openPage(browser(), `${server.url}/?room=${ada.roomCode}&spectate`);
+    // On a slow machine these are the next round's.
+    await eventually(async () => {
+      const [seen, shown] = await Promise.all([rows(watcher.page, "results"), rows(ada.page, "results")]);
+      return seen[0] === NAME && `${seen}` === `${shown}`;
+    }).toBe(true);
+    await watcher.page.getByRole("button", { name: "Play again", disabled: true }).waitFor();
+    expect(await ada.page.evaluate(() => session.telemetry.rollbacks > 0)).toBe(sync === "rollback");
+    expect([...ada.errors, ...bob.errors, ...watcher.errors]).toEqual([]);
+    expect(server.log()).not.toMatch(/mismatch|fault/);
+  },
+);
 
 test("the same page plays a round with the server gone, and offers its score to beat", async () => {
   const server = await startDev("drones", "--bots", "0");

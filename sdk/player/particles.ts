@@ -14,16 +14,6 @@ const MOST_SPARKS = 256;
 const OVERLAP = 4;
 const TURN = 2 * Math.PI;
 
-const DEFAULT_LOOK: Required<Look> = {
-  shape: "sparks",
-  seconds: 0.5,
-  color: "#fff",
-  count: 12,
-  reach: 1.5,
-  size: 0.2,
-  follow: false,
-};
-
 type Pen = CanvasRenderingContext2D;
 type Start = Exclude<ParticleEffect, { op: "stop" }>;
 
@@ -54,11 +44,7 @@ export class Particles {
     this.#project = project;
     const start = (request: Start): Effect | undefined => {
       if (request.op === "emit" && this.#cues.size >= MOST_EFFECTS) return undefined;
-      const look = { ...DEFAULT_LOOK, ...(Object.hasOwn(looks, request.name) && looks[request.name]) };
-      look.color = request.color ?? look.color;
-      look.count = Math.min(MOST_SPARKS, request.count ?? look.count);
-      look.reach *= request.scale ?? 1;
-      return { request, look, heard: performance.now(), bursts: [] };
+      return { request, look: lookOf(request, looks[request.name]), heard: performance.now(), bursts: [] };
     };
     this.#cues = new Cues(session, "scene:particles", { start, end() {} });
   }
@@ -127,6 +113,18 @@ export class Particles {
       if (spot) pen.fillRect(spot.x - size / 2, spot.y - size / 2, size, size);
     }
   }
+}
+
+function lookOf({ color, count, scale = 1 }: Start, look: Look = {}): Required<Look> {
+  return {
+    shape: look.shape ?? "sparks",
+    seconds: look.seconds ?? 0.5,
+    color: color ?? look.color ?? "#fff",
+    count: Math.min(MOST_SPARKS, count ?? look.count ?? 12),
+    reach: scale * (look.reach ?? 1.5),
+    size: look.size ?? 0.2,
+    follow: look.follow ?? false,
+  };
 }
 
 /** All around, or in a cone about a direction. */

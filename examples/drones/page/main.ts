@@ -78,7 +78,9 @@ function play(session: Session<Drones>): void {
 /** The address's `?drones=` and `?seconds=`, for a room that this page opens. The rules check them. */
 function roomOptions(): object | undefined {
   const given = [...query].filter(([name]) => name === "drones" || name === "seconds");
-  return given.length > 0 ? Object.fromEntries(given.map(([name, text]) => [name, parseInt(text, 10) || text])) : undefined;
+  return given.length > 0
+    ? Object.fromEntries(given.map(([name, text]) => [name, parseInt(text, 10) || text]))
+    : undefined;
 }
 
 const offline = query.has("offline");
