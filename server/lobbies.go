@@ -162,7 +162,9 @@ func (s *Server) createLobby(c *caller) (any, *seats.Refusal) {
 	case c.limited() && !s.foyer.makes.Allows(now, c.addr):
 		return nil, seats.Refuse(lobbies.CodeTooMany, "too many lobbies were made from this address; try again in a moment")
 	}
-	s.foyer.makes.Spend(now, c.addr)
+	if c.limited() {
+		s.foyer.makes.Spend(now, c.addr)
+	}
 	entry := lobby.Entry{Kind: lobby.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Unlisted, Players: 1, Capacity: terms.Capacity}
 	entry.Details, _ = json.Marshal(terms) // it is plain data
 	for entry.Code == "" || !s.directory.Claim(entry) {
@@ -192,7 +194,7 @@ func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
 	h, closing := s.foyer.open[code], s.closing
 	// Whoever has guessed too often must not learn of a right guess either. A listed code is no secret.
 	blocked := c.limited() && !s.foyer.guesses.Allows(s.clock(), c.addr) && (h == nil || h.unlisted)
-	if h == nil && !blocked {
+	if h == nil && !blocked && c.limited() {
 		s.foyer.guesses.Spend(s.clock(), c.addr)
 	}
 	s.mu.Unlock()

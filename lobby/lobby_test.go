@@ -1,0 +1,63 @@
+package lobby_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/sametick/sametick/lobby"
+)
+
+func Example() {
+	d := lobby.NewDirectory()
+	for i, code := range []string{"1111", "2222", "3333", "4444"} {
+		d.Claim(lobby.Entry{Kind: lobby.Lobby, Game: "skate", ID: "id" + code, Code: code, Opened: 100, Unlisted: i == 1})
+	}
+	for after, more := int64(0), true; more; {
+		var page []lobby.Entry
+		page, more = d.Page(lobby.Lobby, "skate", after, 2)
+		for _, entry := range page {
+			fmt.Print(entry.Code, ";")
+			after = entry.Opened
+		}
+		fmt.Println()
+	}
+	// Output:
+	// 1111;3333;
+	// 4444;
+}
+
+func TestANameHasOneHolderUntilItIsReleased(t *testing.T) {
+	d := lobby.NewDirectory()
+	first := lobby.Entry{Kind: lobby.Room, Game: "a", ID: "id", Code: "CODE", Key: "key", Opened: 1}
+	rivals := []lobby.Entry{
+		{Kind: lobby.Room, Game: "b", ID: "ID", Code: "c1", Opened: 2},
+		{Kind: lobby.Room, Game: "b", ID: "i2", Code: "code", Opened: 3},
+		{Kind: lobby.Room, Game: "a", ID: "i3", Code: "c3", Key: "key", Opened: 4},
+	}
+	otherKind, otherGame := first, lobby.Entry{Kind: lobby.Room, Game: "b", ID: "i4", Code: "c4", Key: "key", Opened: 1}
+	if otherKind.Kind = lobby.Lobby; !d.Claim(first) || !d.Claim(otherKind) || !d.Claim(otherGame) {
+		t.Fatal("names are scoped by kind, and keys by game")
+	}
+	if i := slices.IndexFunc(rivals, d.Claim); i >= 0 {
+		t.Errorf("%+v took a name that is held", rivals[i])
+	}
+	d.Renew(lobby.Room, "id", 7)
+	byCode, _ := d.Find(lobby.Room, "code")
+	if byKey, _ := d.Keyed(lobby.Room, "a", "key"); byCode.Players != 7 || byKey.ID != "id" {
+		t.Errorf("the code finds %+v, and the key %+v", byCode, byKey)
+	}
+	d.Release(lobby.Room, "id")
+	for _, e := range rivals {
+		if !d.Claim(e) {
+			t.Errorf("%+v is refused a name that is free", e)
+		}
+	}
+	var ids []string
+	for _, e := range d.All(lobby.Room) {
+		ids = append(ids, e.ID)
+	}
+	if want := []string{"i4", "ID", "i2", "i3"}; !slices.Equal(ids, want) {
+		t.Errorf("the rooms are %v, want %v", ids, want)
+	}
+}
