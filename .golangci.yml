@@ -101,6 +101,13 @@ linters:
             - { pkg: github.com/sametick/sametick/server, desc: server and client meet only in netcode }
             - { pkg: github.com/sametick/sametick/cli, desc: cli is the top layer }
             - { pkg: github.com/sametick/sametick/examples, desc: the engine knows no particular game }
+        relay:
+          list-mode: lax
+          files: ["${base-path}/relay/**", "${base-path}/lobby/**", "!$test"]
+          deny:
+            - { pkg: github.com/sametick/sametick/server, desc: a peer and the server meet only in internal/lobbies }
+            - { pkg: github.com/sametick/sametick/cli$, desc: cli is the top layer }
+            - { pkg: github.com/sametick/sametick/examples, desc: the engine knows no particular game }
         no-game:
           list-mode: lax
           files:

@@ -45,6 +45,9 @@ func (c *validateCommand) Run(ctx context.Context, p *program) error {
 	}
 	line := validatedLine{Event: "report", Game: found.Name, Seed: c.Seed, Problems: []validate.Problem{}}
 	game, err := p.loadGame(found)
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
+		return err
+	}
 	if refused, ok := errors.AsType[*ModuleError](err); ok {
 		line.addLoaded(refused.Problems)
 	} else if err != nil {
