@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -23,6 +24,8 @@ type options struct {
 	age      int
 	lossless bool
 	game     string
+	module   string
+	sync     string
 	given    room.Data
 }
 
@@ -37,6 +40,8 @@ type turn struct {
 		Ticket string
 	}
 	Sent []passage
+	// Messages are the names of those for the game.
+	Messages []string
 	// Look asks for the room's entities, and its shared and private data.
 	Look bool
 }
@@ -53,6 +58,10 @@ type reply struct {
 	Private  map[string]room.Data `json:"private"`
 	// BadPackets counts what the clients sent that could not be read.
 	BadPackets int `json:"badPackets"`
+	// Record is there in each tick under rollback.
+	Record *record `json:"record,omitempty"`
+	// Code is a module's, in the first reply.
+	Code string `json:"code,omitempty"`
 }
 
 // passage is a packet at a client's end of a pipe, or without one, the pipe's close.
@@ -74,6 +83,7 @@ type lockstep struct {
 	match   *match.Match[*seat]
 	seats   *seats.Table[struct{}]
 	pipes   []*pipe
+	code    string // until it has been told
 }
 
 func (l *lockstep) Now() time.Duration                   { return l.now }
@@ -107,15 +117,26 @@ func newLockstep(o options) (l *lockstep, err error) {
 	binary.LittleEndian.PutUint64(key[:], o.seed)
 	source := rand.NewChaCha8(key)
 	l = &lockstep{options: o, random: rand.New(source), seats: seats.NewTable[struct{}](source)}
-	i := slices.IndexFunc(games(), func(g server.Game) bool { return g.Name == o.game })
+	offered, err := o.offered()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(offered, func(g server.Game) bool { return g.Name == o.game })
 	if i < 0 {
 		return nil, fmt.Errorf("unknown game %q", o.game)
 	}
-	header := room.Header{ID: o.game, Code: "RANGE7", Seed: o.seed, Options: o.given}
-	if l.match, err = match.New[*seat](l, games()[i].New(), header, o.age); err != nil {
+	header := room.Header{ID: o.game, Code: "RANGE7", Seed: o.seed, Options: o.given, Sync: room.Sync(o.sync)}
+	if l.match, err = match.New[*seat](l, offered[i].New(), header, o.age); err != nil {
 		return nil, err
 	}
+	if offered[i].Code != nil {
+		l.code = offered[i].Code()
+		l.match.Script = fmt.Sprintf("%x", sha256.Sum256([]byte(l.code)))
+	}
 	l.period = time.Second / time.Duration(l.match.Config().TickHz)
+	if o.age == 0 {
+		return l, nil
+	}
 	return l, setTick(l.match.Room(), o.age)
 }
 
@@ -145,12 +166,20 @@ func (l *lockstep) play(t *turn) (r reply, err error) {
 	for _, dial := range t.Dials {
 		r.Admitted = append(r.Admitted, l.admit(dial.Pipe, dial.Ticket))
 	}
+	for _, name := range t.Messages {
+		err = errors.Join(err, l.match.Message(room.Message{Name: name}))
+	}
+	r.Code, l.code = l.code, ""
 	l.readPipes(t.Sent)
 	if l.match.Begin(l.now) {
 		l.match.Step()
 		out := l.match.Finish(l.now)
-		for _, fault := range out.Faults {
-			err = errors.Join(err, fault)
+		if l.match.Config().Sync == room.Rollback {
+			r.Record = l.record(out)
+		} else {
+			for _, fault := range out.Faults {
+				err = errors.Join(err, fault)
+			}
 		}
 		if t.Look {
 			r.look(l.match.Room(), out.Players)

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/script"
 	"github.com/sametick/sametick/server"
 )
 
@@ -43,11 +44,13 @@ func main() {
 	flag.IntVar(&o.age, "age", 0, "where the ticks, the links' counters and the inputs' numbers begin")
 	flag.BoolVar(&o.lossless, "lossless", false, "take the pipes to be lossless, as WebSockets are")
 	flag.StringVar(&o.game, "game", "range", "which game the match is of")
+	flag.StringVar(&o.module, "module", "", "the path of a script to play, in place of the Go games")
+	flag.StringVar(&o.sync, "sync", "", "the match's model, if not the game's own")
 	flag.Func("options", "the room's options, in JSON", func(text string) error { return o.given.UnmarshalJSON([]byte(text)) })
 	flag.Parse()
 	var err error
 	if *sockets {
-		err = serve(os.Stdin, os.Stdout)
+		err = serve(o, os.Stdin, os.Stdout)
 	} else {
 		err = runLockstep(o, os.Stdin, os.Stdout)
 	}
@@ -57,9 +60,25 @@ func main() {
 	}
 }
 
-func serve(in io.Reader, out io.Writer) error {
+// offered returns the module, if there is one, and otherwise the Go games.
+func (o options) offered() ([]server.Game, error) {
+	if o.module == "" {
+		return games(), nil
+	}
+	program, err := script.LoadFile(o.module, script.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return []server.Game{{Name: o.game, New: program.New, Code: program.Code}}, nil
+}
+
+func serve(o options, in io.Reader, out io.Writer) error {
+	offered, err := o.offered()
+	if err != nil {
+		return err
+	}
 	s, err := server.New(server.Options{
-		Games: games(), Authenticate: authenticate,
+		Games: offered, Authenticate: authenticate,
 		Logger: slog.New(slog.DiscardHandler),
 	})
 	if err != nil {

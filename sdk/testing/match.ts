@@ -1,5 +1,6 @@
-import type { ConnectOptions, Entity } from "../index.ts";
-import { startHost } from "./host.ts";
+import { join } from "node:path";
+import type { ConnectOptions, Entity, Mismatch } from "../index.ts";
+import { ROOT, startHost } from "./host.ts";
 import { Page } from "./page.ts";
 import { seeded } from "./random.ts";
 
@@ -16,6 +17,14 @@ export const GOOD: Network = { latency: 40 };
 /** The network of the benchmarks' "Feel" table, but for its latency. */
 export const BAD: Network = { latency: 75, jitter: 20, loss: 5, duplicate: 2, reorder: 2 };
 
+/** What a tick under rollback gave on the server. */
+export interface TickRecord {
+  hash: string;
+  events: { type: string; data: unknown; to: string[] | null }[] | null;
+  faults: string[] | null;
+  mismatches: Mismatch[] | null;
+}
+
 /** A client's end of a pipe. Without a packet, the server has closed it. */
 type End = (packet?: Uint8Array) => void;
 
@@ -28,6 +37,12 @@ export class Match {
   badPackets = 0;
   largestPacket = 0;
   network: Network;
+  /** A module's, from the first tick on. */
+  code = "";
+  /** By tick, under rollback. */
+  readonly records = new Map<number, TickRecord>();
+  /** The names of messages that the game gets in the next tick. */
+  readonly messages: string[] = [];
   readonly age: number;
   readonly random: () => number;
 
@@ -40,7 +55,16 @@ export class Match {
   #dials: { pipe: number; ticket: string; answer: (admitted: boolean) => void }[] = [];
   #sent: { at: number; pipe: number; packet?: string }[] = [];
 
-  constructor({ network = GOOD, seed = 1, age = 0, lossless = false, game = "range", options = {} } = {}) {
+  constructor({
+    network = GOOD,
+    seed = 1,
+    age = 0,
+    lossless = false,
+    game = "range",
+    options = {},
+    module = "",
+    sync = "",
+  } = {}) {
     this.network = network;
     this.age = age;
     this.random = seeded(seed);
@@ -49,6 +73,8 @@ export class Match {
       `-age=${age}`,
       `-lossless=${lossless}`,
       `-game=${game}`,
+      `-module=${module && join(ROOT, module)}`,
+      `-sync=${sync}`,
       `-options=${JSON.stringify(options)}`,
     ]);
   }
@@ -120,9 +146,12 @@ export class Match {
     this.now = this.#tickAt;
     const [joins, dials, sent] = [this.#joins, this.#dials, this.#sent];
     [this.#joins, this.#dials, this.#sent] = [[], [], []];
-    this.#host.write(JSON.stringify({ network: this.network, joins: joins.map((j) => j.request), dials, sent, look }));
+    const turn = { network: this.network, joins: joins.map((j) => j.request), dials, sent, look };
+    this.#host.write(JSON.stringify({ ...turn, messages: this.messages.splice(0) }));
     const reply = JSON.parse(await this.#host.read());
     [this.tick, this.#tickAt, this.badPackets] = [reply.tick, reply.nextAt, reply.badPackets];
+    this.code ||= reply.code ?? "";
+    if (reply.record) this.records.set(reply.tick, reply.record);
     for (const [i, { answer }] of joins.entries()) answer(reply.answers[i]);
     for (const [i, { answer }] of dials.entries()) answer(reply.admitted[i]);
     for (const { at, pipe, packet } of reply.arrived ?? []) {

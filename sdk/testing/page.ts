@@ -2,13 +2,19 @@ import type * as Sdk from "../index.ts";
 import { bundle } from "./bundle.ts";
 import type { Match } from "./match.ts";
 import { Socket } from "./socket.ts";
+import type { spyOnRooms } from "./witness.ts";
 
 export const ORIGIN = "http://game.test";
 const FRAME = 1000 / 60;
 /** How often a tab that has long been hidden runs its timers. */
 const THROTTLED = 60_000;
 
-const SOURCE = bundle('export * from "./sdk/index.ts"; export { connectAt } from "./sdk/client/connect.ts";', "cjs");
+const SOURCE = bundle(
+  `export * from "./sdk/index.ts";
+  export { connectAt } from "./sdk/client/connect.ts";
+  export { spyOnRooms } from "./sdk/testing/witness.ts";`,
+  "cjs",
+);
 
 /** A session, and the game loop that its page runs for it. */
 export interface Seat {
@@ -31,7 +37,10 @@ export function storageOver(items: Map<string, string>) {
 export class Page {
   readonly match: Match;
   readonly stored: Map<string, string>;
-  readonly sdk: typeof Sdk & { connectAt(options: Sdk.ConnectOptions, start: number): Promise<Sdk.Session> };
+  readonly sdk: typeof Sdk & {
+    connectAt(options: Sdk.ConnectOptions, start: number): Promise<Sdk.Session>;
+    spyOnRooms: typeof spyOnRooms;
+  };
   readonly sockets: Socket[] = [];
   readonly posts: { url: string; at: number }[] = [];
   readonly logged: unknown[][] = [];
@@ -45,6 +54,10 @@ export class Page {
   frameTime: (now: number) => number | undefined = (now) => now;
   /** Stands between the page and the join step. */
   rewrite: (request: Record<string, unknown>) => unknown = (request) => request;
+  /** Answers the request for a game's code. */
+  script: () => Promise<{ status: number; text: string }> = async () => ({ status: 200, text: this.match.code });
+  /** The time between two frames. */
+  framePeriod = FRAME;
   onSocket: (socket: Socket) => void = () => {};
   /** What servers other than the match's answer, by origin. Any other cannot be reached. */
   others: Record<string, () => Promise<Response>> = {};
@@ -97,7 +110,7 @@ export class Page {
     const session = await match.settle(match.age ? sdk.connectAt(options, match.age) : sdk.connect(options));
     const seat: Seat = { session, page: this, before: [], after: [] };
     const frame = () => {
-      this.after(FRAME, frame);
+      this.after(this.framePeriod, frame);
       if (this.hidden) return;
       for (const run of seat.before) run();
       const sent = session.frame(this.frameTime(this.now()));
@@ -155,6 +168,14 @@ export class Page {
       signal?.addEventListener("abort", () => reject(signal.reason));
       this.after(this.roundTrip(), async () => {
         if (other) return resolve(await other());
+        if (url.startsWith(`${ORIGIN}/script/`)) {
+          const { status, text } = await this.script();
+          return resolve({
+            ok: status === 200,
+            status,
+            arrayBuffer: async () => new TextEncoder().encode(text).buffer,
+          });
+        }
         if (this.isCut() || url !== `${ORIGIN}/join`) return reject(new TypeError("Failed to fetch"));
         const answer = await this.match.post(this.rewrite(JSON.parse(body as string)));
         resolve({ ok: "ticket" in answer, json: async () => answer });
