@@ -28,7 +28,9 @@ const (
 	maxSeconds = 999
 )
 
-func tables() []table { return []table{arenaTable(), lossTable(), bigRoomTable(), simulationTable()} }
+func tables() []table {
+	return []table{arenaTable(), lossTable(), bigRoomTable(), simulationTable(), chromiumTable()}
+}
 
 type flags struct {
 	Only    string `placeholder:"REGEXP" help:"Run only the cases whose names match, and those that they need."`

@@ -1,8 +1,5 @@
 import { execFile } from "node:child_process";
-import { once } from "node:events";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -13,6 +10,7 @@ import { build, start } from "./testing/program.ts";
 import { COMMAND, startDev } from "./testing/server.ts";
 import { useBrowser } from "./testing/suite.ts";
 import { eventually } from "./testing/view.ts";
+import { startHost } from "./testing/webhost.ts";
 
 const browser = useBrowser();
 
@@ -89,18 +87,6 @@ test("a page that is broken from the start shows its error, and plays once it is
   await replace(script, "SCALE = ", "SCALE = 20");
   await page.waitForFunction(() => globalThis.session?.me());
 });
-
-/** A web host on loopback that knows nothing of games, until the end of the test. */
-async function startHost(answer: (path: string) => Promise<string | Buffer>): Promise<string> {
-  const host = createServer(async ({ url = "" }, response) => {
-    const body = await answer(url).catch(() => undefined);
-    response.writeHead(body ? 200 : 404, { "Content-Type": url.endsWith(".js") ? "text/javascript" : "text/html" });
-    response.end(body);
-  });
-  await once(host.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void host.close());
-  return `http://127.0.0.1:${(host.address() as AddressInfo).port}`;
-}
 
 test("a page from build, in an iframe on another origin, plays against serve", async () => {
   const folder = await followTutorial();

@@ -29,9 +29,9 @@ export function keepSession(): void {
   });
 }
 
-export function launchBrowser(): Promise<Browser> {
+export function launchBrowser(...flags: string[]): Promise<Browser> {
   const executablePath = findProgram("chromium", "CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...flags] });
 }
 
 export interface Visit {
