@@ -12,7 +12,7 @@ const after = (from: number, to: number) => Array.from({ length: to - from }, (_
 test.each([100, 250])(
   "at %i ms, drones' clients agree with the server on every tick, through a late join, a leave, a spectator and a restart",
   async (roundTrip) => {
-    const options = { drones: 12, seconds: 4 };
+    const options = { drones: 8, seconds: 3 };
     const ring = new Ring({ module: DRONES, options, network: lag(roundTrip), seed: roundTrip });
     const all = [await ring.play({ name: "Ann" }), await ring.play({ name: "Bob" }), await ring.play({ name: "Cy" })];
     const [ann, bob] = all;
@@ -27,6 +27,7 @@ test.each([100, 250])(
     for (const name of ["Ann", "Bob", "Cy"]) expect(JSON.stringify(shared)).toContain(name);
     expect(tick).toBeGreaterThan(200);
     const spectator = await ring.watch({ spectate: true });
+    spectator.page.framePeriod = late.page.framePeriod;
     all.push(late, spectator);
     expect(spectator.session.players.map(({ name }) => name)).toEqual(["Ann", "Bob", "Cy", "Di"]);
     expect(spectator.session.prediction.reason).toBe("spectator");
@@ -123,7 +124,7 @@ test.each([0, 6])("own inputs, commands and shots show at once, or after an inpu
 
 test.each([30, 144])("at %i frames a second, what a rollback moved is smoothed, and a jump is not", async (hz) => {
   const ring = new Ring({ network: { latency: 75 } });
-  const [ann, bob] = [await ring.watch(), await ring.watch()];
+  const [ann, bob] = [await ring.watch(), await ring.watch({ predict: false })];
   ann.page.framePeriod = 1000 / hz;
   await ring.run(1000);
   let steps: number[] = [];

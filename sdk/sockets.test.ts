@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 import { bundle } from "./testing/bundle.ts";
 import { startHost } from "./testing/host.ts";
 
-function runNode(flags: string[], url: string) {
-  const input = bundle(readFileSync(join(import.meta.dirname, "testing", "program.ts"), "utf8"), "esm");
+function runNode(flags: string[], url: string, program = "program.ts") {
+  const input = bundle(readFileSync(join(import.meta.dirname, "testing", program), "utf8"), "esm");
   return spawnSync(process.execPath, [...flags, "--input-type=module", "-", url], {
     input,
     encoding: "utf8",
@@ -28,6 +28,14 @@ test("two sessions in Node play on a real server, leave, and let the process end
     shouts: ["hi".repeat(2000)],
     endings: ["left", "left"],
   });
+});
+
+test("two sessions in Node fetch a game from a real server, and play it under rollback", async () => {
+  const url = await startHost(["-serve", `-module=${join(import.meta.dirname, "testing", "brawl.ts")}`]).read();
+  const { status, stdout, stderr } = runNode(["--experimental-websocket"], url, "rollbackprogram.ts");
+  expect(status, stderr).toBe(0);
+  const end = ["left", true, 0];
+  expect(JSON.parse(stdout)).toEqual({ said: ["hi"], ends: [end, end] });
 });
 
 test("Node without WebSocket is told which flag it needs", async () => {

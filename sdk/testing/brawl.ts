@@ -9,6 +9,7 @@ interface Brawl {
 }
 
 const PUNCH_EVERY = 10;
+const BOLT = { kind: "bolt", x: 0, y: 0, z: 0, vx: 1, vy: 0, vz: 0 };
 
 function move(ctx: Ctx<Brawl>, id: string, by: number, jumps: boolean): void {
   const body = ctx.entities.get(id);
@@ -47,7 +48,7 @@ export default defineRoom<Brawl>({
 
   onInput(ctx, id, { buttons, count, lean }) {
     ctx.state.lean += lean;
-    if (buttons & 2) ctx.projectiles.launch({ kind: "bolt", vx: 1 });
+    if (buttons & 2) ctx.projectiles.launch(BOLT);
     if (!(buttons & 1) || count % PUNCH_EVERY !== 0) return;
     ctx.shared.punches = ++ctx.state.punches;
     ctx.emit("punch", { by: id, luck: ctx.random() });
@@ -55,7 +56,7 @@ export default defineRoom<Brawl>({
 
   onCommand(ctx, id, name, data) {
     if (name === "say") ctx.emit("said", data);
-    if (name === "lob") ctx.projectiles.launch({ kind: "bolt", vx: 1 });
+    if (name === "lob") ctx.projectiles.launch(BOLT);
     if (name === "warp" || name === "fling") move(ctx, id, name === "warp" ? 1 : 15, name === "warp");
   },
 

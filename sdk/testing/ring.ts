@@ -35,9 +35,10 @@ export class Ring extends Match {
     return { ...seat, spy, from, heard: overhear(seat.session, TYPES) };
   }
 
-  /** Joins, and plays on a seeded path. */
+  /** Joins, and plays on a seeded path, with few frames, since each runs many ticks. */
   async play(options: ConnectOptions = {}): Promise<Witness> {
     const witness = await this.watch(options);
+    witness.page.framePeriod = 1000 / 20;
     witness.before.push(restless(witness.session, Math.floor(this.random() * 2 ** 32)));
     return witness;
   }
