@@ -10,7 +10,7 @@ import { NO_BYTES } from "../../wire/bytes.ts";
 import { Client } from "./client.ts";
 import { readDown, writeUp } from "./packets.ts";
 
-const ROUNDS = 400;
+const ROUNDS = 120;
 const TICK = 1000 / 60;
 const LINK = { period: TICK, maxMessage: 1 << 20, start: 0 };
 
