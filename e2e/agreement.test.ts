@@ -12,7 +12,7 @@ import { startHost } from "./testing/webhost.ts";
 
 const browser = useBrowser();
 
-const SCRIPT = bundle('import "./e2e/testing/witnesspage.ts";', "iife");
+const SCRIPT = bundle('import { play } from "./e2e/testing/witnesspage.ts"; globalThis.play = play;', "iife");
 const PAGE = '<link rel="icon" href="data:,"><script src="page.js"></script>';
 const ROUND_TRIPS = [100, 250];
 

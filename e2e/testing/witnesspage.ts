@@ -5,7 +5,7 @@ import { overhear, restless, spyOnRooms } from "../../sdk/testing/witness.ts";
 
 const { steps } = spyOnRooms();
 
-async function play(options: ConnectOptions, seed: number) {
+export async function play(options: ConnectOptions, seed: number) {
   const session = await connect(options);
   const first = { shared: session.shared, room: session.room.code };
   const heard = overhear(session, ["scene:audio", "scene:particles", "$restart"]);
@@ -18,5 +18,3 @@ async function play(options: ConnectOptions, seed: number) {
   Object.assign(globalThis, { report: () => ({ steps, heard, telemetry: session.telemetry }) });
   return first;
 }
-
-Object.assign(globalThis, { play });
