@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Drones } from "../examples/drones/rules.ts";
+import { STRINGS } from "../examples/drones/screens.ts";
 import type { ConnectOptions, Telemetry } from "../sdk/index.ts";
 import { bundle } from "../sdk/testing/bundle.ts";
 import type { Heard, Spy } from "../sdk/testing/witness.ts";
@@ -51,10 +52,10 @@ async function expectAgreement(roundTrip: number, open: (url: string) => Promise
   // Both are told a HUD that was written before they came.
   const newcomers = await Promise.all([join(late, { name: "Di", room }), join(spectator, { room, spectate: true })]);
   for (const { shared } of newcomers) {
-    const playing = shared.data.phase === "play";
-    expect(shared.hud.objective).toBe(playing ? "Wreck the most drones" : "Time is up");
+    const { phase } = shared.data;
+    expect(shared.hud.objective).toBe(STRINGS[phase]);
     expect(shared.hud.timer).toBeGreaterThan(0);
-    expect(shared.stack).toEqual(["hud", playing ? "scores" : "results"]);
+    expect(shared.stack).toEqual(["hud", phase === "results" ? "results" : "scores"]);
     expect(JSON.stringify(shared.screens.scores)).toMatch(/"Ann".*"Bob".*"Cy"/);
   }
   await namesOn(bob).toBe("Ann,Bob,Cy,Di");
@@ -82,7 +83,9 @@ async function expectAgreement(roundTrip: number, open: (url: string) => Promise
     // Only a snapshot, which a stall of the machine can call for, passes over ticks.
     const gaps = steps.filter(([tick], i) => i > 0 && tick !== steps[i - 1][0] + 1);
     expect(gaps.length).toBeLessThan(telemetry.snapshots);
-    expect({ ...telemetry, errors: visit.errors }).toMatchObject({ mismatches: 0, badPackets: 0, errors: [] });
+    // A stall also starts a resume, and a browser logs the socket of one that is given up.
+    const errors = visit.errors.filter((error) => !error.includes("/connect?ticket="));
+    expect({ ...telemetry, errors }).toMatchObject({ mismatches: 0, badPackets: 0, errors: [] });
     expect(telemetry.rollbacks).toBeGreaterThan(0);
     expect(new Set(heard.played).size).toBe(heard.played.length);
     expect([...heard.undone, ...heard.confirmed.map(({ id }) => id)].sort()).toEqual([...heard.played].sort());

@@ -183,6 +183,20 @@ test("a tick that ran out of budget on the server comes as a snapshot, and is ne
   ring.expectHeardAll(ann);
 });
 
+test("a client whose engine cannot run the game says so, and gives its seat up", async () => {
+  const ring = new Ring({ network: { latency: 50 } });
+  const [ann, bob] = [await ring.play(), await ring.watch()];
+  corrupt(ann, () => {
+    throw new RangeError("out of memory");
+  });
+  await ring.run(500);
+  expect(ann.session.error).toMatchObject({
+    code: "fault",
+    message: "this client cannot run the room's game: out of memory",
+  });
+  expect(bob.session.players.map(({ id }) => id)).toEqual([bob.session.id]);
+});
+
 test("it plays past the wrap of the ticks that packets carry", async () => {
   const ring = new Ring({ network: lag(100), age: 2 ** 20 - 90 });
   const ann = await ring.play();

@@ -51,11 +51,12 @@ export class Picture {
   /** Takes a room at a later tick. After a cut, such as a restart, nothing slides from the last. */
   show(room: Room, player: string, cut: boolean): void {
     if (cut) this.#tracks = [];
+    const seconds = Math.max(1, room.tick - this.#tick) / this.#tickHz;
     this.#take(room, player, (track, now) => {
       const was = track.current;
       if (now.t0 !== was.t0) return false;
       const [x, y, z] = [now.x - was.x, now.y - was.y, now.z - was.z];
-      track.speed = Math.max(track.speed, Math.sqrt(x * x + y * y + z * z) * this.#tickHz);
+      track.speed = Math.max(track.speed, Math.sqrt(x * x + y * y + z * z) / seconds);
       track.previous = was;
       return true;
     });

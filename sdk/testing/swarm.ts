@@ -1,4 +1,4 @@
-// A game of resim.bench.ts: drones that chase the nearest player, each with a small state of its own.
+// A game for the tests: drones that chase the nearest player, each with a small state of its own.
 
 import { defineRoom } from "sametick/module";
 

@@ -11,6 +11,9 @@ import { Client } from "./client.ts";
 import { readDown, writeUp } from "./packets.ts";
 
 const ROUNDS = 120;
+const SYNC = 0;
+/** Whose turn it is to be mangled: a kind of message, or a sync payload. */
+const KINDS = [1, 2, 3, 3, 4, 6, SYNC, SYNC];
 const TICK = 1000 / 60;
 const LINK = { period: TICK, maxMessage: 1 << 20, start: 0 };
 
@@ -56,7 +59,9 @@ test("the examples of the protocol's document", () => {
 test("a mangled message, snapshot or frame is taken, is dropped, or ends the session with a code", async () => {
   const { parts, code } = await capture();
   const game = compile(code);
-  expect(new Set(parts.filter(({ reliable }) => reliable).map(({ bytes }) => bytes[0]))).toEqual(new Set([1, 2, 3, 4, 6]));
+  expect(new Set(parts.filter(({ reliable }) => reliable).map(({ bytes }) => bytes[0]))).toEqual(
+    new Set([1, 2, 3, 4, 6]),
+  );
   const random = seeded(1);
   const endings = new Set<string>();
   let badPackets = 0;
@@ -73,7 +78,7 @@ test("a mangled message, snapshot or frame is taken, is dropped, or ends the ses
     };
     const client: Client = new Client(0, listener, game, 0);
     const host = new Link(0, { message() {}, sync: () => true, fate() {} }, LINK);
-    const lane = parts.filter(({ reliable }) => reliable === (round % 2 === 0));
+    const lane = parts.filter(({ reliable, bytes }) => (reliable ? bytes[0] : SYNC) === KINDS[round % KINDS.length]);
     const victim = round > 0 ? lane[below(random, lane.length)] : undefined;
     let now = 0;
     for (const part of parts) {

@@ -3,6 +3,7 @@ import type { Code } from "../../room/game.ts";
 import type { Input } from "../../sim/input.ts";
 import { NO_BYTES } from "../../wire/bytes.ts";
 import { Reader } from "../../wire/reader.ts";
+import { MESSAGE_LEAVE } from "../authority/authority.ts";
 import { LONGEST_FRAME } from "../authority/pace.ts";
 import type { Telemetry } from "../authority/telemetry.ts";
 import { fail, type Listener, type Welcome } from "../client.ts";
@@ -183,11 +184,12 @@ export class Play implements Seat {
     this.#takeFrames([]);
   }
 
-  /** Runs the game, unless the session has closed. If that fails, it closes. */
+  /** Runs the game, unless the session has closed. If that fails, it gives the seat up. */
   #run(game: () => void): void {
     try {
       if (!this.#released) game();
     } catch (error) {
+      this.tell(Uint8Array.of(MESSAGE_LEAVE));
       this.listener.ended({
         code: "fault",
         message: `this client cannot run the room's game: ${(error as Error).message}`,
