@@ -7,9 +7,9 @@ import {
   connectRelay,
   listLobbies,
   newState,
+  ProxyBodies,
   type Relay,
   type RelayOptions,
-  Solids,
 } from "../sdk/relay/index.ts";
 import { build, start } from "./testing/program.ts";
 import { COMMAND, startDev } from "./testing/server.ts";
@@ -118,14 +118,14 @@ test("a contact with the last of nine remote actors moves the local body in the 
   const world = new PhysicsWorld3D({ gravity: { x: 0, y: 0, z: 0 } });
   const part = { shape: { type: "sphere", radius: 0.5 } } as const;
   const ball = world.addBody(part);
-  const solids = new Solids(world, Array(33).fill(part));
+  const proxyBodies = new ProxyBodies(world, Array(33).fill(part));
   await eventually(() => others.every(({ id }) => me.sample(id, newState(game.layout)))).toBe(true);
   await eventually(() => {
-    solids.update(me.proxies(own.bodies));
+    proxyBodies.update(me.proxies(own.bodies));
     return world.bodies().length;
   }).toBe(2);
   world.step();
-  const touched = world.contactEvents().map(({ a, b }) => solids.proxyOf(a) ?? solids.proxyOf(b));
+  const touched = world.contactEvents().map(({ a, b }) => proxyBodies.proxyOf(a) ?? proxyBodies.proxyOf(b));
   expect(touched).toMatchObject([{ id: others[8].id, index: 32, key: 9 * 33 + 32 }]);
   // Equal masses share the speed, and any overlap adds to it.
   captureBody(world, ball, own.bodies[0]);

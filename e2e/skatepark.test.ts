@@ -21,12 +21,9 @@ test("a page lists the lobbies, joins one by its code, sees a Go peer move, and 
   await eventually(async () => (await listLobbies(game)).lobbies.length).toBe(1);
   const stranger = await connectRelay({ ...game, map: "roof", create: { name: MARKUP } });
   onTestFinished(() => stranger.leave());
-  const { page, errors } = await openPage(browser(), `${url}/?name=Ada`);
-  await page.setViewportSize({ width: 500, height: 320 }); // it is drawn in software
+  const { page, errors } = await openPage(browser(), `${url}/?name=Ada`, 0.25); // it is drawn in software
   await page.evaluate(() =>
-    addEventListener("skatepark:joined", (event) =>
-      Object.assign(globalThis, { relay: (event as CustomEvent).detail }),
-    ),
+    addEventListener("sametick:relay", (event) => Object.assign(globalThis, { relay: (event as CustomEvent).detail })),
   );
 
   const rows = page.locator(".lobbies tr");
@@ -64,7 +61,16 @@ test("a page lists the lobbies, joins one by its code, sees a Go peer move, and 
 
   await page.getByRole("button", { name: "Leave" }).click();
   await eventually(() => watcher.members.map((member) => member.name)).toEqual(["Bot 1"]);
-  await rows.first().getByRole("button", { name: "Join" }).waitFor();
+  await rows.first().getByRole("button", { name: "Join" }).click();
+  await eventually(() => page.getByText(/^[\d.]+ \/ [\d.]+ kB\/s$/).count()).toBe(2); // its own, and the overlay's
+
+  // A page that goes away says goodbye, and its address brings it back.
+  const story: string[] = [];
+  await eventually(() => watcher.members.length).toBe(2);
+  watcher.on("left", ({ member, reason }) => story.push(`${member.name} ${reason}`));
+  watcher.on("joined", ({ member }) => story.push(member.name));
+  await page.reload();
+  await eventually(() => story.sort()).toEqual(["Ada", "Ada left"]);
   // The browser logs the refusal of the other map.
   expect(errors).toEqual([expect.stringContaining("409")]);
 });

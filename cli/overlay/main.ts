@@ -1,7 +1,8 @@
 // The overlay that `sametick dev` adds to a game's page. It loads before the page's own
 // script, and so hears of the session that the page connects.
 import type { Session } from "sametick";
-import { Meters } from "./meters.ts";
+import type { Relay } from "sametick/relay";
+import { type Measured, Meters } from "./meters.ts";
 import { createPanel } from "./panel.ts";
 import { followSaves } from "./saves.ts";
 import { createSliders } from "./sliders.ts";
@@ -14,6 +15,18 @@ let session: Session | undefined;
 addEventListener("sametick:session", (event) => {
   session = (event as CustomEvent<Session>).detail;
   meters.watch(session);
+});
+addEventListener("sametick:relay", (event) => {
+  const relay = (event as CustomEvent<Relay>).detail;
+  meters.watch({
+    get status(): string {
+      return relay.status;
+    },
+    get telemetry(): Measured["telemetry"] {
+      const { ping, loss, bytesDown, bytesUp } = relay.stats();
+      return { roundTripMs: ping, loss, bytesDown, bytesUp };
+    },
+  });
 });
 void followSaves(() => session);
 setInterval(() => meters.refresh(performance.now()), REFRESH_MS);

@@ -1,8 +1,14 @@
-import type { Session } from "sametick";
+import type { Telemetry } from "sametick";
 import { element } from "./panel.ts";
 
 const LABELS = ["Round trip", "Packet loss", "View delay", "Down / up", "Corrections"] as const;
 const UNKNOWN = "–";
+
+/** A session, or a relay in its terms. A relay has neither one view delay nor corrections. */
+export interface Measured {
+  status: string;
+  telemetry: Pick<Telemetry, "roundTripMs" | "loss" | "bytesDown" | "bytesUp"> & Partial<Telemetry>;
+}
 
 /** What the page's session has measured. */
 export class Meters {
@@ -10,14 +16,14 @@ export class Meters {
   readonly headline: HTMLElement = element("span");
   readonly table: HTMLElement = element("dl");
   readonly #cells = LABELS.map((label) => ({ label, cell: element("dd", UNKNOWN) }));
-  #session: Session | undefined;
+  #session: Measured | undefined;
   #last = { at: 0, bytesDown: 0, bytesUp: 0 };
 
   constructor() {
     for (const { label, cell } of this.#cells) this.table.append(element("dt", label), cell);
   }
 
-  watch(session: Session): void {
+  watch(session: Measured): void {
     const { bytesDown, bytesUp } = session.telemetry;
     this.#session = session;
     this.#last = { at: performance.now(), bytesDown, bytesUp };
@@ -35,9 +41,9 @@ export class Meters {
     const readings: Record<(typeof LABELS)[number], string> = {
       "Round trip": `${Math.round(roundTripMs)} ms`,
       "Packet loss": `${(loss * 100).toFixed(1)}%`,
-      "View delay": `${Math.round(viewDelayMs)} ms`,
+      "View delay": viewDelayMs === undefined ? UNKNOWN : `${Math.round(viewDelayMs)} ms`,
       "Down / up": `${down.toFixed(1)} / ${up.toFixed(1)} kB/s`,
-      Corrections: String(corrections),
+      Corrections: String(corrections ?? UNKNOWN),
     };
     const { status } = this.#session;
     for (const { label, cell } of this.#cells) cell.textContent = status === "connected" ? readings[label] : UNKNOWN;

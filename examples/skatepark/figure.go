@@ -25,6 +25,9 @@ type build struct {
 	Poses map[string][][2]float64
 }
 
+// fastest is in metres a second. Another player's body may have struck at any speed.
+const fastest = 30
+
 // A figure's own parts pass through each other.
 var (
 	loose = physics.CollisionFilter{Group: 1}
@@ -96,7 +99,7 @@ func (f *figure) collapse(throw vec) {
 		m := f.motionOf(part)
 		velocity := vec(m.Velocity).plus(throw, 1+0.7*(m.Position.Y-hips.Y))
 		f.note(f.world.SetFilter(body, loose))
-		f.note(f.world.SetMotion(body, physics.MotionChange{Velocity: new(physics.Vec3(velocity)), AngularVelocity: new(physics.Vec3(up.cross(throw)))}))
+		f.note(f.world.SetMotion(body, physics.MotionChange{Velocity: new(physics.Vec3(velocity.atMost(fastest))), AngularVelocity: new(physics.Vec3(up.cross(throw)))}))
 		if part > 0 && f.Limbs[part-1].Parent >= 0 {
 			limb := f.Limbs[part-1]
 			anchor := placement{vec(m.Position), quat(m.Rotation)}.at(up.times(-limb.Reach / 2))

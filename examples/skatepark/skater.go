@@ -27,10 +27,10 @@ const (
 // skater is a bot's own actor. It knows fewer tricks than the page's.
 type skater struct {
 	figure
-	park   *park
-	solids *relay.Solids
-	state  *relay.State
-	events []physics.ContactEvent
+	park        *park
+	proxyBodies *relay.ProxyBodies
+	state       *relay.State
+	events      []physics.ContactEvent
 
 	position, velocity, upright vec
 	yaw                         float64
@@ -46,7 +46,7 @@ func newSkater(p *park, b *build, layout relay.Layout, at vec) (*skater, error) 
 		return nil, err
 	}
 	parts, _ := b.parts()
-	s := &skater{figure: figure{build: b, world: world}, park: p, solids: relay.NewSolids(world, parts), state: layout.NewState(),
+	s := &skater{figure: figure{build: b, world: world}, park: p, proxyBodies: relay.NewProxyBodies(world, parts), state: layout.NewState(),
 		position: vec{at.X, p.heightAt(at.X, at.Z), at.Z}, upright: up, since: downFor + grace}
 	for _, part := range parts {
 		body, err := world.AddBody(part)
@@ -143,20 +143,20 @@ func (s *skater) fetchBoard() {
 // collide plays the second half, among the others' bodies, and returns the id
 // of whoever knocked the skater over, or 0. The slower of two falls.
 func (s *skater) collide(proxies []relay.Proxy) (by int) {
-	s.note(s.solids.Update(proxies))
+	s.note(s.proxyBodies.Update(proxies))
 	s.world.Step()
 	if s.mode != riding || s.since < downFor+grace {
 		return 0
 	}
 	s.events = s.world.AppendContactEvents(s.events[:0])
 	for _, e := range s.events {
-		proxy, ok := s.solids.ProxyOf(e.A)
+		proxy, ok := s.proxyBodies.ProxyOf(e.A)
 		if !ok {
-			proxy, ok = s.solids.ProxyOf(e.B)
+			proxy, ok = s.proxyBodies.ProxyOf(e.B)
 		}
 		theirs := vecOf(proxy.Velocity)
 		if ok && e.Began && proxy.Flags%modes == riding && theirs.plus(s.velocity, -1).length() >= knockSpeed && theirs.length() >= s.velocity.length()-1 {
-			throw := theirs.unit().times(0.6 * min(15, theirs.length()))
+			throw := theirs.atMost(15).times(0.6)
 			s.collapse(vec{throw.X, 4, throw.Z})
 			s.mode, s.since = fallen, 0
 			return proxy.ID

@@ -25,6 +25,7 @@ func (a vec) toward(b vec, t float64) vec { return a.plus(b.plus(a, -1), t) }
 func (a vec) dot(b vec) float64           { return a.X*b.X + a.Y*b.Y + a.Z*b.Z }
 func (a vec) length() float64             { return math.Sqrt(a.dot(a)) }
 func (a vec) unit() vec                   { return a.times(1 / max(a.length(), 1e-9)) }
+func (a vec) atMost(length float64) vec   { return a.unit().times(min(length, a.length())) }
 
 func (a vec) cross(b vec) vec {
 	return vec{a.Y*b.Z - a.Z*b.Y, a.Z*b.X - a.X*b.Z, a.X*b.Y - a.Y*b.X}

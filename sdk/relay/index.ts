@@ -9,5 +9,5 @@ export { SessionError } from "../seats/protocol.ts";
 export type { RelayStatus } from "./line.ts";
 export { type Lobby, type LobbyPage, listLobbies } from "./lobbies.ts";
 export type { ListOptions, NewLobby, RelayGame, RelayOptions } from "./options.ts";
+export { captureBody, ProxyBodies } from "./proxybodies.ts";
 export { connectRelay, type Relay, type RelayEvents } from "./relay.ts";
-export { captureBody, Solids } from "./solids.ts";

@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { PhysicsWorld3D } from "../movers/index.ts";
 import { newBody } from "../netcode/relay/state.ts";
 import { bundle } from "../testing/bundle.ts";
-import { connectRelay, listLobbies, Solids } from "./index.ts";
+import { connectRelay, listLobbies, ProxyBodies } from "./index.ts";
 
 const fetch = vi.fn();
 vi.stubGlobal("fetch", fetch);
@@ -38,25 +38,25 @@ test("listLobbies refuses a page past the limit", async () => {
   await expect(listLobbies({ game: "g", layout: { bodies: 1, anchors: 0 }, limit: 101 })).rejects.toThrow("1 to 100");
 });
 
-test("solids follow their proxies, go with them, and take whatever the wire allows", () => {
+test("proxy bodies follow their proxies, go with them, and take whatever the wire allows", () => {
   const world = new PhysicsWorld3D();
-  const solids = new Solids(world, [{ id: "own", shape: { type: "sphere", radius: 0.5 } }]);
+  const proxyBodies = new ProxyBodies(world, [{ id: "own", shape: { type: "sphere", radius: 0.5 } }]);
   const proxy = (id: number, key: number, x: number, speed = 0) => {
     const [position, velocity] = [x, speed].map((value) => ({ x: value, y: 0, z: 0 }));
     return { ...newBody(), id, key, index: 0, radius: 0.5, flags: 0, position, velocity, spin: velocity };
   };
-  const held = () => world.bodies().map((body) => [solids.proxyOf(body)?.id, world.getBody(body).position.x]);
-  solids.update([proxy(1, 1, 0), proxy(2, 2, 0.5)]);
+  const held = () => world.bodies().map((body) => [proxyBodies.proxyOf(body)?.id, world.getBody(body).position.x]);
+  proxyBodies.update([proxy(1, 1, 0), proxy(2, 2, 0.5)]);
   world.step();
   expect(held()).toEqual([
     [1, 0],
     [2, 0.5],
   ]);
   const [first] = world.bodies();
-  solids.update([proxy(1, 1, 3, 65_536), proxy(4, 4, 2e6)]);
+  proxyBodies.update([proxy(1, 1, 3, 65_536), proxy(4, 4, 2e6)]);
   expect(held()).toEqual([[1, 3]]);
   expect(world.getBody(first)).toMatchObject({ velocity: { x: 500 }, angularVelocity: { x: 200 } });
-  expect(() => solids.update([{ ...proxy(1, 1, 0), index: 1 }])).toThrow("body 1 has no part; there are 1");
-  solids.update([]);
+  expect(() => proxyBodies.update([{ ...proxy(1, 1, 0), index: 1 }])).toThrow("body 1 has no part; there are 1");
+  proxyBodies.update([]);
   expect(held()).toEqual([]);
 });

@@ -35,6 +35,7 @@ export class Relay {
       globalThis.removeEventListener?.("pagehide", this.#hide);
       this.#tell();
     });
+    globalThis.dispatchEvent?.(new CustomEvent("sametick:relay", { detail: this }));
   }
 
   /** As it was when this player last joined it. */

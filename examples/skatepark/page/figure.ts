@@ -10,6 +10,8 @@ const { limbs, poses } = figure;
 type Limb = (typeof limbs)[number];
 type PoseName = keyof typeof poses;
 
+/** Metres a second. Another player's body may have struck at any speed. */
+const FASTEST = 30;
 /** A figure's own parts pass through each other. */
 const LOOSE = { group: 1 };
 const POSED = { ...LOOSE, ignoreLayers: 1 << GROUND_LAYER };
@@ -81,9 +83,14 @@ export class Figure {
       const { position, rotation, velocity } = world.getBody(body);
       const limb = limbs[i - 1];
       const share = limb?.name === "head" ? 1.6 : limb?.name === "shin" ? 0.4 : 1;
-      const angularVelocity = { ...new Vector3().randomDirection().multiplyScalar(limb ? 4 : 12) };
+      const angularVelocity = {
+        ...new Vector3(Math.sin(7 * position.x), 0.5, Math.cos(5 * position.z)).setLength(limb ? 4 : 12),
+      };
       world.setFilter(body, LOOSE);
-      world.setMotion(body, { velocity: { ...throwing.clone().multiplyScalar(share).add(velocity) }, angularVelocity });
+      world.setMotion(body, {
+        velocity: { ...throwing.clone().multiplyScalar(share).add(velocity).clampLength(0, FASTEST) },
+        angularVelocity,
+      });
       if (!limb || limb.parent < 0) continue;
       const placement = { position: new Vector3().copy(position), rotation: new Quaternion().copy(rotation) };
       const anchor = { ...along(placement, limb, -1) };

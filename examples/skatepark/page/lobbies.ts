@@ -75,6 +75,7 @@ export class LobbyBrowser {
   }
 
   open(problem: string = ""): void {
+    history.replaceState(null, "", `?${new URLSearchParams({ name: this.#name.value })}`);
     this.#root.hidden = false;
     setText(this.#problem, problem);
     this.#turn([]);
@@ -120,7 +121,10 @@ export class LobbyBrowser {
     const name = this.#name.value.trim() || "Skater";
     this.#root.inert = true;
     try {
-      this.#joined(await connectRelay({ ...GAME, ...which, name, outfit: this.#outfit }), name);
+      const relay = await connectRelay({ ...GAME, ...which, name, outfit: this.#outfit });
+      // A reload then comes back to the same lobby.
+      history.replaceState(null, "", `?${new URLSearchParams({ name, code: relay.lobby.code })}`);
+      this.#joined(relay, name);
       this.#root.hidden = true;
     } catch (error) {
       setText(this.#problem, messageOf(error));

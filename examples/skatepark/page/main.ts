@@ -76,7 +76,6 @@ const browser: LobbyBrowser = new LobbyBrowser(hud, outfit, (joined, name) => {
     panel.show(undefined);
     browser.open(error.code === "left" ? "" : error.message);
   });
-  dispatchEvent(new CustomEvent("skatepark:joined", { detail: joined }));
 });
 
 function readInput(): Input {

@@ -34,8 +34,9 @@ function slabs(): THREE.Texture {
 /** Painted by height, so that a slope can be read from afar. */
 function groundColour(y: number): THREE.Color {
   const rise = y - FLOOR;
-  const [colour, full] = rise < 0 ? ["#2fb6d9", 1.2] : y > -0.05 ? ["#f3d9b1", 0] : ["#e8618c", 2.4];
-  return new THREE.Color("#b9bdd0").lerp(new THREE.Color(colour), Math.min(1, Math.abs(rise) / full) ** 0.6);
+  const [tint, full] = rise < 0 ? ["#2fb6d9", 1.2] : ["#e8618c", 2.4];
+  const slope = new THREE.Color("#b9bdd0").lerp(new THREE.Color(tint), Math.min(1, Math.abs(rise) / full) ** 0.6);
+  return slope.lerp(new THREE.Color("#f3d9b1"), THREE.MathUtils.smoothstep(y, -1.3, 0));
 }
 
 export function buildPark(): THREE.Group {

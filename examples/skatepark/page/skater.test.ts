@@ -1,5 +1,5 @@
+import { MathUtils } from "three";
 import { expect, test } from "vitest";
-import { seeded } from "../../../sdk/testing/random.ts";
 import park from "../park.json";
 import { FALLEN, RIDING, WALKING } from "./game.ts";
 import { heightAt } from "./park.ts";
@@ -7,7 +7,9 @@ import type { Input } from "./rider.ts";
 import { type Outcome, Skater } from "./skater.ts";
 import { Combo, featOf, STAR } from "./tally.ts";
 
-const [IDLE, PUSH] = [0, 1].map((push): Input => ({ steer: 0, push }));
+const IDLE: Input = { steer: 0, push: 0 };
+const PUSH: Input = { steer: 0, push: 1 };
+const FAR = { x: Infinity, y: Infinity, z: Infinity };
 
 function skaterAt(x: number, z: number): Skater {
   const skater = new Skater();
@@ -37,7 +39,7 @@ test("an ollie has time for a kickflip; a backflip needs more, and loses the boa
   skater.rider.velocity.z = 6;
   expect(play(skater, jump("Backflip"))).toEqual({ fell: true });
   play(skater, () => IDLE, 110);
-  const [board, hips, ...limbs] = skater.state.bodies.map(({ position }) => position);
+  const [board = FAR, hips = FAR, ...limbs] = skater.state.bodies.map(({ position }) => position);
   const from = (other: typeof hips) => Math.hypot(other.x - hips.x, other.y - hips.y, other.z - hips.z);
   expect(skater.mode).toBe(FALLEN);
   expect(hips.y - heightAt(hips.x, hips.z)).toSatisfy((height: number) => height > 0 && height < 0.5);
@@ -63,22 +65,23 @@ test("the wall gives air enough for a backflip, and brings the rider back down i
 });
 
 test("a skater who is run into falls, and the faster one rides on", () => {
-  const pair = [skaterAt(0, -10), skaterAt(0, 0)];
+  const pair = [skaterAt(0, -10), skaterAt(0, 0)] as const;
   const outcomes: Outcome[][] = [[], []];
   for (let tick = 0; tick < 130; tick++) {
     for (const [id, skater] of pair.entries()) {
-      const { bodies, flags } = pair[1 - id].state;
+      const { bodies, flags } = pair[id === 0 ? 1 : 0].state;
       const proxies = bodies.map((body, index) => ({ ...body, id: 8 - id, index, key: index, radius: 1, flags }));
       const outcome = skater.step(id === 0 ? PUSH : IDLE, () => (tick > 0 ? proxies : []));
-      if (outcome) outcomes[id].push(outcome);
+      if (outcome) outcomes[id]?.push(outcome);
     }
   }
   expect(outcomes).toEqual([[], [{ fell: true, by: 7 }]]);
-  expect(pair[1].state.bodies[1].position.z).toBeGreaterThan(1);
+  expect(pair[1].state.bodies[1]?.position.z).toBeGreaterThan(1);
 });
 
 test("whatever is pressed, every part stays in the park", () => {
-  const [skater, random] = [skaterAt(0, 0), seeded(1)];
+  const [skater, random] = [skaterAt(0, 0), MathUtils.seededRandom];
+  random(1);
   let input = PUSH;
   for (let tick = 0; tick < 3000; tick++) {
     if (tick % 20 === 0) input = { steer: Math.round(random() * 1.4 - 0.7), push: 1, recall: random() < 0.3 };

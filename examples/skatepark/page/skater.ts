@@ -1,7 +1,7 @@
 // The player's own actor. It is simulated here alone, and other players reach it only as proxies.
 
 import type { PhysicsWorld3D } from "sametick/movers";
-import { type Body, type BodyProxy, captureBody, newState, Solids, type State } from "sametick/relay";
+import { type Body, type BodyProxy, captureBody, newState, ProxyBodies, type State } from "sametick/relay";
 import { Quaternion, Vector3 } from "three";
 import { blendPoses, Figure } from "./figure.ts";
 import { FALLEN, flagsOf, GAME, type Mode, modeOf, PARTS, RIDING, WALKING } from "./game.ts";
@@ -32,7 +32,7 @@ export class Skater {
 
   readonly #world: PhysicsWorld3D = createWorld();
   readonly #figure = new Figure(this.#world);
-  readonly #solids = new Solids(
+  readonly #proxyBodies = new ProxyBodies(
     this.#world,
     PARTS.map((part) => ({ ...part, ignoreLayers: 1 << GROUND_LAYER })),
   );
@@ -68,7 +68,7 @@ export class Skater {
     state.flags = flagsOf(this.mode, this.score);
     for (const propeller of state.anchors)
       propeller.rotation = new Quaternion().setFromAxisAngle(UP, 2 * this.#travelled);
-    this.#solids.update(near(state.bodies));
+    this.#proxyBodies.update(near(state.bodies));
     this.#world.step();
 
     if (landed?.botched) return { fell: true };
@@ -129,7 +129,7 @@ export class Skater {
   #collide(): Outcome {
     const { velocity } = this.rider;
     for (const { began, a, b } of this.#world.contactEvents()) {
-      const proxy = began ? (this.#solids.proxyOf(a) ?? this.#solids.proxyOf(b)) : undefined;
+      const proxy = began ? (this.#proxyBodies.proxyOf(a) ?? this.#proxyBodies.proxyOf(b)) : undefined;
       const loose = this.mode === WALKING && [a, b].includes(this.#figure.board);
       if (!proxy || loose || modeOf(proxy.flags) !== RIDING || this.#since < DOWN_FOR + GRACE) continue;
       const theirs = new Vector3().copy(proxy.velocity);

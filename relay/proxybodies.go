@@ -29,44 +29,44 @@ func CaptureBody(world *physics.World, handle physics.Body) (Body, error) {
 	return Body{Pose: pose, Velocity: vec(b.Velocity), Spin: vec(b.AngularVelocity)}, nil
 }
 
-// Solids keeps a body in a 3D physics world for each proxy.
-type Solids struct {
+// ProxyBodies keeps a body in a 3D physics world for each proxy.
+type ProxyBodies struct {
 	world *physics.World
 	parts []physics.BodySpec
-	held  []solid
+	held  []proxyBody
 }
 
-type solid struct {
+type proxyBody struct {
 	Proxy
 	handle physics.Body
 	wanted bool
 }
 
-// NewSolids takes a description of each body of the layout. A dynamic one gives
+// NewProxyBodies takes a description of each body of the layout. A dynamic one gives
 // way by its mass, within a step; a kinematic one yields to nothing. Its id,
 // motion, group and gravity are not used.
-func NewSolids(world *physics.World, parts []physics.BodySpec) *Solids {
+func NewProxyBodies(world *physics.World, parts []physics.BodySpec) *ProxyBodies {
 	parts = slices.Clone(parts)
 	for i := range parts {
 		parts[i].ID, parts[i].Group, parts[i].GravityScale = "", proxyGroup, new(0.0)
 	}
-	return &Solids{world: world, parts: parts}
+	return &ProxyBodies{world: world, parts: parts}
 }
 
 // Update adds, moves and removes bodies until the world has just these proxies. Call it before each step.
-func (s *Solids) Update(proxies []Proxy) error {
-	for i := range s.held {
-		s.held[i].wanted = false
+func (b *ProxyBodies) Update(proxies []Proxy) error {
+	for i := range b.held {
+		b.held[i].wanted = false
 	}
 	for i := range proxies {
-		if err := s.place(&proxies[i]); err != nil {
+		if err := b.place(&proxies[i]); err != nil {
 			return err
 		}
 	}
-	for i, held := range slices.Backward(s.held) {
+	for i, held := range slices.Backward(b.held) {
 		if !held.wanted {
-			s.held = slices.Delete(s.held, i, i+1)
-			if err := s.world.RemoveBody(held.handle); err != nil {
+			b.held = slices.Delete(b.held, i, i+1)
+			if err := b.world.RemoveBody(held.handle); err != nil {
 				return err
 			}
 		}
@@ -74,9 +74,9 @@ func (s *Solids) Update(proxies []Proxy) error {
 	return nil
 }
 
-func (s *Solids) place(p *Proxy) error {
-	if p.Index < 0 || p.Index >= len(s.parts) {
-		return fmt.Errorf("body %d has no part; there are %d", p.Index, len(s.parts))
+func (b *ProxyBodies) place(p *Proxy) error {
+	if p.Index < 0 || p.Index >= len(b.parts) {
+		return fmt.Errorf("body %d has no part; there are %d", p.Index, len(b.parts))
 	}
 	if largest(p.Position) > worldReach {
 		return nil
@@ -84,28 +84,28 @@ func (s *Solids) place(p *Proxy) error {
 	q := p.Rotation
 	m := physics.Motion{Position: within(p.Position, worldReach), Rotation: physics.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]},
 		Velocity: within(p.Velocity, worldSpeed), AngularVelocity: within(p.Spin, worldSpin)}
-	for i := range s.held {
-		if held := &s.held[i]; held.Key == p.Key && held.ID == p.ID {
+	for i := range b.held {
+		if held := &b.held[i]; held.Key == p.Key && held.ID == p.ID {
 			held.Proxy, held.wanted = *p, true
-			return s.world.SetMotion(held.handle, physics.MotionChange{
+			return b.world.SetMotion(held.handle, physics.MotionChange{
 				Position: &m.Position, Rotation: &m.Rotation, Velocity: &m.Velocity, AngularVelocity: &m.AngularVelocity})
 		}
 	}
-	spec := s.parts[p.Index]
+	spec := b.parts[p.Index]
 	spec.Motion = m
-	handle, err := s.world.AddBody(spec)
+	handle, err := b.world.AddBody(spec)
 	if err != nil {
 		return fmt.Errorf("part %d: %w", p.Index, err)
 	}
-	s.held = append(s.held, solid{*p, handle, true})
+	b.held = append(b.held, proxyBody{*p, handle, true})
 	return nil
 }
 
 // ProxyOf returns the proxy that a body of the world stands for, such as one in a contact event.
-func (s *Solids) ProxyOf(body physics.Body) (Proxy, bool) {
-	for i := range s.held {
-		if s.held[i].handle == body {
-			return s.held[i].Proxy, true
+func (b *ProxyBodies) ProxyOf(body physics.Body) (Proxy, bool) {
+	for i := range b.held {
+		if b.held[i].handle == body {
+			return b.held[i].Proxy, true
 		}
 	}
 	return Proxy{}, false

@@ -21,7 +21,7 @@ export function captureBody(world: PhysicsWorld3D, handle: number, body: Body): 
 }
 
 /** Keeps a body in a physics world for each proxy. */
-export class Solids {
+export class ProxyBodies {
   readonly #world: PhysicsWorld3D;
   readonly #parts: readonly BodySpec[];
   /** By the proxy's key. */

@@ -25,7 +25,7 @@ func TestAContactWithTheLastOfNineRemoteActorsMovesTheLocalBody(t *testing.T) {
 	layout := relay.Layout{Bodies: 33}
 	peers, invitation := make([]*relay.Peer, 10), ""
 	for i := range peers {
-		peer, err := relay.New(relay.Options{Game: relay.Game{Name: "solids", Layout: layout}, UDPAddr: "127.0.0.1:0"})
+		peer, err := relay.New(relay.Options{Game: relay.Game{Name: "contact", Layout: layout}, UDPAddr: "127.0.0.1:0"})
 		check(err)
 		t.Cleanup(peer.Leave)
 		if peers[i] = peer; i == 0 {
@@ -58,15 +58,15 @@ func TestAContactWithTheLastOfNineRemoteActorsMovesTheLocalBody(t *testing.T) {
 		}
 		proxies = me.Proxies([]relay.Body{{}}, nil)
 	}
-	solids := relay.NewSolids(world, ballParts(33))
-	check(solids.Update(proxies))
+	proxyBodies := relay.NewProxyBodies(world, ballParts(33))
+	check(proxyBodies.Update(proxies))
 	world.Step()
 
 	events := world.AppendContactEvents(nil)
 	if len(proxies) != 1 || len(events) != 1 {
 		t.Fatalf("there are %d proxies and %d contacts, want one of each", len(proxies), len(events))
 	}
-	if touched, _ := solids.ProxyOf(max(events[0].A, events[0].B)); touched.ID != last.ID() || touched.Index != 32 {
+	if touched, _ := proxyBodies.ProxyOf(max(events[0].A, events[0].B)); touched.ID != last.ID() || touched.Index != 32 {
 		t.Errorf("it touched %+v", touched)
 	}
 	// Equal masses share the speed, and any overlap adds to it.
@@ -76,12 +76,12 @@ func TestAContactWithTheLastOfNineRemoteActorsMovesTheLocalBody(t *testing.T) {
 	}
 }
 
-func TestSolidsFollowTheirProxiesAndTakeWhateverTheWireAllows(t *testing.T) {
+func TestProxyBodiesFollowTheirProxiesAndTakeWhateverTheWireAllows(t *testing.T) {
 	world, err := physics.New3D(physics.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	solids := relay.NewSolids(world, ballParts(1))
+	proxyBodies := relay.NewProxyBodies(world, ballParts(1))
 	proxy := func(id int, x, speed float64) relay.Proxy {
 		return relay.Proxy{ID: id, Key: id, Body: relay.Body{Pose: relay.Pose{Position: relay.Vec{x}}, Velocity: relay.Vec{speed}, Spin: relay.Vec{speed}}}
 	}
@@ -93,7 +93,7 @@ func TestSolidsFollowTheirProxiesAndTakeWhateverTheWireAllows(t *testing.T) {
 		{[]relay.Proxy{proxy(1, 3, 65536), proxy(4, 2e6, 0)}, []relay.Vec{{3 + 500.0/60, 500, 200}}},
 		{nil, nil},
 	} {
-		if err := solids.Update(c.proxies); err != nil {
+		if err := proxyBodies.Update(c.proxies); err != nil {
 			t.Fatal(err)
 		}
 		world.Step()
@@ -110,7 +110,7 @@ func TestSolidsFollowTheirProxiesAndTakeWhateverTheWireAllows(t *testing.T) {
 			t.Errorf("the world has %v, want %v", got, c.want)
 		}
 	}
-	if err := solids.Update([]relay.Proxy{{Index: 1}}); err == nil || !strings.Contains(err.Error(), "body 1 has no part") {
+	if err := proxyBodies.Update([]relay.Proxy{{Index: 1}}); err == nil || !strings.Contains(err.Error(), "body 1 has no part") {
 		t.Errorf("got %v", err)
 	}
 }
