@@ -3,6 +3,7 @@ package cli_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/sametick/sametick/cli"
@@ -31,6 +32,18 @@ func TestANewProjectHasTheSharedFilesThatItImports(t *testing.T) {
 		}
 	}
 	start(t, scripted(), "build", folder, "--out", t.TempDir()).output()
+}
+
+func TestANewRelayProjectIsToldOfNoRules(t *testing.T) {
+	options, folder := scripted(), t.TempDir()
+	files := tree{"free/sametick.json": `{"page": "index.html"}`, "free/index.html": `<script type="module" src="main.ts"></script>`,
+		"free/main.ts": `import { listLobbies } from "sametick/relay"; listLobbies({});`}
+	options.Template, options.Games = "free", []cli.Game{{Name: "free", Files: files.embedded("."), Project: "free"}}
+	start(t, options, "new", folder).output()
+	readme, _ := os.ReadFile(filepath.Join(folder, "README.md"))
+	if _, err := os.Stat(filepath.Join(folder, "game.test.ts")); err == nil || !strings.Contains(string(readme), "relay game") {
+		t.Errorf("it has tests of a module, or its README is\n%s", readme)
+	}
 }
 
 func TestNewWritesNothingWhenItRefuses(t *testing.T) {

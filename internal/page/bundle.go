@@ -25,11 +25,18 @@ const (
 // sdkName is what a page imports the SDK as.
 const sdkName = "sametick"
 
-// serverEntry is the SDK's entry for a page that has a default server.
-const serverEntry = `export * from "./index.ts";
+// serverEntries are the SDK's entries, by folder, for a page that has a default server.
+var serverEntries = map[string]string{
+	".": `export * from "./index.ts";
 import { connect as connectTo } from "./index.ts";
 export const connect = (options = {}) => connectTo({ ...options, urls: options.urls?.length ? options.urls : [%s] });
-export { connect as connectAuthority };`
+export { connect as connectAuthority };`,
+	"relay": `export * from "./index.ts";
+import { connectRelay as connectTo, listLobbies as listAt } from "./index.ts";
+const addressed = (options) => ({ ...options, url: options?.url || %s });
+export const connectRelay = (options) => connectTo(addressed(options));
+export const listLobbies = (options) => listAt(addressed(options));`,
+}
 
 const serverEntryName = "server.js"
 
@@ -137,14 +144,14 @@ func (t *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return found, err
 	case !ofSDK:
 		return t.findPackage(args)
-	case folder == "" && t.server != "":
-		return api.OnResolveResult{Namespace: sdkTree, Path: serverEntryName, SideEffects: api.SideEffectsFalse}, nil
+	case t.server != "" && serverEntries[path.Join(".", folder)] != "":
+		return api.OnResolveResult{Namespace: sdkTree, Path: path.Join(".", folder, serverEntryName), SideEffects: api.SideEffectsFalse}, nil
 	}
 	if found, err := t.find(sdkTree, path.Join(folder, "index.ts")); err == nil {
 		return found, nil
 	}
 	return api.OnResolveResult{}, fmt.Errorf("cannot import %q: the SDK has no such part; %s",
-		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/player", sdkName + "/rollback", sdkName + "/sim", sdkName + "/test"}))
+		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/player", sdkName + "/relay", sdkName + "/rollback", sdkName + "/sim", sdkName + "/test"}))
 }
 
 func (t *linker) findPackage(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -192,9 +199,9 @@ func (t *linker) find(tree, name string) (api.OnResolveResult, error) {
 }
 
 func (t *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	if args.Namespace == sdkTree && args.Path == serverEntryName {
+	if args.Namespace == sdkTree && path.Base(args.Path) == serverEntryName {
 		address, err := json.Marshal(t.server)
-		return api.OnLoadResult{Contents: new(fmt.Sprintf(serverEntry, address))}, err
+		return api.OnLoadResult{Contents: new(fmt.Sprintf(serverEntries[path.Dir(args.Path)], address))}, err
 	}
 	if args.Namespace == sdkTree && args.Path == gameEntryName {
 		return api.OnLoadResult{Contents: new("export default " + t.moduleCode)}, nil

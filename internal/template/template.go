@@ -58,6 +58,8 @@ func Make(spec Spec) (Project, error) {
 	kind := "module"
 	if spec.Go != nil {
 		kind, err = "go", project.addGoModule(spec)
+	} else if project.isRelay() {
+		kind = "relay"
 	}
 	data := struct {
 		Spec
@@ -123,6 +125,12 @@ func (p Project) addManifest(spec Spec) error {
 }
 
 // render adds a folder of templates. Their names end in .tmpl, and a hidden one's starts with "dot".
+// isRelay says that the project names no module, and so has no rules to test or validate.
+func (p Project) isRelay() bool {
+	var named struct{ Module string }
+	return json.Unmarshal(p["sametick.json"], &named) == nil && named.Module == ""
+}
+
 func (p Project) render(folder string, data any) error {
 	parsed, err := template.ParseFS(added, folder+"/*")
 	if err != nil {
