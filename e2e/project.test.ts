@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Frame, Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
+import { connectRelay, listLobbies, newState } from "../sdk/relay/index.ts";
 import { openPage, openTab } from "./testing/browser.ts";
 import { build, start } from "./testing/program.ts";
 import { COMMAND, startDev } from "./testing/server.ts";
@@ -108,5 +109,35 @@ test("a page from build, in an iframe on another origin, plays against serve", a
   const other = await openTab(browser(), url);
   const seenByOther = async () => (await other.view()).entities.filter((entity) => entity.owner && entity.x > 1);
   await eventually(seenByOther).toHaveLength(1);
+  expect(errors).toEqual([]);
+});
+
+test("the relay guide's game, built for another origin, finds its server, and a peer's marble knocks its own away", async () => {
+  const parent = await mkdtemp(join(tmpdir(), "sametick é "));
+  onTestFinished(() => rm(parent, { recursive: true }));
+  const [folder, out] = [join(parent, "marbles"), join(parent, "dist")];
+  await mkdir(folder);
+  const guide = await readFile(new URL("../docs/relay-guide.md", import.meta.url), "utf8");
+  for (const [, name, code] of guide.matchAll(/^```\w+ file=(\S+)\n(.*?)^```/gms)) {
+    await writeFile(join(parent, name), code, { flag: "a" });
+  }
+  const { url } = (await start<{ url: string }>(COMMAND, ["serve", folder, "--addr", "127.0.0.1:0", "--json"]))
+    .lines[0];
+  await sametick("build", folder, "--out", out, "--server", url);
+  const files = await startHost((path) => readFile(join(out, path)).catch(() => "none"));
+  const { errors } = await openPage(browser(), `${files}/index.html`);
+
+  const game = { url, game: "marbles", map: "table", physics: "1", layout: { bodies: 1, anchors: 0 } };
+  await eventually(async () => (await listLobbies(game)).lobbies.length).toBe(1);
+  const peer = await connectRelay({ ...game, code: (await listLobbies(game)).lobbies[0].code });
+  onTestFinished(() => peer.leave());
+  const [own, seen] = [newState(game.layout), newState(game.layout)];
+  const marble = () => (peer.members.some(({ id }) => peer.sample(id, seen)) ? seen.root.position : undefined);
+  await eventually(marble).toEqual({ x: -4, y: expect.closeTo(1, 1), z: 0 });
+  Object.assign(own.bodies[0], { position: { x: -4.99, y: 1, z: 0 }, velocity: { x: 3, y: 0, z: 0 } });
+  await eventually(() => {
+    peer.publish(own);
+    return marble()?.x;
+  }).toBeGreaterThan(-2);
   expect(errors).toEqual([]);
 });
