@@ -29,7 +29,7 @@ const ECHO = {
   "main.ts": `import { connect } from "sametick";
     globalThis.echoes = [];
     const session = await connect({ transport: location.search === "?ws" ? "ws" : "webtransport" });
-    session.on("echo", (text) => echoes.push(text));
+    session.on("echo", (text) => echoes.push(text), { at: "confirmed" });
     setInterval(() => session.frame(), 30);`,
 };
 
@@ -66,29 +66,35 @@ test("a page plays the arena over WebTransport, beside a Go client", async () =>
   expect(ada.errors).toEqual([]);
 });
 
-test("a seat moves to WebSocket when UDP is blocked, and back after a reload, and loses nothing", async () => {
-  const url = await serveEcho();
-  const { page } = await openPage(browser(), "about:blank");
-  const firewall = await startFirewall(page);
-  await page.goto(url);
-  await eventually(() => page.evaluate(standing)).toBe("connected on webtransport");
-  const first = await page.evaluate(seat);
-  await page.evaluate(say, LONG);
-  await eventually(() => page.evaluate(heard)).toEqual([LONG]);
-  expect(await page.evaluate(standing)).toBe("connected on webtransport");
+test.each(["authority", "rollback"])(
+  "under %s, a seat moves to WebSocket and back, and loses nothing",
+  async (sync) => {
+    const url = await serveEcho("--sync", sync);
+    const { page } = await openPage(browser(), "about:blank");
+    const firewall = await startFirewall(page);
+    await page.goto(url);
+    await eventually(() => page.evaluate(standing)).toBe("connected on webtransport");
+    const first = await page.evaluate(seat);
+    await page.evaluate(say, LONG);
+    await eventually(() => page.evaluate(heard)).toEqual([LONG]);
+    expect(await page.evaluate(standing)).toBe("connected on webtransport");
 
-  firewall.blocking = true;
-  await page.evaluate(say, "into the dark");
-  await eventually(() => page.evaluate(heard)).toEqual([LONG, "into the dark"]);
-  expect([await page.evaluate(standing), await page.evaluate(seat)]).toEqual(["connected on ws", first]);
+    firewall.blocking = true;
+    await page.evaluate(say, "into the dark");
+    await eventually(() => page.evaluate(heard)).toEqual([LONG, "into the dark"]);
+    expect([await page.evaluate(standing), await page.evaluate(seat)]).toEqual(["connected on ws", first]);
 
-  firewall.blocking = false;
-  await page.reload();
-  await eventually(() => page.evaluate(standing)).toBe("connected on webtransport");
-  expect(await page.evaluate(seat)).toEqual(first);
-  await page.evaluate(() => session.send("kick", "last words"));
-  await eventually(() => page.evaluate(() => [echoes.at(-1), session.error?.code])).toEqual(["last words", "revoked"]);
-});
+    firewall.blocking = false;
+    await page.reload();
+    await eventually(() => page.evaluate(standing)).toBe("connected on webtransport");
+    expect(await page.evaluate(seat)).toEqual(first);
+    await page.evaluate(() => session.send("kick", "last words"));
+    await eventually(() => page.evaluate(() => [echoes.at(-1), session.error?.code])).toEqual([
+      "last words",
+      "revoked",
+    ]);
+  },
+);
 
 test("with UDP blocked from the start, a page plays over WebSocket in one seat, and sees no error", async () => {
   const url = await serveEcho();
