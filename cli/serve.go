@@ -86,7 +86,8 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	options := backendFlags(c.Backend).serverOptions()
 	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
 	options.TrustedProxies = c.TrustedProxies
-	options.WebTransport = offerWebTransport(cmp.Or(c.WebTransportAddr, gapAway(c.Addr)), secure)
+	c.WebTransportAddr = cmp.Or(c.WebTransportAddr, gapAway(c.Addr))
+	options.WebTransport = offerWebTransport(c.WebTransportAddr, secure)
 	options.Lobbies = c.lobbies()
 	h, err := p.listen(game, game.code(), c.Addr, options, secure)
 	if err != nil {
@@ -95,6 +96,6 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	h.servePage(site)
 	wait := c.TLS.keep(certificates, h)
 	defer wait()
-	p.log.Info("listening", "game", game.Name, "addr", h.listener.Addr().String())
+	p.log.Info("listening", "game", game.Name, "addr", h.listener.Addr().String(), "webtransport", c.WebTransportAddr)
 	return h.run(ctx, fmt.Sprintf("Serving %s at %s", game.Name, h.url))
 }

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/sametick/sametick/internal/certificate"
 )
@@ -109,12 +110,10 @@ func (f *tlsFlags) keep(source certificate.Source, h *host) (wait func()) {
 	if len(f.Domain) > 0 {
 		h.url = strings.TrimSuffix("https://"+net.JoinHostPort(f.Domain[0], strconv.Itoa(at.Port)), ":"+strconv.Itoa(httpsPort))
 	}
-	ready, ended := make(chan struct{}), make(chan error, 1)
+	var keeping sync.WaitGroup
 	h.prepare = func(ctx context.Context) error {
-		go func() {
-			defer close(ended)
-			ended <- source.Keep(ctx, at, h.log, func() { close(ready) })
-		}()
+		ready, ended := make(chan struct{}), make(chan error, 1)
+		keeping.Go(func() { ended <- source.Keep(ctx, at, h.log, func() { close(ready) }) })
 		select {
 		case <-ready:
 			return nil
@@ -122,7 +121,7 @@ func (f *tlsFlags) keep(source certificate.Source, h *host) (wait func()) {
 			return cmp.Or(err, errors.New("stopped before there was a certificate; the log says what held it up"))
 		}
 	}
-	return func() { <-ended }
+	return keeping.Wait
 }
 
 func readRoots(flag, path string) (*x509.CertPool, error) {
