@@ -92,7 +92,7 @@ func Build(source Source) *Bundle {
 		b.Problems = append(b.Problems, Problem{Error, "script-syntax", "its source map cannot be read: " + err.Error(), Position{File: source.Name(source.Entry)}})
 		return b
 	}
-	r := rewrite(code)
+	r := rewrite(code, b.origins.inPhysics)
 	for _, refused := range r.refusals {
 		at := cmp.Or(b.origins.ofLinked(refused.offset), Position{File: source.Name(source.Entry)})
 		if problem := (Problem{Error, refused.code, refused.message, at}).withUse(); !slices.Contains(b.Problems, problem) {

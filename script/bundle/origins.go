@@ -85,3 +85,10 @@ func (o *origins) ofLinked(offset int) Position {
 	}
 	return Position{o.source.Name(file), original}
 }
+
+// inPhysics says that an offset is in the SDK's physics, which calls none of a module's functions, and whose speed a
+// rollback depends on.
+func (o *origins) inPhysics(offset int) bool {
+	file, _, _ := o.mapping(offset)
+	return strings.HasPrefix(file, sdkTree+":sim/physics/")
+}

@@ -22,6 +22,7 @@ type insertion struct {
 // rewriter walks esbuild's output once.
 type rewriter struct {
 	code       string
+	shallow    func(offset int) bool // whether code is known not to recurse without bound
 	wrapper    *ast.ArrowFunctionLiteral
 	insertions []insertion // at one offset, in the order that they must have
 	refusals   []refusal
@@ -29,8 +30,8 @@ type rewriter struct {
 	calls      bool // the function being walked has called something
 }
 
-func rewrite(code string) *rewriter {
-	r := &rewriter{code: code, keys: map[string]int{}}
+func rewrite(code string, shallow func(offset int) bool) *rewriter {
+	r := &rewriter{code: code, shallow: shallow, keys: map[string]int{}}
 	program, err := parse(code)
 	if err != nil {
 		r.refuseSyntax(err)
@@ -175,7 +176,7 @@ func (r *rewriter) check(node any) {
 
 // function counts the depth of a function's calls. One that calls nothing adds
 // at most one level, and is spared the cost. So is a generator, which holds no
-// depth while it is suspended. The engine's own limit stops what recurses unseen.
+// depth while it is suspended, and what is shallow. The engine's own limit stops what recurses unseen.
 func (r *rewriter) function(node ast.Node, async bool, descend func()) {
 	if async {
 		r.refuse(offsetOf(node.Idx0()), codeAsync, noAsync)
@@ -192,7 +193,7 @@ func (r *rewriter) function(node ast.Node, async bool, descend func()) {
 	case *ast.ArrowFunctionLiteral:
 		body = n.Body
 	}
-	if !counted {
+	if !counted || r.shallow(offsetOf(body.Idx0())) {
 		return
 	}
 	enter, leave := named(fmt.Sprintf("if (++@depth > %d) @tooDeep(%[1]d); try {", maxDepth)), "} finally { @depth--; }"

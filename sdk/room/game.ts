@@ -40,9 +40,16 @@ export interface Globals {
   log(...values: unknown[]): void;
 }
 
-/** Evaluates a bundle's text. Rooms that are given the one result share its compiled code. */
+let compiled = 0;
+
+/**
+ * Evaluates a bundle's text. Each room that is given the result compiles it anew, with a comment that keeps the engine
+ * from finding it in its cache. Rooms have classes of their own, and code that has met two rooms' is a third slower.
+ */
 export function compile(code: string): Code {
-  return new Function(`return ${code}`)() as Code;
+  const anew = (): Code => new Function(`return ${code} // ${compiled++}`)() as Code;
+  const unused = [anew()];
+  return (...globals) => (unused.pop() ?? anew())(...globals);
 }
 
 export class Game {

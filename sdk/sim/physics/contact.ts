@@ -245,11 +245,13 @@ function inherit(fresh: Pool<Contact>, start: number, was: Contact): void {
     let owner: Contact | undefined;
     let nearest = 0;
     let least = Infinity;
+    const { x, y, z } = p.arm;
     for (let k = start; k < fresh.count; k++) {
       const c = fresh.at(k);
       const unlike = 1 - dot(c.normal, was.normal);
-      for (let m = 0; m < c.count && unlike < 0.1; m++) {
-        const cost = apart(c.at(m).arm, p.arm) + unlike;
+      for (let m = 0; m < c.count && unlike < 0.1 && unlike < least; m++) {
+        const { arm } = c.points[m] as Point;
+        const cost = (arm.x - x) * (arm.x - x) + (arm.y - y) * (arm.y - y) + (arm.z - z) * (arm.z - z) + unlike;
         if (cost < least) {
           owner = c;
           nearest = m;

@@ -6,12 +6,14 @@ const MAX_CORNERS = 16;
 
 const middle = /* @__PURE__ */ new V();
 const half = /* @__PURE__ */ new V();
-const back = /* @__PURE__ */ new V();
+/** How far each corner is past the limit. */
+const beyond = /* @__PURE__ */ new Float64Array(MAX_CORNERS);
 
 export class Polygon {
   count = 0;
   /** The last takes whatever does not fit. */
-  readonly corners = Array.from({ length: MAX_CORNERS + 1 }, () => new V());
+  private corners = Array.from({ length: MAX_CORNERS + 1 }, () => new V());
+  private spare = Array.from({ length: MAX_CORNERS + 1 }, () => new V());
   /** After `outline`: the face's normal, and two of its edges' directions. */
   readonly normal = new V();
   first = this.normal;
@@ -74,34 +76,51 @@ export class Polygon {
 
   /** Is cut down to the stretch that `base` takes along `way`. */
   trim(base: Polygon, way: V): void {
+    const { x, y, z } = way;
     let lo = Infinity;
     let hi = -Infinity;
     for (let i = 0; i < base.count; i++) {
-      const along = dot(base.at(i), way);
-      lo = Math.min(lo, along);
-      hi = Math.max(hi, along);
+      const p = base.corners[i] as V;
+      const along = p.x * x + p.y * y + p.z * z;
+      if (along < lo) lo = along;
+      if (along > hi) hi = along;
     }
-    rim.limit = hi + 1e-7;
+    this.limit = hi + 1e-7;
+    this.clip(way, 1);
     this.limit = 1e-7 - lo;
-    rim.clip(this, way);
-    this.clip(rim, back.neg(way));
+    this.clip(way, -1);
   }
 
-  /** Becomes the part of `from` that is no farther than the limit along `way`. */
-  private clip(from: Polygon, way: V): void {
+  /** Keeps the part that is no farther than the limit along `way`, or against it. */
+  private clip(way: V, sign: number): void {
+    const { corners, count, limit } = this;
+    const x = way.x * sign;
+    const y = way.y * sign;
+    const z = way.z * sign;
+    let outside = 0;
+    for (let i = 0; i < count; i++) {
+      const p = corners[i] as V;
+      const past = p.x * x + p.y * y + p.z * z - limit;
+      beyond[i] = past;
+      if (past > 0) outside++;
+    }
+    if (outside === 0) return;
     this.count = 0;
-    if (from.count === 0) return;
-    let last = from.at(from.count - 1);
-    let was = dot(last, way) - this.limit;
-    for (let i = 0; i < from.count; i++) {
-      const next = from.at(i);
-      const is = dot(next, way) - this.limit;
-      if (was > 0 !== is > 0) this.next().plus(last, middle.sub(next, last), was / (was - is));
-      if (is <= 0) this.next().copy(next);
+    if (outside === count) return;
+    this.corners = this.spare;
+    this.spare = corners;
+    let last = corners[count - 1] as V;
+    let was = beyond[count - 1] as number;
+    for (let i = 0; i < count; i++) {
+      const next = corners[i] as V;
+      const is = beyond[i] as number;
+      if (was > 0 !== is > 0) {
+        const k = was / (was - is);
+        this.next().set(last.x + (next.x - last.x) * k, last.y + (next.y - last.y) * k, last.z + (next.z - last.z) * k);
+      }
+      if (is <= 0) this.next().set(next.x, next.y, next.z);
       last = next;
       was = is;
     }
   }
 }
-
-const rim = /* @__PURE__ */ new Polygon();

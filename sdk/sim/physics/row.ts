@@ -1,23 +1,31 @@
 import type { Body } from "./body.ts";
-import { V } from "./vec.ts";
+import type { V } from "./vec.ts";
 
 /**
- * Resists one relative motion of two bodies. Its methods are the step's inner loop. They hand numbers over in members,
- * since an engine may allocate for each that is passed or returned.
+ * Resists one relative motion of two bodies. The step's inner loop reads it, so its vectors are spelled out. Numbers are
+ * handed over in members, since an engine may allocate for each that is passed or returned.
  */
 export class Row {
-  /** Of the impulse on a. */
-  readonly way = new V();
+  /** The way of the impulse on a. */
+  x = 0;
+  y = 0;
+  z = 0;
   /** The angular impulses that go with it. */
-  readonly leverA = new V();
-  readonly leverB = new V();
+  leverAX = 0;
+  leverAY = 0;
+  leverAZ = 0;
+  leverBX = 0;
+  leverBY = 0;
+  leverBZ = 0;
   /** The changes of spin that those make. */
-  readonly turnA = new V();
-  readonly turnB = new V();
+  turnAX = 0;
+  turnAY = 0;
+  turnAZ = 0;
+  turnBX = 0;
+  turnBY = 0;
+  turnBZ = 0;
   mass = 0;
   impulse = 0;
-  /** What `apply` makes the impulse. */
-  wanted = 0;
   /** What `measure` and `measureGap` found. */
   speed = 0;
   gapNow = 0;
@@ -27,21 +35,43 @@ export class Row {
   radius = 0;
 
   /** Acts along a direction, at an arm of each body. */
-  aim(a: Body, b: Body, way: V, armA: V, armB: V): this {
-    this.way.copy(way);
-    this.leverA.cross(armA, way);
-    this.leverB.cross(armB, way);
-    return this.weigh(a, b);
+  aim(a: Body, b: Body, { x, y, z }: V, armA: V, armB: V): void {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+    this.leverAX = armA.y * z - armA.z * y;
+    this.leverAY = armA.z * x - armA.x * z;
+    this.leverAZ = armA.x * y - armA.y * x;
+    this.leverBX = armB.y * z - armB.z * y;
+    this.leverBY = armB.z * x - armB.x * z;
+    this.leverBZ = armB.x * y - armB.y * x;
+    this.weigh(a, b);
   }
 
-  weigh(a: Body, b: Body): this {
-    const { way, leverA: p, leverB: q } = this;
-    const s = this.turnA.times(a.invInertia, p);
-    const t = this.turnB.times(b.invInertia, q);
-    const linear = (a.invMass + b.invMass) * (way.x * way.x + way.y * way.y + way.z * way.z);
-    const give = linear + (p.x * s.x + p.y * s.y + p.z * s.z) + (q.x * t.x + q.y * t.y + q.z * t.z);
+  /** Acts about an axis. */
+  wind(a: Body, b: Body, axis: V): void {
+    this.x = this.y = this.z = 0;
+    this.leverAX = this.leverBX = axis.x;
+    this.leverAY = this.leverBY = axis.y;
+    this.leverAZ = this.leverBZ = axis.z;
+    this.weigh(a, b);
+  }
+
+  private weigh(a: Body, b: Body): void {
+    const { x, y, z, leverAX: px, leverAY: py, leverAZ: pz, leverBX: qx, leverBY: qy, leverBZ: qz } = this;
+    const m = a.invInertia;
+    const n = b.invInertia;
+    this.turnAX = m.x.x * px + m.x.y * py + m.x.z * pz;
+    this.turnAY = m.y.x * px + m.y.y * py + m.y.z * pz;
+    this.turnAZ = m.z.x * px + m.z.y * py + m.z.z * pz;
+    this.turnBX = n.x.x * qx + n.x.y * qy + n.x.z * qz;
+    this.turnBY = n.y.x * qx + n.y.y * qy + n.y.z * qz;
+    this.turnBZ = n.z.x * qx + n.z.y * qy + n.z.z * qz;
+    const give =
+      (a.invMass + b.invMass) * (x * x + y * y + z * z) +
+      (px * this.turnAX + py * this.turnAY + pz * this.turnAZ) +
+      (qx * this.turnBX + qy * this.turnBY + qz * this.turnBZ);
     this.mass = give > 1e-30 ? 1 / give : 0;
-    return this;
   }
 
   measure(a: Body, b: Body): void {
@@ -53,27 +83,22 @@ export class Row {
   }
 
   private along(u: V, v: V, s: V, t: V): number {
-    const { way, leverA: p, leverB: q } = this;
-    const linear = way.x * (u.x - v.x) + way.y * (u.y - v.y) + way.z * (u.z - v.z);
-    return linear + (p.x * s.x + p.y * s.y + p.z * s.z) - (q.x * t.x + q.y * t.y + q.z * t.z);
+    const linear = this.x * (u.x - v.x) + this.y * (u.y - v.y) + this.z * (u.z - v.z);
+    const ofA = this.leverAX * s.x + this.leverAY * s.y + this.leverAZ * s.z;
+    return linear + ofA - (this.leverBX * t.x + this.leverBY * t.y + this.leverBZ * t.z);
   }
 
-  /** Applies the whole impulse again. */
-  repeat(a: Body, b: Body): void {
-    this.wanted = this.impulse;
-    this.impulse = 0;
-    this.apply(a, b);
-  }
-
-  /** Makes the impulse the wanted one, and applies the difference. */
-  apply(a: Body, b: Body): void {
-    const change = this.wanted - this.impulse;
-    this.impulse = this.wanted;
+  /** Changes the impulse, and applies the difference. */
+  set(a: Body, b: Body, impulse: number): void {
+    const change = impulse - this.impulse;
+    this.impulse = impulse;
     if (change === 0) return;
-    a.velocity.plus(a.velocity, this.way, change * a.invMass);
-    a.spin.plus(a.spin, this.turnA, change);
+    const ofA = change * a.invMass;
+    a.velocity.set(a.velocity.x + this.x * ofA, a.velocity.y + this.y * ofA, a.velocity.z + this.z * ofA);
+    a.spin.set(a.spin.x + this.turnAX * change, a.spin.y + this.turnAY * change, a.spin.z + this.turnAZ * change);
     if (!b.dynamic) return;
-    b.velocity.plus(b.velocity, this.way, -change * b.invMass);
-    b.spin.plus(b.spin, this.turnB, -change);
+    const ofB = change * b.invMass;
+    b.velocity.set(b.velocity.x - this.x * ofB, b.velocity.y - this.y * ofB, b.velocity.z - this.z * ofB);
+    b.spin.set(b.spin.x - this.turnBX * change, b.spin.y - this.turnBY * change, b.spin.z - this.turnBZ * change);
   }
 }

@@ -1,16 +1,13 @@
 // Soft steps: each sub-step starts from the last one's impulses, solves with stiff springs that undo overlap, moves
 // the bodies, and solves again without the springs, so that they add no energy.
 
-import { Body } from "./body.ts";
-import { Contact, MAX_POINTS, senses } from "./contact.ts";
+import { Constraint } from "./constraint.ts";
+import { senses } from "./contact.ts";
 import { solveJoints } from "./joint.ts";
-import { Row } from "./row.ts";
 import { SLOP } from "./separate.ts";
 import type { State } from "./state.ts";
 import { apart, clamp, dot, Pool, V, ZERO } from "./vec.ts";
 
-/** The fastest that overlapping bodies are moved apart. */
-const PUSH_OUT = 3;
 /** The slowest impact that bounces. */
 const BOUNCE_SPEED = 1;
 
@@ -18,6 +15,7 @@ const BOUNCE_SPEED = 1;
 export class Softness {
   /** A sub-step, in seconds. */
   h = 0;
+  perSecond = 0;
   rate = 0;
   massScale = 1;
   impulseScale = 0;
@@ -28,32 +26,10 @@ export class Softness {
     const a = 2 * damping + turn;
     const b = turn * a;
     this.h = w.dt / w.subSteps;
+    this.perSecond = 1 / this.h;
     this.rate = turn / (this.h * a);
     this.massScale = b / (1 + b);
     this.impulseScale = 1 / (1 + b);
-  }
-}
-
-const NO_BODY = /* @__PURE__ */ new Body();
-const NO_CONTACT = /* @__PURE__ */ new Contact();
-
-/** A contact that is being solved. It has a row for each point, two for sliding and one for twisting. */
-class Constraint {
-  contact = NO_CONTACT;
-  a = NO_BODY;
-  b = NO_BODY;
-  readonly rows = Array.from({ length: MAX_POINTS }, () => new Row());
-  readonly first = new Row();
-  readonly second = new Row();
-  readonly twist = new Row();
-  friction = 0;
-  pushed = false;
-  /** The sum of the points' impulses, and of their moments about the patch's middle. */
-  load = 0;
-  leverage = 0;
-
-  at(index: number): Row {
-    return this.rows[index] as Row;
   }
 }
 
@@ -69,13 +45,15 @@ const way = /* @__PURE__ */ new V();
 export function solve(w: State): void {
   contactSpring.tune(w, 10);
   jointSpring.tune(w, 2);
+  RIGID.perSecond = contactSpring.perSecond;
   prepare(w);
   for (let sub = 0; sub < w.subSteps; sub++) {
     accelerate(w);
     solveJoints(w, undefined);
-    for (let i = 0; i < constraints.count; i++) repeat(constraints.at(i));
+    for (let i = 0; i < constraints.count; i++) constraints.at(i).repeat();
     solveAll(w, jointSpring, contactSpring);
     move(w);
+    for (let i = 0; i < constraints.count; i++) constraints.at(i).measureGaps();
     solveAll(w, RIGID, RIGID);
   }
   for (let i = 0; i < constraints.count; i++) store(constraints.at(i));
@@ -124,22 +102,23 @@ function preparePoints(c: Constraint): void {
     const p = contact.at(i);
     const r = c.at(i);
     r.radius = Math.sqrt(apart(p.arm, middle));
-    r.aim(a, b, contact.normal, p.arm, way.add(p.arm, offset)).measure(a, b);
+    r.aim(a, b, contact.normal, p.arm, way.add(p.arm, offset));
+    r.measure(a, b);
     r.impulse = p.impulse;
     r.gap = p.gap;
     r.approach = r.speed;
+    r.measureGap(a, b);
   }
 }
 
 function prepareFriction({ contact, a, b, first, second, twist }: Constraint, planar: boolean): void {
   const { normal } = contact;
   first.aim(a, b, way.across(normal), middle, onB);
-  second.aim(a, b, planar ? ZERO : way.cross(normal, way), middle, onB);
-  twist.leverA.copy(normal);
-  twist.leverB.copy(normal);
-  twist.weigh(a, b).impulse = contact.twist;
-  first.impulse = dot(contact.friction, first.way);
-  second.impulse = dot(contact.friction, second.way);
+  first.impulse = dot(contact.friction, way);
+  second.aim(a, b, planar ? way.copy(ZERO) : way.cross(normal, way), middle, onB);
+  second.impulse = dot(contact.friction, way);
+  twist.wind(a, b, normal);
+  twist.impulse = contact.twist;
   // With one mass for both, friction points straight against the sliding.
   if (!planar) first.mass = Math.min(first.mass, second.mass);
 }
@@ -169,69 +148,9 @@ function move(w: State): void {
   }
 }
 
-function repeat(c: Constraint): void {
-  const { a, b } = c;
-  for (let i = 0; i < c.contact.count; i++) c.at(i).repeat(a, b);
-  c.first.repeat(a, b);
-  c.second.repeat(a, b);
-  c.twist.repeat(a, b);
-}
-
 function solveAll(w: State, joints: Softness, contacts: Softness): void {
   solveJoints(w, joints);
-  for (let i = 0; i < constraints.count; i++) {
-    solvePoints(constraints.at(i), contacts);
-    solveFriction(constraints.at(i));
-  }
-}
-
-function solvePoints(c: Constraint, soft: Softness): void {
-  const { a, b } = c;
-  const perH = 1 / contactSpring.h;
-  c.load = c.leverage = 0;
-  for (let i = 0; i < c.contact.count; i++) {
-    const r = c.at(i);
-    r.measureGap(a, b);
-    r.measure(a, b);
-    let change: number;
-    if (r.gapNow > 0) {
-      change = r.mass * (r.speed + r.gapNow * perH);
-      // The next sub-step may be another step's, with other contacts, so this pass only eases off.
-      if (soft === RIGID && r.gapNow > SLOP) change = Math.max(0, change);
-    } else {
-      const speed = r.speed + Math.max(r.gapNow * soft.rate, -PUSH_OUT);
-      change = r.mass * soft.massScale * speed + soft.impulseScale * r.impulse;
-    }
-    r.wanted = Math.max(0, r.impulse - change);
-    r.apply(a, b);
-    c.load += r.impulse;
-    c.leverage += r.impulse * r.radius;
-  }
-}
-
-function solveFriction(c: Constraint): void {
-  const { a, b, first, second, twist } = c;
-  if (c.load === 0) {
-    twist.wanted = first.wanted = second.wanted = 0;
-    twist.apply(a, b);
-  } else {
-    c.pushed = true;
-    const firmest = c.friction * c.leverage;
-    twist.measure(a, b);
-    twist.wanted = Math.max(-firmest, Math.min(firmest, twist.impulse - twist.mass * twist.speed));
-    twist.apply(a, b);
-    first.measure(a, b);
-    second.measure(a, b);
-    const x = first.impulse - first.mass * first.speed;
-    const y = second.impulse - first.mass * second.speed;
-    const most = c.friction * c.load;
-    const square = x * x + y * y;
-    const k = square > most * most ? most / Math.sqrt(square) : 1;
-    first.wanted = x * k;
-    second.wanted = y * k;
-  }
-  first.apply(a, b);
-  second.apply(a, b);
+  for (let i = 0; i < constraints.count; i++) constraints.at(i).solve(contacts);
 }
 
 /** Keeps the impulses for the next step. A touch lasts until there is a clear gap, so that it does not flicker. */
@@ -240,11 +159,11 @@ function store(c: Constraint): void {
   let gap = Infinity;
   for (let i = 0; i < contact.count; i++) {
     const r = c.at(i);
-    r.measureGap(c.a, c.b);
     contact.at(i).impulse = r.impulse;
     gap = Math.min(gap, r.gapNow);
   }
-  contact.friction.scale(first.way, first.impulse).plus(contact.friction, second.way, second.impulse);
+  contact.friction.scale(way.set(first.x, first.y, first.z), first.impulse);
+  contact.friction.plus(contact.friction, way.set(second.x, second.y, second.z), second.impulse);
   contact.twist = c.twist.impulse;
   contact.touching = c.pushed || gap < 1e-3 || (contact.touching && gap < SLOP);
 }
@@ -262,8 +181,7 @@ function bounce(c: Constraint, gravity: V): void {
       if (!(r.approach < -BOUNCE_SPEED && r.gapNow < SLOP - r.approach * contactSpring.h)) continue;
       const impact = Math.sqrt(Math.max(0, r.approach * r.approach + pull * (r.gap - r.gapNow)));
       r.measure(a, b);
-      r.wanted = Math.max(0, r.impulse - r.mass * (r.speed - restitution * impact));
-      r.apply(a, b);
+      r.set(a, b, Math.max(0, r.impulse - r.mass * (r.speed - restitution * impact)));
     }
   }
 }

@@ -21,6 +21,7 @@ test("a ball falls freely, and bounces to the square of its restitution", () => 
   const b = w.addBody({ shape: ball, restitution: 0.5, position: v(0, 5) });
   run(w, 30);
   expect(w.getBody(b).velocity.y).toBeCloseTo(-g / 2, 9);
+  expect(w.getBody(b).position.y).toBeCloseTo(5 - g / 8, 1);
   run(w, 52);
   expect(w.getBody(b).position.y).toBeCloseTo(2, 1);
 });
@@ -61,6 +62,15 @@ test("a pendulum keeps its period until its joint is removed", () => {
   expect(w.getBody(b).velocity.y).toBeCloseTo(-g, 1);
 });
 
+test("a joint that cannot hold leaves the world finite", () => {
+  const w = new PhysicsWorld3D({ tickRate: 30 });
+  const a = w.addBody({ shape: cube, velocity: v(20, 0, 5), angularVelocity: v(30, 60, 10) });
+  const b = w.addBody({ shape: ball, position: v(120, 0), angularVelocity: v(-50, 0, 90) });
+  w.addJoint({ type: "hinge", a, b, anchor: v(117, 1), axis: v(1, 2, 3) });
+  run(w, 600);
+  expect(PhysicsWorld3D.fromBytes(w.toBytes()).toBytes()).toEqual(w.toBytes());
+});
+
 test("a copy that gets the same impulses in another order has the same bytes", () => {
   const [w, twin] = [floored(), new PhysicsWorld3D()];
   w.addBody({ id: "crâte", shape: cube, position: v(0, 1) });
@@ -79,6 +89,12 @@ test("bad input is refused by name", () => {
   expect(() => new PhysicsWorld3D({ tickRate: 59.5 })).toThrow("tickRate must be an integer");
   expect(() => w.addBody({ shape: ball, position: v(0, NaN) })).toThrow("position.y must be a number");
   expect(() => w.addBody({ shape: { ...ball, radius: 0 } })).toThrow("shape.radius must be a number");
+  expect(() => w.addBody({ shape: { ...cube, halfExtents: v(1, 0, 1) } })).toThrow(
+    "shape.halfExtents.y must be a number",
+  );
+  expect(() => w.addBody({ shape: ball, layer: 0.5 })).toThrow("layer must be an integer");
+  expect(() => w.applyImpulse(1, v(NaN, 0))).toThrow("impulse.x must be a number");
+  expect(() => w.readPoses(1 as never)).toThrow("the bodies must be an array of handles");
   expect(() => w.getBody(2)).toThrow("no body has the handle 2");
   expect(() => PhysicsWorld3D.fromBytes(w.toBytes().subarray(0, 60))).toThrow("the fault is in the bodies");
 });
