@@ -71,3 +71,22 @@ func FuzzUnmarshalBinary(f *testing.F) {
 		}
 	})
 }
+
+func TestWorkIsTheSameAfterARestoreAndAStepStopsAtTheMeter(t *testing.T) {
+	s, bodies := heap(30, Options{})
+	s.run(70)
+	restored, cut := stage{new(World)}, stage{new(World)}
+	check(restored.UnmarshalBinary(s.bytes()))
+	cut.CopyFrom(s.World)
+	before := s.get(bodies[0])
+	s.Meter(0)
+	s.Step()
+	if restored.Step(); s.Work() < len(bodies) || restored.Work() != s.Work() {
+		t.Errorf("a step took %d, and %d after a restore", s.Work(), restored.Work())
+	}
+	cut.Meter(s.Work() / 2)
+	if cut.Step(); cut.Work() >= s.Work() || cut.get(bodies[0]) != before || s.get(bodies[0]) == before {
+		t.Errorf("half the work was allowed, and it took %d of %d", cut.Work(), s.Work())
+	}
+	check(new(World).UnmarshalBinary(cut.bytes()))
+}
