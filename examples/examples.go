@@ -24,5 +24,6 @@ func Games() []cli.Game {
 		{Name: "drones", Files: files, Project: "drones"},
 		{Name: "skatepark", RelayBot: skatepark.NewBot, Files: files, Project: "skatepark"},
 		{Name: "platformer", Files: files, Project: "platformer"},
+		{Name: "crates", Files: files, Project: "crates"},
 	}
 }

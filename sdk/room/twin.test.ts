@@ -39,6 +39,12 @@ test.each(["bolts", "shooter", "carball", "platformer"])(
   },
 );
 
+test("crates gives them too, with its physics in Go on the server", () => {
+  const { code, traces } = tracesOf("examples/crates/room.ts", 1, 100);
+  checkTrace(code, traces[0]);
+  expect(traces[0].ticks).toHaveLength(100);
+});
+
 test("a scene gives them too, without the queries that the server does in Go", () => {
   const { code, traces } = tracesOf("script/testdata/swarm.ts", 1, 120);
   checkTrace(code, traces[0]);

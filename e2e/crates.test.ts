@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { openTab } from "./testing/browser.ts";
+import { startDev } from "./testing/server.ts";
+import { useBrowser } from "./testing/suite.ts";
+import { eventually } from "./testing/view.ts";
+
+const browser = useBrowser();
+
+test("a porter hops on a crate and rides it home, under rollback and in step with the server", async () => {
+  const server = await startDev("crates", "--bots", "1", "--latency", "30");
+  const ada = await openTab(browser(), server.url, { name: "Ada" });
+  const { page } = ada;
+  await page.setViewportSize({ width: 240, height: 150 }); // it is drawn in software
+
+  // The keys are worked in each frame, since a busy machine would be too late from outside the page.
+  await page.evaluate(() => {
+    const key = (code: string, down: boolean) =>
+      dispatchEvent(new KeyboardEvent(down ? "keydown" : "keyup", { code, repeat: true }));
+    requestAnimationFrame(function steer() {
+      requestAnimationFrame(steer);
+      const me = session.me() as ReturnType<typeof session.me> & { riding: number };
+      if (!me) return;
+      const apart = (to: typeof bay) => Math.hypot(to.x - me.x, to.y - me.y, to.z - me.z);
+      const bay = { x: me.flags === 1 ? -15.5 : 15.5, y: 0, z: 0 };
+      const crates = session.entities().filter(({ kind }) => kind === "crate");
+      const target = me.riding ? bay : crates.sort((a, b) => apart(a) - apart(b))[0];
+      key("KeyD", target.x > me.x + 0.3);
+      key("KeyA", target.x < me.x - 0.3);
+      key("KeyW", target.y > me.y + 0.3);
+      key("KeyS", target.y < me.y - 0.3);
+      key("Space", true);
+    });
+  });
+  await page
+    .locator(".feed > *", { hasText: /Ada\s*rode one in/ })
+    .first()
+    .waitFor({ state: "attached" });
+  await eventually(() => page.locator(".scores .own td").last().textContent()).toMatch(/^([2-9]|\d\d)$/);
+
+  const { rollbacks, mismatches } = await page.evaluate(() => session.telemetry);
+  expect({ rolledBack: rollbacks > 0, mismatches, errors: ada.errors }).toEqual({
+    rolledBack: true,
+    mismatches: 0,
+    errors: [],
+  });
+});
