@@ -29,7 +29,7 @@ const (
 )
 
 func tables() []table {
-	return []table{arenaTable(), lossTable(), bigRoomTable(), simulationTable(), chromiumTable()}
+	return []table{arenaTable(), lossTable(), bigRoomTable(), withPhysics(simulationTable()), chromiumTable()}
 }
 
 type flags struct {
