@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -69,7 +70,9 @@ func TestTheArenaIsServedFromAnEmptyFolderUntilASignal(t *testing.T) {
 			if err := lines.Decode(&line); err != nil {
 				t.Fatal(err)
 			}
-			wantScript(t, line.URL+"/main.js")
+			if script := loadScript(t, line.URL, "main.js"); !strings.Contains(script, "new WebSocket") {
+				t.Errorf("the page does not load the SDK:\n%.500s", script)
+			}
 			player, err := client.Connect(t.Context(), client.Options{URLs: []string{line.URL}, Transport: client.UDP})
 			if err != nil {
 				t.Fatal(err)
@@ -92,13 +95,22 @@ func TestTheArenaIsServedFromAnEmptyFolderUntilASignal(t *testing.T) {
 	}
 }
 
-func wantScript(t *testing.T, url string) {
-	response, err := http.Get(url)
+var staticImport = regexp.MustCompile(`(?:from|import) ?"\./([^"]+)"`)
+
+// loadScript returns a script, and all that loads with it.
+func loadScript(t *testing.T, server, name string) string {
+	response, err := http.Get(server + "/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	if script, err := io.ReadAll(response.Body); err != nil || !strings.Contains(string(script), "WebSocket") {
-		t.Errorf("%s does not hold the SDK: %v\n%.500s", url, err, script)
+	script, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		t.Fatalf("%s gave %s, %v", name, response.Status, err)
 	}
+	all := string(script)
+	for _, imported := range staticImport.FindAllStringSubmatch(all, -1) {
+		all += loadScript(t, server, imported[1])
+	}
+	return all
 }
