@@ -71,6 +71,7 @@ linters:
         below-server-and-client:
           list-mode: lax
           files:
+            - "${base-path}/behavior/**"
             - "${base-path}/room/**"
             - "${base-path}/internal/netcode/**"
             - "${base-path}/internal/seats/**"
@@ -124,6 +125,7 @@ linters:
           files:
             - "${base-path}/sim/**"
             - "${base-path}/internal/spatial/**"
+            - "${base-path}/behavior/**"
             - "${base-path}/room/**"
             - "${base-path}/internal/netcode/**"
             - "${base-path}/internal/seats/**"
@@ -160,6 +162,6 @@ linters:
     rules:
       # The ban on clocks holds for the pure cores alone.
       - linters: [forbidigo]
-        path-except: ^(sim|room|internal/(netcode|seats|link|wire|value|field|ring|splice|warm|session|lobbies|match|frames))/
+        path-except: ^(sim|room|behavior|internal/(netcode|seats|link|wire|value|field|ring|splice|warm|session|lobbies|match|frames))/
       - linters: [forbidigo]
         path: _test\.go$

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/sim/fixed"
 )
 
 // Vec3 is a point or a direction, in metres. Z is up.
@@ -78,6 +79,8 @@ type Services struct {
 	Page      Page
 	Save      Save
 	Session   Session
+	// Math is fixed-point maths at the config's FixedScale.
+	Math fixed.Math
 
 	stage *stage
 }

@@ -74,3 +74,6 @@ func about(name string, err error) error {
 	}
 	return fmt.Errorf("%s %w", name, err)
 }
+
+// fieldf is an error that starts with a field's name.
+func fieldf(format string, args ...any) error { return fmt.Errorf(format, args...) }

@@ -5,6 +5,7 @@
 package behavior_test
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -91,6 +92,7 @@ func everything() behavior.Scene {
 			ctx.Particles.Play("rain", behavior.Spray{Count: 3})
 			ctx.UI.Screen(behavior.Screen{Name: "hud", Root: behavior.Node{Type: "column", Children: []behavior.Node{{Type: "bar", ID: "life"}, {Type: "text", ID: "hint", Text: "hello"}}}})
 			ctx.Page.Set("seated", len(ctx.Players.List()))
+			ctx.Page.Set("product", ctx.Math.Mul(1500, 2500))
 		},
 		Update: func(ctx *plainCtx, _ float64) {
 			switch frame, at := ctx.Time.Frame(), somewhere(ctx.Services); frame % 6 {
@@ -210,7 +212,8 @@ func TestACopyOrARestoreGoesOnAsTheRoomDoes(t *testing.T) {
 				t.Fatal(out.Faults)
 			}
 			after[i], _ = r.Snapshot()
-			if differences, _ := room.Diff(after[0], after[i]); len(differences) > 0 {
+			if !bytes.Equal(after[0], after[i]) {
+				differences, _ := room.Diff(after[0], after[i])
 				t.Fatalf("at tick %d, room %d has %v", tick, i, differences)
 			}
 		}

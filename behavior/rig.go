@@ -89,14 +89,14 @@ func readRig(rig Rig) (*skeleton, error) {
 			err = about("Name", fmt.Errorf("is %q, which is taken", bone.Name))
 		}
 		if err != nil {
-			return nil, fmt.Errorf("Bones[%d].%w", i, err)
+			return nil, fieldf("Bones[%d].%w", i, err)
 		}
 		s.bones[bone.Name] = j
 	}
 	for _, name := range slices.Sorted(maps.Keys(rig.Clips)) {
 		m, err := s.readClip(rig.Clips[name])
 		if err != nil {
-			return nil, fmt.Errorf("Clips[%q].%w", name, err)
+			return nil, fieldf("Clips[%q].%w", name, err)
 		}
 		s.clips[name] = m
 	}
@@ -115,13 +115,13 @@ func (s *skeleton) readClip(clip Clip) (*motion, error) {
 		}
 		for i, k := range clip.Tracks[name].Position {
 			if err := cmp.Or(checkPoint(Vec3{X: k[1], Y: k[2], Z: k[3]}), m.add(m.positions, j, key{k[0], Quat{k[1], k[2], k[3]}})); err != nil {
-				return nil, fmt.Errorf("Tracks[%q].Position[%d] %w", name, i, err)
+				return nil, fieldf("Tracks[%q].Position[%d] %w", name, i, err)
 			}
 		}
 		for i, k := range clip.Tracks[name].Rotation {
 			turn, err := readTurn(Quat(k[1:]))
 			if err = cmp.Or(err, m.add(m.rotations, j, key{k[0], turn})); err != nil {
-				return nil, fmt.Errorf("Tracks[%q].Rotation[%d] %w", name, i, err)
+				return nil, fieldf("Tracks[%q].Rotation[%d] %w", name, i, err)
 			}
 		}
 	}

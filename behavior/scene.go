@@ -135,7 +135,7 @@ func (b *blueprint) readConfig(scene *Scene) error {
 	c.Preset.Params = params
 	movement, err := preset.New(c.Preset.Name, params)
 	if err != nil {
-		return fmt.Errorf("Config: %w", err) //nolint:staticcheck // the field's name
+		return fieldf("Config: %w", err)
 	}
 	b.hull = standardHull
 	if hull, has := movement.Hull(&preset.Body{}); has {
@@ -182,7 +182,7 @@ func (b *blueprint) readKinds(scene *Scene) error {
 func (b *blueprint) readRigs(scene *Scene) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(scene.Rigs)) {
 		if b.rigs[name], err = readRig(scene.Rigs[name]); err != nil {
-			return fmt.Errorf("Rigs[%q].%w", name, err)
+			return fieldf("Rigs[%q].%w", name, err)
 		}
 	}
 	return nil
@@ -193,12 +193,12 @@ func (b *blueprint) readPrefabs(scene *Scene) (err error) {
 		spec := scene.Prefabs[name]
 		switch {
 		case checkName(name) != nil || name[0] == '{':
-			return fmt.Errorf("Prefabs[%q] needs a name of 1 to %d bytes, which does not start with {", name, field.MaxName)
+			return fieldf("Prefabs[%q] needs a name of 1 to %d bytes, which does not start with {", name, field.MaxName)
 		case spec.ID != "" || spec.Prefab != "" || spec.Position != Vec3{} || spec.Velocity != Vec3{} || spec.Yaw != 0 || spec.Props != nil:
-			return fmt.Errorf("Prefabs[%q] has an ID, Prefab, Position, Velocity, Yaw or Props; only an entity does", name)
+			return fieldf("Prefabs[%q] has an ID, Prefab, Position, Velocity, Yaw or Props; only an entity does", name)
 		}
 		if b.prefabs[name], err = b.readTemplate(&spec, name); err != nil {
-			return fmt.Errorf("Prefabs[%q].%w", name, err)
+			return fieldf("Prefabs[%q].%w", name, err)
 		}
 	}
 	return nil
@@ -209,16 +209,16 @@ func (b *blueprint) readEntities(scene *Scene) error {
 	for i := range scene.Entities {
 		spec := &scene.Entities[i]
 		if err := checkName(spec.ID); err != nil {
-			return fmt.Errorf("Entities[%d].ID %w", i, err)
+			return fieldf("Entities[%d].ID %w", i, err)
 		}
 		t, err := b.readTemplate(spec, "")
 		switch {
 		case err != nil:
-			return fmt.Errorf("Entities[%d].%w", i, err)
+			return fieldf("Entities[%d].%w", i, err)
 		case b.entities[spec.ID] != nil:
-			return fmt.Errorf("Entities[%d].ID is %q, which an earlier entity has", i, spec.ID)
+			return fieldf("Entities[%d].ID is %q, which an earlier entity has", i, spec.ID)
 		case t.Player != 0 && figures[t.Player] != "":
-			return fmt.Errorf("Entities[%d] is the figure of player %d, and so is %q", i, t.Player, figures[t.Player])
+			return fieldf("Entities[%d] is the figure of player %d, and so is %q", i, t.Player, figures[t.Player])
 		}
 		figures[t.Player], b.entities[spec.ID], b.ids = spec.ID, t, append(b.ids, spec.ID)
 	}
@@ -229,7 +229,7 @@ func (b *blueprint) readScreens(scene *Scene) error {
 	for i, given := range scene.Screens {
 		screen, err := b.readScreen(given)
 		if err != nil {
-			return fmt.Errorf("Screens[%d].%w", i, err)
+			return fieldf("Screens[%d].%w", i, err)
 		}
 		b.screens = append(b.screens, screen)
 	}

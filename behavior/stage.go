@@ -66,7 +66,7 @@ func newStage(plan *blueprint) *stage {
 // enter runs one of the room's hooks, and then panics with the first fault of any behaviour in it.
 func (g *game) enter(ctx *room.Ctx, body func(*stage)) {
 	s := g.stage
-	s.game, s.room, s.fault = g, ctx, nil
+	s.game, s.room, s.fault, s.services.Math = g, ctx, nil, ctx.Math
 	s.pass++
 	if !s.matches() {
 		s.rebuild()

@@ -140,7 +140,7 @@ func (b *blueprint) readTemplate(spec *Spec, prefab string) (*template, error) {
 	}
 	for i, tag := range spec.Tags {
 		if err := checkTag(tag); err != nil {
-			return nil, fmt.Errorf("Tags[%d] %w", i, err)
+			return nil, fieldf("Tags[%d] %w", i, err)
 		}
 		t.tags = withWord(t.tags, tag)
 	}
@@ -158,7 +158,7 @@ func (spec *Spec) layOver(f *room.Fields) error {
 	f.SetVelocity(spec.Velocity)
 	f.Yaw, f.HP, f.Flags, f.Data = spec.Yaw, cmp.Or(spec.HP, f.HP), cmp.Or(spec.Flags, f.Flags), cmp.Or(spec.Data, f.Data)
 	if len(f.Kind) > field.MaxName || len(f.Data) > field.MaxData {
-		return fmt.Errorf("Kind or Data is too long; the limits are %d and %d bytes", field.MaxName, field.MaxData) //nolint:staticcheck // the fields' names
+		return fieldf("Kind or Data is too long; the limits are %d and %d bytes", field.MaxName, field.MaxData)
 	}
 	return cmp.Or(
 		about("Position", checkPoint(spec.Position)), about("Velocity", checkPoint(spec.Velocity)),
@@ -170,14 +170,14 @@ func (b *blueprint) attach(spec *Spec, t *template) error {
 	t.Uses, t.props = slices.Clone(t.Uses), slices.Clone(t.props)
 	for i, use := range spec.Behaviors {
 		if use == nil {
-			return fmt.Errorf("Behaviors[%d] is nil", i)
+			return fieldf("Behaviors[%d] is nil", i)
 		}
 		k, props := use.use()
 		if at, has := b.byName[k.name()]; !has || b.kinds[at] != k {
-			return fmt.Errorf("Behaviors[%d] is %q, which the scene lacks; list it in Scene.Behaviors, beside %q", i, k.name(), slices.Sorted(maps.Keys(b.byName)))
+			return fieldf("Behaviors[%d] is %q, which the scene lacks; list it in Scene.Behaviors, beside %q", i, k.name(), slices.Sorted(maps.Keys(b.byName)))
 		}
 		if slices.Contains(t.Uses, k.name()) {
-			return fmt.Errorf("Behaviors[%d] is %q, which the entity has already; give it other props with Props", i, k.name())
+			return fieldf("Behaviors[%d] is %q, which the entity has already; give it other props with Props", i, k.name())
 		}
 		t.Uses, t.props = append(t.Uses, k.name()), append(t.props, props)
 	}

@@ -21,7 +21,7 @@ func simulationTable() table {
 		reach := goal{text: fmt.Sprintf("at most %v×", times), bound: times, times: near}
 		return row{label: label, own: source{amongCase, figure}, peer: near, reach: reach}
 	}
-	return table{
+	t := table{
 		title: "Simulation", peer: "the first",
 		cases: []benchCase{{name: amongCase, run: stepAmongSolids}, scriptTick(shooterCase, "ShooterTick"), scriptTick(carballCase, "CarballTick")},
 		rows: []row{
@@ -32,6 +32,8 @@ func simulationTable() table {
 			{label: "Car football, 8 cars and 8 sub-steps, % of a tick", own: source{carballCase, shareOfTick}, decimals: 1, reach: atMost(10)},
 		},
 	}
+	t.cases, t.rows = append(t.cases, dronesCases()...), append(t.rows, dronesRows()...)
+	return t
 }
 
 func stepAmongSolids(ctx context.Context, r *rig, _ results) (measured figures, err error) {

@@ -67,7 +67,7 @@ const gunner: Behavior = {
 
 const director: Behavior = {
   confirmedOnly: true,
-  init({ time, particles, ui, page, players }) {
+  init({ time, particles, ui, page, players, math }) {
     time.cancel(time.after(0.1, "never"));
     time.after(0.1, "echo", 20);
     particles.play("rain", { count: 3 });
@@ -77,6 +77,7 @@ const director: Behavior = {
     ];
     ui.screen({ format: 1, screen: "hud", root: { type: "column", children } });
     page.set("seated", players.list().length);
+    page.set("product", math.mul(1500, 2500));
   },
   update({ time, world, events, hud, ui, save }) {
     const position = somewhere();

@@ -117,3 +117,28 @@ func TestATypeWithACodecIsDiffedAndRefusedByName(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestATypedPointerIsRestoredAndCopiedAsItsOwnType(t *testing.T) {
+	type state struct{ Held Typed }
+	from, restored, copied := state{&[]int16{1, 2}}, state{new([]int16)}, state{}
+	encoded, err := (&Encoder{State: true}).Append(nil, &from)
+	node, _ := Parse(encoded, StateDepth)
+	if err = errors.Join(err, node.Assign(&restored), new(Copier).Copy(&copied, &from)); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(from, restored) || !reflect.DeepEqual(from, copied) || copied.Held == from.Held {
+		t.Errorf("got %#v and %#v", restored.Held, copied.Held)
+	}
+}
+
+func TestOmitzeroLeavesAFieldOutOfAMessageButNotOutOfState(t *testing.T) {
+	v := struct {
+		A, B int `json:",omitzero"`
+	}{B: 2}
+	for want, e := range map[string]*Encoder{`{"b":2}`: {}, `{"a":0,"b":2}`: {State: true}} {
+		encoded, err := e.Append(nil, v)
+		if node, _ := Parse(encoded, StateDepth); err != nil || string(node.AppendJSON(nil)) != want {
+			t.Errorf("got %s and %v; want %s", node.AppendJSON(nil), err, want)
+		}
+	}
+}

@@ -83,7 +83,7 @@ func newWitness(t *testing.T, m *roomtest.Match, options client.Options) *witnes
 		c.OnUndo(name, func(e client.Event) { w.settled[e.ID()]++ })
 		c.OnConfirmed(name, func(e client.Event) {
 			w.settled[e.ID()]++
-			w.confirmed = append(w.confirmed, fmt.Sprint(e.Tick, e.Type, e.Data))
+			w.confirmed = append(w.confirmed, fmt.Sprint(e.Tick, e.Type, string(e.Data)))
 		})
 	}
 	return w
@@ -128,7 +128,7 @@ func (s *serial) check(t *testing.T, w *witness, joined int) {
 	for tick := joined; tick <= last; tick++ {
 		for _, e := range s.events[tick-1] {
 			if slices.Contains(effectTypes, e.Type) && (e.To == nil || slices.Contains(e.To, w.ID())) {
-				want = append(want, fmt.Sprint(tick, e.Type, e.Data))
+				want = append(want, fmt.Sprint(tick, e.Type, string(e.Data)))
 			}
 		}
 	}

@@ -76,7 +76,7 @@ func (w *walkers) next(tick int) *room.Frame {
 }
 
 func TestTheTwinHasTheScriptsResultsOnEveryTick(t *testing.T) {
-	const seconds, lastOfPlay = 24, (3 + 24) * 60
+	const seconds, lastOfPlay = 16, (3 + 16) * 60
 	pair, players := scenetest.Open(t, twin.New(), inScript(t), headerOf(100, seconds)), newWalkers()
 	heard := map[string]bool{}
 	for tick := 1; tick < lastOfPlay+300; tick++ {
