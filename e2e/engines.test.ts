@@ -38,7 +38,8 @@ test("JavaScriptCore gives the simulation's vectors", async () => {
   const folder = mkdtempSync(join(tmpdir(), "sametick-jsc-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   await expectSameBits((script) => {
-    writeFileSync(join(folder, "check.js"), script);
+    // The shell lacks these two. The wire's module makes one of each as it loads, and no vector uses them.
+    writeFileSync(join(folder, "check.js"), `class TextEncoder {} class TextDecoder {} ${script}`);
     return execFileSync("jsc", ["check.js"], { cwd: folder, encoding: "utf8" });
   });
 });

@@ -31,6 +31,7 @@ export async function expectSameBits(engine: Engine): Promise<void> {
     calls: 1,
     steps: 1,
     players: 1,
+    jumps: 99,
   };
   const wrong = { ...planted, clean: { moveX: other }, after: { x: other } };
   const caught = await outcomes(
