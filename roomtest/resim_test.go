@@ -66,6 +66,7 @@ func TestResimNamesAFaultPlantedInARoomModule(t *testing.T) {
 		{"", "ctx.state.a = ctx.state", "state-not-plain: at tick 1, state.a.a"},
 		{"", "ctx.state.gun = { launch() {} }", "state-not-plain: at tick 1, state.gun.launch is a function"},
 		{"", `ctx.state.by = new Map([["a b", ball]])`, "script-state-handle: at tick 1, state.by[a b] is an entity"},
+		{"let n = 0;", `if (++n > ctx.tick) for (const all = []; ; ) all.push(new Float64Array(1 << 20)); ball.x++`, "the second run was stopped: ", "out of memory"},
 		{"", "ctx.state.f = () => 1", "state-not-plain: at tick 1, state.f is a function"},
 	} {
 		wantVerdict(t, plantedRoom(t, c[0], c[1]), 8, c[2:]...)

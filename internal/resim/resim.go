@@ -61,7 +61,10 @@ func (c *Check) Add(t Tick) *Mismatch {
 		return c.restore()
 	}
 	c.window = append(slices.Delete(c.window, 0, max(0, len(c.window)-c.depth)), t)
-	c.room.Step(t.Frame) // so that even the newest tick runs a second time
+	// So that even the newest tick runs a second time.
+	if m := Stopped(c.room.Step(t.Frame), "in a second copy of the game", c.guest); m != nil {
+		return m
+	}
 	how := fmt.Sprintf("when %d ticks are rolled back and run again", len(c.window)-1)
 	if len(c.window) == 2 {
 		how = "when it is rolled back and run again"
@@ -113,6 +116,9 @@ func (c *Check) restore() *Mismatch {
 func (c *Check) step(first Tick, how string, withState bool) *Mismatch {
 	c.Runs++
 	out := c.room.Step(first.Frame)
+	if m := Stopped(out, how, c.guest); m != nil {
+		return m
+	}
 	if !withState {
 		if output, err := outputOf(out); err == nil && bytes.Equal(output, first.Output) {
 			return nil
@@ -127,6 +133,15 @@ func (c *Check) step(first Tick, how string, withState bool) *Mismatch {
 		return nil
 	}
 	return Compare(first, second, how, c.guest)
+}
+
+// Stopped names what closed a room in a tick that had first run well, and is otherwise nil. The watchdog
+// can do that on a starved machine, and the half-run state would then point at an innocent field.
+func Stopped(out *room.Outcome, how string, guest bool) *Mismatch {
+	if out == nil || !out.Faulted || len(out.Faults) == 0 {
+		return nil
+	}
+	return &Mismatch{Tick: out.Tick, How: how, What: "the second run was stopped: " + out.Faults[len(out.Faults)-1].Message, guest: guest}
 }
 
 // guess runs the ticks as predicted ones, on inputs that nobody gave, and without what a client cannot foresee.

@@ -45,7 +45,11 @@ func (t *trace) firstMismatch(how string, restoring bool) (*resim.Mismatch, erro
 	defer func() { r.Release() }()
 	for i := 0; i < len(t.ticks) && !t.stopped.Load(); i++ {
 		first := &t.ticks[i]
-		now, err := resim.Observe(r, nil, t.step(r, first))
+		out := t.step(r, first)
+		if m := resim.Stopped(out, how, t.guest); m != nil {
+			return m, nil
+		}
+		now, err := resim.Observe(r, nil, out)
 		if err != nil {
 			return nil, err
 		} else if value.Hash(now.Snapshot) != first.hash || !bytes.Equal(now.Output, first.Output) {
