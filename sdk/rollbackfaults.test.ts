@@ -125,6 +125,21 @@ test("a cut of five seconds is resumed by a large snapshot, and loses no event o
   ring.expectHeardAll(ann);
 });
 
+test("on a slow link, a client that missed more events than five seconds can carry still catches up", async () => {
+  const ring = new Ring({ network: { latency: 50, bandwidth: 16_000 } });
+  const ann = await ring.watch({ predict: false });
+  ann.page.cut(3000);
+  for (let i = 0; i < 3; i++) {
+    ring.messages.push("shout");
+    await ring.run(500);
+  }
+  await ring.until(25_000, () => ring.tick - ann.session.confirmed.tick < 10);
+  await ring.run(300);
+  await ring.close(ann);
+  ring.expectInStep(ann);
+  ring.expectHeardAll(ann);
+});
+
 test("a reload keeps the seat, and its commands keep their numbers", async () => {
   const ring = new Ring({ network: lag(100) });
   const before = await ring.play();

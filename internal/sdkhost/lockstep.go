@@ -33,7 +33,7 @@ type options struct {
 // reads and writes only at its ticks, so one exchange a tick loses nothing.
 // Times on both lines are milliseconds.
 type turn struct {
-	Network struct{ Latency, Jitter, Loss, Duplicate, Reorder float64 }
+	Network struct{ Latency, Jitter, Loss, Duplicate, Reorder, Bandwidth float64 }
 	Joins   []seats.Request
 	Dials   []struct {
 		Pipe   int
@@ -159,7 +159,7 @@ func setTick(r *room.Room, tick int) error {
 
 func (l *lockstep) play(t *turn) (r reply, err error) {
 	n := t.Network
-	l.network = netsim.Conditions{Latency: duration(n.Latency), Jitter: duration(n.Jitter), Loss: n.Loss, Duplicate: n.Duplicate, Reorder: n.Reorder}
+	l.network = netsim.Conditions{Latency: duration(n.Latency), Jitter: duration(n.Jitter), Loss: n.Loss, Duplicate: n.Duplicate, Reorder: n.Reorder, Bandwidth: int(n.Bandwidth)}
 	for i := range t.Joins {
 		r.Answers = append(r.Answers, l.join(&t.Joins[i]))
 	}

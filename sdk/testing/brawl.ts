@@ -65,6 +65,7 @@ export default defineRoom<Brawl>({
     if (name === "restart") ctx.restart();
     if (name === "close") ctx.close();
     if (name === "nudge") move(ctx, "post", 3, false);
+    if (name === "shout") ctx.emit("told", "x".repeat(30_000));
     if (name === "swell") ctx.state.ballast = "x".repeat(100_000);
     while (name === "spin") ctx.state.punches++;
   },

@@ -11,6 +11,8 @@ export interface Network {
   loss?: number;
   duplicate?: number;
   reorder?: number;
+  /** Bytes a second. */
+  bandwidth?: number;
 }
 
 export const GOOD: Network = { latency: 40 };

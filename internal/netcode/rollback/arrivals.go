@@ -88,7 +88,10 @@ func (c *Client) read(kind byte, body []byte) error {
 		if c.pieces = append(c.pieces, body...); len(c.pieces) == c.incoming.Size {
 			head, snapshot := c.incoming, c.pieces
 			c.incoming, c.pieces = nil, nil
-			c.load(head, snapshot)
+			if err := head.readPast(snapshot[:head.Past]); err != nil {
+				return err
+			}
+			c.load(head, snapshot[head.Past:])
 		}
 		return nil
 	case messageFrame:
@@ -114,8 +117,7 @@ func (c *Client) readWelcome(body []byte) error {
 func (c *Client) readHead(body []byte) error {
 	var head snapshotHead
 	err := json.Unmarshal(body, &head)
-	inOrder := slices.IsSortedFunc(head.Events, func(a, b pastEvent) int { return a.Tick - b.Tick })
-	if err != nil || !inOrder || head.Number < 1 || head.Tick < 1 || head.Tick > maxTick || head.Size < 1 || head.Size > maxSnapshot {
+	if err != nil || head.Past < 0 || head.Past >= head.Size || head.Number < 1 || head.Tick < 1 || head.Tick > maxTick || head.Size > maxSnapshot {
 		return errors.New("a bad snapshot")
 	}
 	c.incoming, c.pieces, c.heard = &head, nil, max(c.heard, head.Tick)
@@ -123,4 +125,14 @@ func (c *Client) readHead(body []byte) error {
 		c.log.skipTo(head.Tick, head.Commands)
 	}
 	return c.takeFrames()
+}
+
+func (head *snapshotHead) readPast(past []byte) error {
+	if len(past) == 0 {
+		return nil
+	}
+	if json.Unmarshal(past, &head.events) != nil || !slices.IsSortedFunc(head.events, func(a, b pastEvent) int { return a.Tick - b.Tick }) {
+		return errors.New("a snapshot's bad events")
+	}
+	return nil
 }

@@ -102,11 +102,11 @@ func (c *Client) restore(head *snapshotHead, snapshot []byte) (err error) {
 // hearPast hears the events of the ticks that a snapshot has passed over.
 func (c *Client) hearPast(head *snapshotHead) {
 	var events []room.Event
-	for i, e := range head.Events {
+	for i, e := range head.events {
 		if e.Tick > c.told {
 			events = append(events, room.Event{Type: e.Type, Source: e.Source, Data: e.Data})
 		}
-		if i+1 == len(head.Events) || head.Events[i+1].Tick != e.Tick {
+		if i+1 == len(head.events) || head.events[i+1].Tick != e.Tick {
 			c.effects.confirm(e.Tick, events)
 			events = events[:0]
 		}

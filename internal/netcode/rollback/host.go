@@ -130,7 +130,10 @@ func (h *Host) keptAt(tick int) *sealed { return &h.kept[tick%len(h.kept)] }
 func (h *Host) Flush(now time.Duration) {
 	for _, p := range h.Peers {
 		if p.Conn != nil && h.unsent && p.Seated() && p.snapshots > 0 && !p.Away {
-			if p.stream(netcode.LaneBacklog); p.waits() {
+			if len(p.unstreamed) > 0 && !p.isBehind() { // or else the lane drains, for a newer snapshot
+				p.stream(netcode.LaneBacklog)
+			}
+			if p.waits() {
 				continue
 			}
 			p.sendFrames(now)

@@ -52,8 +52,11 @@ type snapshotHead struct {
 	Commands int `json:"commands"`
 	// Mismatch says that the client's hash of this tick was wrong.
 	Mismatch bool `json:"mismatch,omitempty"`
-	// Events are those of the ticks that the client will pass over, oldest first.
-	Events []pastEvent `json:"events,omitempty"`
+	// Past is how many of the bytes come before the state. They list the events of the ticks that the
+	// client will pass over. Those can be many, and frames are of no use to a client until it has the head.
+	Past int `json:"past,omitempty"`
+
+	events []pastEvent // oldest first
 }
 
 type pastEvent struct {

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -36,7 +37,7 @@ func (h *Host) takeSnapshots(r *room.Room, out *room.Outcome) (err error) {
 			p.repairAt = h.tick + h.tickHz
 		}
 		p.received, p.offered, p.needsSnapshot, p.mismatchedAt = h.tick, h.tick, false, 0
-		p.beginSnapshot(snapshotHead{Tick: h.tick, Events: h.events.after(p.told, p.Join.ID)}, snapshot)
+		p.beginSnapshot(snapshotHead{Tick: h.tick, events: h.events.after(p.told, p.Join.ID)}, snapshot)
 		h.flags |= startsRun
 	}
 	if !isHashed(h.tick, h.tickHz) || out.Closed {
@@ -51,13 +52,17 @@ func (h *Host) takeSnapshots(r *room.Room, out *room.Outcome) (err error) {
 	return nil
 }
 
-func (p *Peer) wantsSnapshot() bool {
+func (p *Peer) isBehind() bool {
 	h := p.host
 	trip, _ := p.Link.RoundTrip()
-	behind := float64(h.tick-p.received) > (behindAfter+min(trip, behindAfter)).Seconds()*float64(h.tickHz)
-	// One that the link cannot take yet would only pile up behind the last.
-	ready := !p.Away && h.tick >= p.repairAt && p.Link.Backlog() < netcode.LaneBacklog
-	return p.snapshots == 0 || ready && (behind || p.needsSnapshot)
+	return float64(h.tick-p.received) > (behindAfter+min(trip, behindAfter)).Seconds()*float64(h.tickHz)
+}
+
+func (p *Peer) wantsSnapshot() bool {
+	// One that the link cannot take yet would only pile up behind the last. A head that had to wait long would leave its client behind again.
+	backlog := p.Link.Backlog()
+	wanted := p.needsSnapshot && backlog < netcode.LaneBacklog || p.isBehind() && backlog < pieceBytes
+	return p.snapshots == 0 || wanted && !p.Away && p.host.tick >= p.repairAt
 }
 
 // compare sends a client whose hash is wrong the state of that tick, once a second at most.
@@ -71,7 +76,11 @@ func (p *Peer) compare(tick int, hash uint64) {
 
 func (p *Peer) beginSnapshot(head snapshotHead, snapshot []byte) {
 	p.snapshots, p.unstreamed = p.snapshots+1, snapshot
-	head.Number, head.Size, head.Commands = p.snapshots, len(snapshot), p.ran
+	if len(head.events) > 0 {
+		past, _ := json.Marshal(head.events) // it is plain
+		head.Past, p.unstreamed = len(past), append(past, snapshot...)
+	}
+	head.Number, head.Size, head.Commands = p.snapshots, len(p.unstreamed), p.ran
 	head.Seed, head.Options = p.host.header.Seed, p.host.header.Options
 	p.Tell(netcode.JSONMessage(messageSnapshot, head))
 }

@@ -14,6 +14,7 @@ import {
   MESSAGE_HASH,
   MESSAGE_MISMATCH,
   type Mismatch,
+  type PastEvent,
   type SnapshotHead,
 } from "./rollback.ts";
 
@@ -70,10 +71,10 @@ export class ConfirmedRoom {
   }
 
   /** Puts the room to a snapshot. */
-  load(head: SnapshotHead, snapshot: Uint8Array): void {
+  load(head: SnapshotHead, events: readonly PastEvent[], snapshot: Uint8Array): void {
     const { log, telemetry, tell } = this.#seat;
     this.room.restore(snapshot);
-    this.#hearPast(head);
+    this.#hearPast(head.tick, events);
     if (head.mismatch) this.#describe(head.tick, snapshot);
     this.#loaded = head.number;
     this.#hashed.clear();
@@ -98,7 +99,7 @@ export class ConfirmedRoom {
   }
 
   /** Hears the events of the ticks that a snapshot has passed over. */
-  #hearPast({ tick, events }: SnapshotHead): void {
+  #hearPast(tick: number, events: readonly PastEvent[]): void {
     const { effects } = this.#seat;
     for (let from = 0, to = 1; to <= events.length; to++) {
       const at = events[from]?.tick ?? 0;

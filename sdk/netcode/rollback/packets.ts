@@ -1,4 +1,4 @@
-import { bytesOf } from "../../wire/bytes.ts";
+import { bytesOf, textOf } from "../../wire/bytes.ts";
 import { expand, Reader } from "../../wire/reader.ts";
 import { Writer } from "../../wire/writer.ts";
 import { type InputWords, writeInput } from "../authority/inputcodec.ts";
@@ -76,19 +76,30 @@ export function writeUp({ received, told, missing, inputs, last }: Up): Uint8Arr
 }
 
 export function readHead(body: Uint8Array): SnapshotHead {
-  const blank = { number: 0, tick: 0, size: 0, seed: "", options: "", commands: 0, mismatch: false };
-  const head = readJson(body, { ...blank, events: [] as unknown[] });
-  const { number, tick, size, commands } = head;
-  const events = head.events.map(pastEventOf);
-  const inOrder = events.every((event, i) => event.tick >= (events[i - 1]?.tick ?? 0) && event.tick <= tick);
-  const counts = [number - 1, tick - 1, size - 1, commands].every(isCount);
-  if (!inOrder || !counts || tick > MAX_TICK || size > MAX_SNAPSHOT) fail("a bad snapshot");
-  return { ...head, seed: BigInt(head.seed), options: fromBase64(head.options), events };
+  const head = readJson(body, {
+    number: 0,
+    tick: 0,
+    size: 0,
+    past: 0,
+    seed: "",
+    options: "",
+    commands: 0,
+    mismatch: false,
+  });
+  const { number, tick, size, past, commands } = head;
+  const counts = [number - 1, tick - 1, past, size - past - 1, commands].every(isCount);
+  if (!counts || tick > MAX_TICK || size > MAX_SNAPSHOT) fail("a bad snapshot");
+  return { ...head, seed: BigInt(head.seed), options: fromBase64(head.options) };
 }
 
-function pastEventOf(given: unknown): PastEvent {
-  const event = readJson(bytesOf(JSON.stringify(given)), { tick: 0, type: "", source: "", data: "" });
-  return { ...event, data: fromBase64(event.data) };
+/** Reads the events that come before a snapshot's state, oldest first. */
+export function readPast(past: Uint8Array): PastEvent[] {
+  const given: unknown[] = past.length > 0 ? JSON.parse(textOf(past)) : [];
+  const events = given.map((item) =>
+    readJson(bytesOf(JSON.stringify(item)), { tick: 0, type: "", source: "", data: "" }),
+  );
+  if (events.some(({ tick }, i) => tick < (events[i - 1]?.tick ?? 0))) fail("a snapshot's bad events");
+  return events.map((event) => ({ ...event, data: fromBase64(event.data) }));
 }
 
 function fromBase64(text: string): Uint8Array {

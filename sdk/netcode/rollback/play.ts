@@ -11,7 +11,7 @@ import { ConfirmedRoom, type Seat } from "./confirmed.ts";
 import { Effects } from "./effects.ts";
 import { FrameLog } from "./framelog.ts";
 import { Pace } from "./pace.ts";
-import { readDown, readHead, readSealed, type Sealed } from "./packets.ts";
+import { readDown, readHead, readPast, readSealed, type Sealed } from "./packets.ts";
 import { Prediction } from "./prediction.ts";
 import { KEEP_SECONDS, MESSAGE_FRAME, MESSAGE_PIECE, MESSAGE_SNAPSHOT, type SnapshotHead } from "./rollback.ts";
 import { Uplink } from "./uplink.ts";
@@ -176,9 +176,10 @@ export class Play implements Seat {
       at += part.length;
     }
     this.incoming = undefined;
+    const events = readPast(snapshot.subarray(0, head.past));
     this.#run(() => {
       const confirmed = this.rooms?.confirmed ?? new ConfirmedRoom(this, this.#code, head);
-      confirmed.load(head, snapshot);
+      confirmed.load(head, events, snapshot.subarray(head.past));
       this.rooms ??= { confirmed, prediction: new Prediction(this, confirmed, this.uplink) };
     });
     this.#takeFrames([]);

@@ -27,8 +27,8 @@ export interface SnapshotHead {
   commands: number;
   /** The client's hash of this tick was wrong. */
   mismatch: boolean;
-  /** Those of the ticks that the client will pass over, oldest first. */
-  events: PastEvent[];
+  /** How many of the bytes come before the state. They list the events of the ticks that the client will pass over. */
+  past: number;
 }
 
 export interface PastEvent {
