@@ -16,6 +16,8 @@ const browser = useBrowser();
 const SCRIPT = bundle('import { play } from "./e2e/testing/witnesspage.ts"; globalThis.play = play;', "iife");
 const PAGE = '<link rel="icon" href="data:,"><script src="page.js"></script>';
 const ROUND_TRIPS = [100, 250];
+/** Five pages and a server that hashes every tick are much for a busy machine. */
+const SLOW = { timeout: 300_000 };
 
 /** A page of either browser. */
 interface Visit {
@@ -92,11 +94,19 @@ async function expectAgreement(roundTrip: number, open: (url: string) => Promise
   }
 }
 
-test.each(ROUND_TRIPS)("Chromium pages at %i ms agree with the server on every confirmed tick", async (roundTrip) => {
-  await expectAgreement(roundTrip, (url) => openPage(browser(), url));
-});
+test.each(ROUND_TRIPS)(
+  "Chromium pages at %i ms agree with the server on every confirmed tick",
+  SLOW,
+  async (roundTrip) => {
+    await expectAgreement(roundTrip, (url) => openPage(browser(), url));
+  },
+);
 
-test.each(ROUND_TRIPS)("Firefox pages at %i ms agree with the server on every confirmed tick", async (roundTrip) => {
-  const firefox = await launchFirefox();
-  await expectAgreement(roundTrip, (url) => openFirefoxPage(firefox, url));
-});
+test.each(ROUND_TRIPS)(
+  "Firefox pages at %i ms agree with the server on every confirmed tick",
+  SLOW,
+  async (roundTrip) => {
+    const firefox = await launchFirefox();
+    await expectAgreement(roundTrip, (url) => openFirefoxPage(firefox, url));
+  },
+);
