@@ -62,12 +62,16 @@ test("a pendulum keeps its period until its joint is removed", () => {
   expect(w.getBody(b).velocity.y).toBeCloseTo(-g, 1);
 });
 
-test("a joint that cannot hold leaves the world finite", () => {
-  const w = new PhysicsWorld3D({ tickRate: 30 });
-  const a = w.addBody({ shape: cube, velocity: v(20, 0, 5), angularVelocity: v(30, 60, 10) });
-  const b = w.addBody({ shape: ball, position: v(120, 0), angularVelocity: v(-50, 0, 90) });
-  w.addJoint({ type: "hinge", a, b, anchor: v(117, 1), axis: v(1, 2, 3) });
-  run(w, 600);
+test("joints that cannot hold leave the world finite", () => {
+  const w = new PhysicsWorld3D({ tickRate: 10, subSteps: 24 });
+  const wild = (i: number, most: number) => v(most * Math.sin(i), most * Math.sin(7 * i), most * Math.cos(3 * i));
+  const bodies = [1, 2, 3, 4, 5, 6].map((i) =>
+    w.addBody({ shape: cube, mass: 10 ** (i - 3), velocity: wild(i, 200), angularVelocity: wild(-i, 100) }),
+  );
+  for (const [i, a] of bodies.entries()) {
+    w.addJoint({ type: "hinge", a, b: bodies[(i + 1) % 6], anchor: wild(i + 9, 100), axis: wild(i, 1) });
+  }
+  run(w, 200);
   expect(PhysicsWorld3D.fromBytes(w.toBytes()).toBytes()).toEqual(w.toBytes());
 });
 
