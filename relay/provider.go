@@ -7,6 +7,7 @@ import (
 
 	"github.com/sametick/sametick/internal/lobbies"
 	core "github.com/sametick/sametick/internal/netcode/relay"
+	"github.com/sametick/sametick/internal/transport"
 )
 
 // Provider keeps lobbies: it lists them, gives out their codes and seats, and
@@ -73,6 +74,7 @@ type Grant struct {
 func (g Grant) seat() core.Seat { return core.Seat{ID: g.ID, Slot: g.Slot} }
 
 // Conn carries the packets of docs/protocol-lobby.md between a peer and its provider.
+// If it also has a method Pressure() [Pressure], state is held back while that is high.
 type Conn interface {
 	// Send copies a packet of up to 1,176 bytes. It never blocks, and may drop it.
 	Send(packet []byte)
@@ -81,6 +83,9 @@ type Conn interface {
 	// Close ends the connection after the packets already sent, and wakes Receive.
 	Close()
 }
+
+// Pressure is how a connection's sending goes: the Wait in its queue, whether that is Full, and its Failures so far.
+type Pressure = transport.Pressure
 
 // Create makes a lobby and plays in it, as its first host unless the server hosts.
 // After an error the peer is still offline.

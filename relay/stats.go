@@ -21,11 +21,11 @@ type Stats struct {
 	Ping time.Duration
 	// Loss is the recent share of packets lost. A revision that a host skipped is not loss.
 	Loss float64
-	// QueueTime is how long the last state waited for the budgets.
+	// QueueTime is how long the last state waited for the budgets, and would now wait in the transport.
 	QueueTime time.Duration
 
 	BytesUp, BytesDown int64
-	// SendErrors are packets for which there was no connection.
+	// SendErrors are packets for which there was no connection, or which it could not send.
 	SendErrors int
 	// Drops are states that a newer one replaced while they waited.
 	Drops int

@@ -215,7 +215,8 @@ type closedAside struct {
 	close context.CancelFunc
 }
 
-func (c closedAside) Close() { c.close() }
+func (c closedAside) Close()             { c.close() }
+func (c closedAside) Pressure() Pressure { return transport.PressureOf(c.Conn) }
 
 // carry gives the session a connection, and reads it until it or the stay ends. The caller holds the lock.
 func (s *stay) carry(conn Conn, open func(transport.Conn) lobbies.Receiver) {

@@ -35,6 +35,8 @@ func (c *simulatedConn) Send(packet []byte) {
 	c.down.Send(c.loop.now, packet, *c.loop.server.network.Load())
 }
 
+func (c *simulatedConn) Pressure() transport.Pressure { return transport.PressureOf(c.conn) }
+
 func (c *simulatedConn) Receive(packet []byte) {
 	c.up.Send(c.loop.now, packet, *c.loop.server.network.Load())
 }

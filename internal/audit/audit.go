@@ -107,8 +107,8 @@ func (p *pipe) Send(packet []byte) error {
 	p.path.Send(l.now, packet, netsim.Conditions{Latency: latency, Jitter: jitter, Loss: l.Loss})
 	return nil
 }
-func (*pipe) Backlog() time.Duration { return 0 }
-func (*pipe) Close()                 {}
+func (*pipe) Backlog() (time.Duration, bool) { return 0, false }
+func (*pipe) Close()                         {}
 
 // Run plays one scenario. The same motion always gives the same result.
 func Run(s Scenario, motion Motion) (Result, error) {

@@ -55,7 +55,7 @@ type follower struct {
 // tie is a connection that carries frames: to the server, or between a guest and the host.
 type tie struct {
 	follower *follower
-	conn     transport.Conn
+	out      outlet
 	seat     relay.Seat // the guest's, on a direct one
 	heardAt  time.Duration
 	closed   bool
@@ -68,7 +68,7 @@ func (t *tie) alive(now, silence time.Duration) bool { return t.open() && now-t.
 func (t *tie) close() {
 	if t.open() {
 		t.closed = true
-		t.conn.Close()
+		t.out.Close()
 	}
 }
 
@@ -113,38 +113,49 @@ type linkEnd struct {
 	way  *tie // by which the guest's last packet came
 }
 
-func (e *linkEnd) Send(packet []byte) error {
-	f, way := e.follower, e.way
+// route returns the connection that the link's next packet takes, which may not be open.
+func (e *linkEnd) route() *tie {
+	way := e.way
 	if e.conn == nil {
-		way = f.direct
+		way = e.follower.direct
 	}
 	if !way.open() {
-		way = f.server
+		return e.follower.server
 	}
+	return way
+}
+
+func (e *linkEnd) Send(packet []byte) error {
+	way := e.route()
 	if !way.open() {
 		return errNoWay
 	}
-	buf := f.encode(&frame{kind: kindPacket, envelope: e.envelope, packet: packet})
+	buf := e.follower.encode(&frame{kind: kindPacket, envelope: e.envelope, packet: packet})
 	if e.sent++; e.sent <= doubledPackets {
-		way.conn.Send(buf)
+		way.out.conn.Send(buf)
 	}
-	way.conn.Send(buf)
-	return nil
+	return way.out.Send(buf)
 }
 
-func (e *linkEnd) Backlog() time.Duration { return 0 }
-func (e *linkEnd) Close()                 { e.closed = true }
+func (e *linkEnd) Backlog() (wait time.Duration, full bool) {
+	if way := e.route(); way.open() {
+		return way.out.Backlog()
+	}
+	return 0, false
+}
+
+func (e *linkEnd) Close() { e.closed = true }
 
 func (f *follower) opened(now time.Duration, seat relay.Seat, conn transport.Conn) Receiver {
 	f.server.close()
-	f.server, f.seat, f.beatAt = &tie{follower: f, conn: conn, heardAt: now}, seat, now
+	f.server, f.seat, f.beatAt = &tie{follower: f, out: outlet{conn: conn}, heardAt: now}, seat, now
 	return f.server
 }
 
 func (f *follower) accept(now time.Duration, pass transport.Ticket, conn transport.Conn) Receiver {
 	seat, _ := seatOf(f.view.route.Pass, pass)
 	f.directs[seat.Slot].close()
-	f.directs[seat.Slot] = &tie{follower: f, conn: conn, heardAt: now, seat: seat}
+	f.directs[seat.Slot] = &tie{follower: f, out: outlet{conn: conn}, heardAt: now, seat: seat}
 	return f.directs[seat.Slot]
 }
 
@@ -240,7 +251,7 @@ func (f *follower) flush(now time.Duration) {
 		m.port, m.key = f.port, f.key
 	}
 	f.beatAt = now + beatPeriod
-	f.server.conn.Send(f.encode(&m))
+	f.server.out.conn.Send(f.encode(&m))
 }
 
 func (f *follower) forwarded() (links int) {

@@ -165,7 +165,7 @@ func (l *Lobby) Open(now time.Duration, s *Seat, conn transport.Conn) *Line {
 	}
 	s.line, s.heardAt, s.steadySince = line, now, now
 	if l.host != nil {
-		line.guest = l.host.Accept(now, hostPipe{line}, s.Seat)
+		line.guest = l.host.Accept(now, &hostPipe{outlet{conn: conn}, line}, s.Seat)
 	}
 	return line
 }
@@ -203,11 +203,19 @@ func (c *Line) send(packet []byte) {
 }
 
 // hostPipe is a line as the server's own host uses it.
-type hostPipe struct{ line *Line }
+type hostPipe struct {
+	outlet
+	line *Line
+}
 
-func (p hostPipe) Send(packet []byte) error { p.line.send(packet); return nil }
-func (p hostPipe) Backlog() time.Duration   { return 0 }
-func (p hostPipe) Close()                   { p.line.close(p.line.seat.heardAt) }
+func (p *hostPipe) Send(packet []byte) error {
+	if p.line.closed {
+		return errNoWay
+	}
+	return p.outlet.Send(packet)
+}
+
+func (p *hostPipe) Close() { p.line.close(p.line.seat.heardAt) }
 
 // Flush sends what is due, and notices who has gone.
 func (l *Lobby) Flush(now time.Duration) {

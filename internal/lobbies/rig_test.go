@@ -12,6 +12,7 @@ import (
 
 	"github.com/sametick/sametick/internal/netcode/relay"
 	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/internal/transport/netsim"
 )
 
@@ -61,7 +62,10 @@ type testWire struct {
 	receiver Receiver
 	back     *testWire
 	closed   bool
+	pressure transport.Pressure
 }
+
+func (w *testWire) Pressure() transport.Pressure { return w.pressure }
 
 func (w *testWire) Send(packet []byte) {
 	if len(packet) > 1176 {

@@ -2,7 +2,6 @@ package lobbies
 
 import (
 	"crypto/subtle"
-	"errors"
 	"time"
 
 	"github.com/sametick/sametick/internal/netcode/relay"
@@ -18,8 +17,6 @@ const (
 	// A connection is tried again after firstRetry, and then ever more slowly.
 	firstRetry, lastRetry = 250 * time.Millisecond, 2 * time.Second
 )
-
-var errNoWay = errors.New("there is no connection")
 
 // Receiver hears what happens to one of a session's connections.
 type Receiver interface {
@@ -109,7 +106,7 @@ func (s *Session) Opened(now time.Duration, seat relay.Seat, conn transport.Conn
 	case s.follower != nil:
 		return s.follower.opened(now, seat, conn)
 	}
-	guest, _ := s.Join(now, 1, plainPipe{conn}) // the epoch never changes
+	guest, _ := s.Join(now, 1, &outlet{conn: conn}) // the epoch never changes
 	return guest
 }
 
@@ -143,7 +140,7 @@ func (s *Session) Reached(now time.Duration, route Route, conn transport.Conn) R
 	if f.dials.finish(now, firstDirectRetry, lastDirectRetry); conn == nil {
 		return deaf{}
 	}
-	f.direct = &tie{follower: f, conn: conn, heardAt: now, seat: f.seat}
+	f.direct = &tie{follower: f, out: outlet{conn: conn}, heardAt: now, seat: f.seat}
 	return f.direct
 }
 
@@ -164,7 +161,7 @@ func (s *Session) Accept(now time.Duration, ticket transport.Ticket, conn transp
 	case s.follower != nil:
 		return s.follower.accept(now, ticket, conn)
 	}
-	return directGuest{s.host.Accept(now, plainPipe{conn}, relay.Seat{})}
+	return directGuest{s.host.Accept(now, &outlet{conn: conn}, relay.Seat{})}
 }
 
 // Flush sends what is due, and notices timeouts.
@@ -263,12 +260,6 @@ func (s *Session) Stats(now time.Duration) (stats relay.Stats, forwarded int) {
 	}
 	return stats, forwarded
 }
-
-// plainPipe is a connection that carries one link, and nothing else.
-type plainPipe struct{ transport.Conn }
-
-func (p plainPipe) Send(packet []byte) error { p.Conn.Send(packet); return nil }
-func (p plainPipe) Backlog() time.Duration   { return 0 }
 
 type directGuest struct{ *relay.Conn }
 

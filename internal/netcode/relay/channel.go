@@ -127,7 +127,8 @@ func (c *channel) clear(now time.Duration) bool {
 		c.link.Limited()
 		return false
 	}
-	return c.pipe.Backlog() <= maxPipeBacklog
+	wait, full := c.pipe.Backlog()
+	return !full && wait <= maxPipeBacklog
 }
 
 // hold notes that a stream's newest revision is due, and has to wait.

@@ -156,8 +156,9 @@ func (s Seat) valid() bool { return s.ID > 0 && s.ID <= MaxID && s.Slot >= 0 && 
 type Pipe interface {
 	// Send copies a packet toward the other end, without blocking. An error is counted, and no more.
 	Send(packet []byte) error
-	// Backlog is how long a packet would now wait in the transport. State is held back while it is high.
-	Backlog() time.Duration
+	// Backlog is how long a packet would now wait in the transport, and whether it would find no room at all.
+	// State is held back while the wait is long, or there is none.
+	Backlog() (wait time.Duration, full bool)
 	// Close ends the connection after the packets already sent. It is called once.
 	Close()
 }

@@ -59,8 +59,8 @@ func (p *testPipe) Send(packet []byte) error {
 	p.path.Send(p.park.now, packet, p.park.conditions)
 	return nil
 }
-func (p *testPipe) Backlog() time.Duration { return p.backlog }
-func (p *testPipe) Close()                 { p.closed = true }
+func (p *testPipe) Backlog() (time.Duration, bool) { return p.backlog, false }
+func (p *testPipe) Close()                         { p.closed = true }
 
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -54,7 +54,8 @@ func (n *node) statsAt(now time.Duration) Stats {
 func (s *Stats) include(c *channel) {
 	if !c.closed {
 		ping, _ := c.link.RoundTrip()
-		s.Ping, s.Loss, s.QueueTime = max(s.Ping, ping), max(s.Loss, c.link.Loss()), max(s.QueueTime, c.waited+c.pipe.Backlog())
+		wait, _ := c.pipe.Backlog()
+		s.Ping, s.Loss, s.QueueTime = max(s.Ping, ping), max(s.Loss, c.link.Loss()), max(s.QueueTime, c.waited+wait)
 	}
 }
 

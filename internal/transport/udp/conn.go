@@ -31,6 +31,7 @@ type conn struct {
 	// it gives up waiting.
 	claimed atomic.Bool
 	move    move
+	meter   transport.Meter
 }
 
 // A move is a new address that has yet to be proven.
@@ -56,6 +57,9 @@ func (c *conn) Close() {
 	}
 }
 
+// Pressure implements transport.Gauge.
+func (c *conn) Pressure() transport.Pressure { return c.meter.Pressure() }
+
 // WarmIn implements warm.Inbound.
 func (c *conn) WarmIn(s *warm.Set) {
 	warm.AddBetween(s, &c.session, &c.slot)
@@ -66,6 +70,7 @@ func (c *conn) WarmIn(s *warm.Set) {
 func (c *conn) WarmOut(s *warm.Set) { warm.AddHidden(s, c.sealer.aead) }
 
 func (c *conn) send(kind byte, body []byte, to *route) {
+	to.meter = &c.meter
 	c.loop.socket.send(c.sealer.seal(c.loop.scratch[:], kind, nil, body), to)
 }
 

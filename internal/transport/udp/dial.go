@@ -27,6 +27,7 @@ type pipe struct {
 	session
 	id       connID
 	down, up atomic.Int64
+	transport.Meter
 
 	mu     sync.Mutex // guards sealer, closed and out
 	closed bool
@@ -114,6 +115,8 @@ func (p *pipe) transmit(datagram []byte) {
 	}
 	if err == nil {
 		p.up.Add(int64(len(datagram)))
+	} else {
+		p.Fail()
 	}
 }
 

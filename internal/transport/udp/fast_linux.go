@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/sametick/sametick/internal/transport"
 )
 
 // batchSize is the most datagrams in one system call. The runtime cannot
@@ -18,6 +20,7 @@ type fastSocket struct {
 	wildcard bool
 	queued   int // messages in out
 	from     route
+	meters   [batchSize]*transport.Meter // of the messages in out
 	in, out  batch
 }
 
@@ -97,6 +100,7 @@ func (s *fastSocket) drain(l *loop) {
 func (s *fastSocket) send(datagram []byte, to *route) {
 	h, m := &s.out.headers[s.queued], &s.out.messages[s.queued]
 	m.vector.SetLen(copy(m.bytes[:], datagram))
+	s.meters[s.queued] = to.meter
 	h.Namelen = m.peer.set(to.peer, to.scope)
 	if s.wildcard {
 		h.SetControllen(len(m.control.from(to.local)))
@@ -107,18 +111,20 @@ func (s *fastSocket) send(datagram []byte, to *route) {
 }
 
 func (s *fastSocket) flush() {
-	rest := s.out.headers[:s.queued]
-	s.queued = 0
-	for len(rest) > 0 {
-		n, errno := s.transfer(unix.SYS_SENDMMSG, rest)
-		if errno == unix.EAGAIN {
-			return
-		}
+	for done := 0; done < s.queued; {
+		n, errno := s.transfer(unix.SYS_SENDMMSG, s.out.headers[done:s.queued])
 		if errno != 0 {
-			n = 1 // the first has no route; the others may
+			// Unless the socket is full, the first has no route, and the others may.
+			if n = 1; errno == unix.EAGAIN {
+				n = s.queued - done
+			}
+			for _, meter := range s.meters[done : done+n] {
+				meter.Fail()
+			}
 		}
-		rest = rest[n:]
+		done += n
 	}
+	s.queued = 0
 }
 
 func (s *fastSocket) close() { _ = unix.Close(s.fd) }

@@ -23,6 +23,8 @@ type route struct {
 	// A link-local peer's interface, as package net and as the kernel name it.
 	zone  string
 	scope uint32
+	// meter, if set, hears of a datagram that could not be sent.
+	meter *transport.Meter
 }
 
 func (r *route) same(other *route) bool {

@@ -70,8 +70,9 @@ func (p *port) read(visit func(datagram []byte, from *route)) {
 func (p *port) write(datagram []byte, to *route) {
 	var control control
 	peer := netip.AddrPortFrom(to.peer.Addr().WithZone(to.zone), to.peer.Port())
-	// A datagram that cannot go is a lost one.
-	_, _, _ = p.conn.WriteMsgUDPAddrPort(datagram, control.from(to.local), peer)
+	if _, _, err := p.conn.WriteMsgUDPAddrPort(datagram, control.from(to.local), peer); err != nil {
+		to.meter.Fail()
+	}
 }
 
 // A portableSocket shares the port with the other loops. It has a goroutine to
@@ -93,8 +94,13 @@ func newPortableSocket(p *port) *portableSocket {
 	return s
 }
 
-func (s *portableSocket) drain(l *loop)                   { s.in.take(l.receive) }
-func (s *portableSocket) send(datagram []byte, to *route) { s.out.put(datagram, to) }
+func (s *portableSocket) drain(l *loop) { s.in.take(l.receive) }
+
+func (s *portableSocket) send(datagram []byte, to *route) {
+	if !s.out.put(datagram, to) {
+		to.meter.Fail()
+	}
+}
 
 func (s *portableSocket) flush() {
 	select {

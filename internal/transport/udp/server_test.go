@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"net/netip"
 	"runtime"
 	"strconv"
 	"syscall"
@@ -210,5 +211,24 @@ func TestAVanishedClientDoesNotSpoilTheBatch(t *testing.T) {
 			stays.put(stays.data("still here"))
 			stays.peer.Expect("still here")
 		}
+	})
+}
+
+func TestASendThatFailsIsCountedForItsOwnConnection(t *testing.T) {
+	eachRig(t, func(t *testing.T, r *rig) {
+		lost, fine := r.newPuppet(0), r.newPuppet(0)
+		lost.peer.Conn.(*conn).route.peer = netip.MustParseAddrPort("127.0.0.1:0") // the kernel refuses it
+		lost.peer.Conn.Send([]byte("nowhere"))
+		r.expectReplyOn(fine, fine.wire)
+		if a, b := transport.PressureOf(lost.peer.Conn), transport.PressureOf(fine.peer.Conn); a.Failures != 1 || b != (transport.Pressure{}) {
+			t.Errorf("the pressures are %+v and %+v; want one failure and nothing", a, b)
+		}
+
+		_, client := r.Join(r.dial, 1)
+		_ = client.(*pipe).conn.Close()
+		if client.Send([]byte("nowhere")); transport.PressureOf(client).Failures != 1 {
+			t.Errorf("a pipe without its socket has the pressure %+v", transport.PressureOf(client))
+		}
+		r.Until("room again", func() bool { return !transport.PressureOf(client).Full })
 	})
 }

@@ -18,6 +18,7 @@ type stream interface {
 	busy() bool
 	// finish sends the last frame after all the others, and then closes.
 	finish(last []byte)
+	transport.Gauge
 }
 
 // A conn is the server's end of a connection.
@@ -40,6 +41,9 @@ func (c *conn) Send(packet []byte) {
 
 // Close implements transport.Conn.
 func (c *conn) Close() { c.close(ws.StatusNormalClosure) }
+
+// Pressure implements transport.Gauge.
+func (c *conn) Pressure() transport.Pressure { return c.stream.Pressure() }
 
 // WarmIn implements warm.Inbound.
 func (c *conn) WarmIn(s *warm.Set) {

@@ -39,6 +39,7 @@ type pipe struct {
 	socket  *coder.Conn
 	traffic *traffic
 	abort   context.CancelFunc
+	transport.Meter
 
 	in      chan []byte // closed once readErr is set
 	readErr error
@@ -111,6 +112,7 @@ func (p *pipe) writeSocket(life context.Context) {
 		select {
 		case packet := <-p.out:
 			p.write(life, packet)
+			p.Behind(len(p.out) > 0)
 		case <-p.closing:
 			running = false
 		case <-life.Done():
@@ -136,9 +138,11 @@ func (p *pipe) Send(packet []byte) {
 	if len(packet) > transport.MaxPacket || p.closed() {
 		return
 	}
+	p.Behind(true) // first, so that the writer has the last word
 	select {
 	case p.out <- bytes.Clone(packet):
 	default:
+		p.Fail()
 	}
 }
 

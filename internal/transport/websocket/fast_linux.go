@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/sametick/sametick/internal/transport"
 )
 
 const (
@@ -61,7 +63,16 @@ func (s *fastStream) read(p []byte) (n int, err error) {
 func (s *fastStream) write(frames []byte) {
 	if s.catchUp(); len(s.backlog) == 0 {
 		s.force(frames)
+	} else {
+		s.meter.Fail()
 	}
+}
+
+// Pressure is full with any backlog, since the kernel's own queue is ahead of that.
+func (s *fastStream) Pressure() transport.Pressure {
+	p := s.meter.Pressure()
+	p.Full = len(s.backlog) > 0
+	return p
 }
 
 // force writes even if the socket is behind.
@@ -99,6 +110,7 @@ type descriptor struct {
 	ending    bool   // an end or an error follows them, and gets no event of its own
 	allowance int    // bytes left of this Poll's share
 	backlog   []byte // what the kernel has not taken of earlier writes
+	meter     transport.Meter
 }
 
 // transfer uses recvfrom and sendto, which skip the file layer of read and write.
@@ -136,13 +148,17 @@ func (d *descriptor) Write(p []byte) (int, error) {
 	if len(d.backlog)+len(rest) > maxBacklog {
 		return 0, errBacklog
 	}
-	d.backlog = append(d.backlog, rest...)
+	if len(rest) > 0 {
+		d.backlog = append(d.backlog, rest...)
+		d.meter.Behind(true)
+	}
 	return len(p), nil
 }
 
 func (d *descriptor) catchUp() {
 	if len(d.backlog) > 0 {
 		d.backlog = append(d.backlog[:0], d.backlog[d.send(d.backlog):]...)
+		d.meter.Behind(len(d.backlog) > 0)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"io"
 	"net"
 	"sync"
+
+	"github.com/sametick/sametick/internal/transport"
 )
 
 const (
@@ -18,6 +20,7 @@ const (
 type portableStream struct {
 	socket net.Conn
 	crew   *crew
+	transport.Meter
 
 	chunks chan []byte // closed when the socket ends
 	chunk  []byte      // the part that the loop has yet to read
@@ -66,6 +69,9 @@ func (s *portableStream) writeSocket() {
 		if _, err := s.socket.Write(frames); err != nil {
 			return
 		}
+		s.mu.Lock()
+		s.Behind(len(s.unwritten) > 0)
+		s.mu.Unlock()
 	}
 	if half, ok := s.socket.(interface{ CloseWrite() error }); ok {
 		_ = half.CloseWrite() // the peer may be gone already
@@ -95,6 +101,9 @@ func (s *portableStream) write(frames []byte) {
 	s.mu.Lock()
 	if len(s.unwritten) < maxUnwritten {
 		s.unwritten = append(s.unwritten, frames...)
+		s.Behind(true)
+	} else {
+		s.Fail()
 	}
 	s.mu.Unlock()
 	select {

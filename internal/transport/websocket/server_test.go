@@ -189,6 +189,9 @@ func TestAStalledClientLosesWholePacketsAndThenRecovers(t *testing.T) {
 	eachRig(t, func(t *testing.T, r *rig) {
 		p := r.newPuppet()
 		sent := stall(r, p)
+		if got := transport.PressureOf(p.peer.Conn); got.Wait == 0 || got.Failures == 0 || r.fast() && !got.Full {
+			t.Errorf("the pressure is %+v; want a wait and failures", got)
+		}
 		done := make(chan struct{}, 1)
 		go func() {
 			count, other, err := readStalled(p)
@@ -201,7 +204,26 @@ func TestAStalledClientLosesWholePacketsAndThenRecovers(t *testing.T) {
 			p.peer.Conn.Send([]byte("fresh"))
 			return len(done) > 0
 		})
+		r.Until("the pressure to go", func() bool { return relieved(p.peer.Conn) })
 	})
+}
+
+func relieved(conn transport.Conn) bool {
+	p := transport.PressureOf(conn)
+	return p.Wait == 0 && !p.Full
+}
+
+func TestAPipeIsUnderPressureUntilTheServerReads(t *testing.T) {
+	r := newRig(t, path{})
+	peer, pipe := r.Join(r.dial, 0)
+	peer.OnPacket = func([]byte) {}
+	for range 8000 {
+		pipe.Send(make([]byte, transport.MaxPacket))
+	}
+	if got := transport.PressureOf(pipe); got.Wait == 0 || got.Failures == 0 {
+		t.Errorf("the pressure is %+v; want a wait and failures", got)
+	}
+	r.Until("the pressure to go", func() bool { return relieved(pipe) })
 }
 
 func TestCloseFollowsTheBacklogWhileTheClientStillSends(t *testing.T) {
