@@ -1,6 +1,7 @@
 // The SDK in Node, against the lobbies of the real server.
 
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { createHmac } from "node:crypto";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { PhysicsWorld3D } from "../sdk/movers/index.ts";
 import {
   captureBody,
@@ -19,7 +20,7 @@ const GAME = { game: "trial", map: "yard", physics: "1", layout: { bodies: 1, an
 
 beforeAll(async () => void (await build(COMMAND)));
 
-async function serve() {
+async function serve(...flags: string[]) {
   const server = await start<{ url: string }>(COMMAND, [
     "serve",
     "--lobbies",
@@ -27,6 +28,7 @@ async function serve() {
     "--addr",
     "127.0.0.1:0",
     "--json",
+    ...flags,
   ]);
   return { ...server, game: { ...GAME, url: server.lines[0].url } };
 }
@@ -45,6 +47,19 @@ async function join(options: RelayOptions): Promise<Relay & { heard: string[] }>
 function everyFrame(frame: () => void): void {
   const timer = setInterval(frame, 16);
   onTestFinished(() => clearInterval(timer));
+}
+
+function watchSockets(): WebSocket[] {
+  const sockets: WebSocket[] = [];
+  const Real = WebSocket;
+  globalThis.WebSocket = class extends Real {
+    constructor(url: string | URL) {
+      super(url);
+      sockets.push(this);
+    }
+  };
+  onTestFinished(() => void Object.assign(globalThis, { WebSocket: Real }));
+  return sockets;
 }
 
 /** A loaded machine may make a peer reconnect, which loses no member. */
@@ -135,15 +150,7 @@ test("a contact with the last of nine remote actors moves the local body in the 
 
 test("a peer whose socket closes or goes deaf gets its seat back; a server that stops says so, and is then unreachable", async () => {
   const { game, stop } = await serve();
-  const sockets: WebSocket[] = [];
-  const Real = WebSocket;
-  globalThis.WebSocket = class extends Real {
-    constructor(url: string | URL) {
-      super(url);
-      sockets.push(this);
-    }
-  };
-  onTestFinished(() => void Object.assign(globalThis, { WebSocket: Real }));
+  const sockets = watchSockets();
   const bob = await join({ ...game, create: {}, name: "Bob" });
   const ann = await join({ ...game, code: bob.lobby.code, name: "Ann" });
   const [{ id }, own, seen] = [ann, newState(game.layout), newState(game.layout)];
@@ -160,4 +167,35 @@ test("a peer whose socket closes or goes deaf gets its seat back; a server that 
   await stop();
   await eventually(() => ann.error?.code).toBe("host-left");
   await expect(listLobbies(game)).rejects.toMatchObject({ code: "unreachable" });
+});
+
+test("a token gets a peer in, is asked for again to reconnect, and is waited for only 30 s", async () => {
+  const secret = "a secret of the test, and long enough";
+  const signed = [{ alg: "HS256" }, { sub: "ann", aud: "sametick", exp: 4e9 }]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+    .join(".");
+  const token = `${signed}.${createHmac("sha256", secret).update(signed).digest("base64url")}`;
+  const { game } = await serve("--jwt-secret", secret);
+  await expect(join({ ...game, create: {} })).rejects.toMatchObject({ code: "unauthorized" });
+  const { code } = (await join({ ...game, create: {}, auth: token })).lobby;
+  await expect(join({ ...game, code, auth: `${signed}.AAAA` })).rejects.toMatchObject({ code: "unauthorized" });
+
+  const [sockets, auth] = [watchSockets(), vi.fn(async () => token)];
+  const ann = await join({ ...game, code, auth });
+  auth.mockClear().mockRejectedValueOnce(new Error("the sign-in service is down"));
+  sockets.at(-1)?.close();
+  await eventually(() => auth.mock.calls.length >= 2 && ann.status).toBe("connected");
+
+  auth.mockClear().mockReturnValue(new Promise(() => {}));
+  sockets.at(-1)?.close();
+  await eventually(() => auth.mock.calls.length).toBe(1);
+  const lostAt = performance.now();
+  const clock = vi.spyOn(performance, "now").mockReturnValue(lostAt + 20_000);
+  onTestFinished(() => clock.mockRestore());
+  await eventually(() => clock.mock.calls.length).toBeGreaterThan(20);
+  expect(ann.status).toBe("reconnecting");
+  clock.mockReturnValue(lostAt + 30_000);
+  await eventually(() => ann.heard.at(-1)).toBe("unreachable");
+  clock.mockRestore();
+  expect(ann).toMatchObject({ status: "closed", members: [] });
 });

@@ -88,7 +88,11 @@ export class Line {
     if (this.status === "connected") this.#giveUpAt = Infinity;
     else this.#giveUpAt = Math.min(this.#giveUpAt, now + PATIENCE);
     const lost = guest.ending || this.#silentLooks >= 2;
-    if (lost && !this.error && !this.#attempting && now >= this.#retryAt) void this.#resume();
+    if (lost && !this.error) {
+      // An attempt may never end, since it waits for the game's token.
+      if (now >= this.#giveUpAt) this.close(new SessionError(CODE_UNREACHABLE, "the server is out of reach"));
+      else if (!this.#attempting && now >= this.#retryAt) void this.#resume();
+    }
     this.onChange();
   }
 
@@ -105,8 +109,6 @@ export class Line {
     }
     this.#attempting = false;
     this.#retryAt = performance.now() + RETRY_PERIOD;
-    if (performance.now() >= this.#giveUpAt)
-      this.close(new SessionError(CODE_UNREACHABLE, "the server is out of reach"));
     this.#watch();
   }
 
