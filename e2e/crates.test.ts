@@ -10,7 +10,9 @@ test("a porter hops on a crate and rides it home, under rollback and in step wit
   const server = await startDev("crates", "--bots", "1", "--latency", "30");
   const ada = await openTab(browser(), server.url, { name: "Ada" });
   const { page } = ada;
-  await page.setViewportSize({ width: 240, height: 150 }); // it is drawn in software
+  await page.setViewportSize({ width: 240, height: 150 });
+  // It has been drawn by now. Drawing on in software would leave a busy machine no time to keep up with the server.
+  await page.evaluate(() => void Object.assign(WebGL2RenderingContext.prototype, { drawElements() {}, clear() {} }));
 
   // The keys are worked in each frame, since a busy machine would be too late from outside the page.
   await page.evaluate(() => {
