@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/internal/suggest"
 )
@@ -30,7 +31,7 @@ type refusedRequest struct {
 
 func (d *desyncs) route(routes *http.ServeMux) {
 	handle := func(pattern string, answer func(*http.Request, url.Values) (any, error), keys ...string) {
-		routes.Handle(pattern, ownPagesOnly(answerJSON(answer, keys)))
+		routes.Handle(pattern, origin.OwnPagesOnly(answerJSON(answer, keys)))
 	}
 	handle("POST /desync", d.change)
 	handle("GET /desync", d.status)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"sync"
 
+	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/room"
 )
 
@@ -76,8 +77,8 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	if pageErr != nil {
 		l.broken(pageErr)
 	}
-	h.routes.Handle("/dev/network", ownPagesOnly(&networkControl{server: h.server, current: c.Network}))
-	h.routes.Handle("GET /dev/status", ownPagesOnly(http.HandlerFunc(l.serveStatus)))
+	h.routes.Handle("/dev/network", origin.OwnPagesOnly(&networkControl{server: h.server, current: c.Network}))
+	h.routes.Handle("GET /dev/status", origin.OwnPagesOnly(http.HandlerFunc(l.serveStatus)))
 	h.routes.HandleFunc("GET "+overlayPath, serveOverlay)
 	l.desyncs.route(h.routes)
 	h.servePage(l)

@@ -39,6 +39,8 @@ type host struct {
 	logs     *spool
 	// url can be dialled from this machine.
 	url string
+	// adminURL is empty without an admin address.
+	adminURL string
 	// prepare, if set, runs while requests are answered, and before the greeting.
 	prepare func(context.Context) error
 	// alongside, if set, runs from the greeting until the context ends.
@@ -46,8 +48,9 @@ type host struct {
 }
 
 type listeningLine struct {
-	Event string `json:"event"`
-	URL   string `json:"url"`
+	Event    string `json:"event"`
+	URL      string `json:"url"`
+	AdminURL string `json:"adminUrl,omitempty"`
 }
 
 type stoppedLine struct {
@@ -158,8 +161,11 @@ func (h *host) run(ctx context.Context, greeting string) error {
 	if h.prepare != nil {
 		err = h.prepare(ctx)
 	}
+	if h.adminURL != "" {
+		greeting += "\nInspect it at " + h.adminURL
+	}
 	if err == nil {
-		err = h.result(listeningLine{"listening", h.url}, greeting)
+		err = h.result(listeningLine{"listening", h.url, h.adminURL}, greeting)
 	}
 	if err == nil {
 		var running sync.WaitGroup

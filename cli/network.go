@@ -5,11 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"strings"
 	"sync"
 	"time"
 
@@ -104,30 +100,4 @@ func (c *networkControl) apply(change []byte) (network, error) {
 	}
 	c.current = next
 	return next, nil
-}
-
-// ownPagesOnly admits programs, and the pages that this server gave out. Another
-// site's page sends its own Origin; one whose name was pointed at this machine
-// sends that name as Host.
-func ownPagesOnly(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch origin := r.Header.Get("Origin"); {
-		case !namesThisMachine(r):
-			http.Error(w, "this route answers only at localhost or the server's IP address", http.StatusForbidden)
-		case origin != "" && origin != "http://"+r.Host:
-			http.Error(w, "this route answers only the server's own page", http.StatusForbidden)
-		default:
-			next.ServeHTTP(w, r)
-		}
-	})
-}
-
-func namesThisMachine(r *http.Request) bool {
-	name := (&url.URL{Host: r.Host}).Hostname()
-	ip, err := netip.ParseAddr(name)
-	if err != nil {
-		return strings.EqualFold(name, "localhost")
-	}
-	local, known := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	return ip.IsLoopback() || known && local.AddrPort().Addr().Unmap() == ip
 }

@@ -30,6 +30,7 @@ type serveCommand struct {
 	TLS     tlsFlags         `embed:""`
 	Backend backendVariables `embed:""`
 	SignIn  signInFlags      `embed:""`
+	Admin   adminFlags       `embed:""`
 }
 
 // Validate is called by the parser, so its errors are wrong usage.
@@ -41,6 +42,9 @@ func (c *serveCommand) Validate() error {
 	}
 	if _, err := proxy.Parse(c.TrustedProxies); err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
+	}
+	if err := c.Admin.check(); err != nil {
+		return err
 	}
 	if c.MaxRooms < 1 {
 		return fmt.Errorf("--max-rooms is %d; it must be 1 or more", c.MaxRooms)
@@ -89,11 +93,17 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	c.WebTransportAddr = cmp.Or(c.WebTransportAddr, gapAway(c.Addr))
 	options.WebTransport = offerWebTransport(c.WebTransportAddr, secure)
 	options.Lobbies = c.lobbies()
+	operations, err := c.Admin.bind()
+	if err != nil {
+		return err
+	}
+	defer operations.close()
 	h, err := p.listen(game, game.code(), c.Addr, options, secure)
 	if err != nil {
 		return err
 	}
 	h.servePage(site)
+	operations.serve(h)
 	wait := c.TLS.keep(certificates, h)
 	defer wait()
 	p.log.Info("listening", "game", game.Name, "addr", h.listener.Addr().String(), "webtransport", c.WebTransportAddr)

@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/sametick/sametick/cli/overlay"
+	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/page"
 	"github.com/sametick/sametick/internal/playback"
 	"github.com/sametick/sametick/internal/recording"
@@ -46,7 +47,7 @@ func (p *program) watch(ctx context.Context, addr string, game Game, rec *record
 
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	web := &http.Server{Handler: ownPagesOnly(routes), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeader}
+	web := &http.Server{Handler: origin.OwnPagesOnly(routes), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeader}
 	served := make(chan error, 1)
 	go func() {
 		served <- web.Serve(listener)
@@ -57,7 +58,7 @@ func (p *program) watch(ctx context.Context, addr string, game Game, rec *record
 		bound.IP = net.IPv4(127, 0, 0, 1)
 	}
 	url := "http://" + bound.String()
-	if err = p.result(listeningLine{"listening", url}, fmt.Sprintf("Watch it at %s\nPress Ctrl+C to stop.", url)); err != nil {
+	if err = p.result(listeningLine{Event: "listening", URL: url}, fmt.Sprintf("Watch it at %s\nPress Ctrl+C to stop.", url)); err != nil {
 		stop()
 	}
 	err = errors.Join(err, player.Run(ctx), web.Close())

@@ -11,6 +11,7 @@ import (
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
 )
@@ -35,11 +36,13 @@ type hosted struct {
 	listing listing
 
 	tickedFor  time.Duration // the last of its phase's times
+	timing     timing
 	reviewAt   time.Duration
 	unlisted   bool
 	badPackets int
 	aside      aside
 	recorder   *recorder // nil unless the server records
+	counted    transport.Traffic
 }
 
 // listing is what the join step knows of a room.
@@ -115,6 +118,7 @@ func (r *hosted) finish() {
 		r.log.Info("game log", "tick", out.Tick, "text", line)
 	}
 	for _, f := range out.Faults {
+		s.faults.Add(1)
 		r.log.Error("fault", "tick", f.Tick, "hook", f.Hook, "player", f.Player, "source", f.Source, "error", f.Message)
 	}
 	for _, m := range r.match.TakeMismatches() {
@@ -138,6 +142,7 @@ func (r *hosted) review() {
 	r.badPackets = r.match.BadPackets()
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.countTraffic(r.sync(), r.match.Traffic(), &r.counted)
 	players := s.seats.Taken(s.clock(), r)
 	if s.directory.Renew(lobby.Room, r.header.ID, players); ended || players == 0 {
 		s.unlist(r)
@@ -159,6 +164,7 @@ func (r *hosted) retire() {
 	defer s.mu.Unlock()
 	s.unlist(r)
 	s.unplace(r)
+	s.countTraffic(r.sync(), r.match.Traffic(), &r.counted)
 	s.seats.ReleaseRoom(s.clock(), r, r.match.Ending())
 	s.count--
 	s.living.Done()

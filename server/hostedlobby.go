@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/lobbies"
+	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/lobby"
 )
 
@@ -28,6 +29,8 @@ type hostedLobby struct {
 	players    int // as the directory has it; at 0 the lobby has ended
 	badPackets int
 	reviewAt   time.Duration
+	timing     timing
+	counted    transport.Traffic
 }
 
 // lobbyLine is a connection as its transport sees it.
@@ -76,12 +79,15 @@ func (l *loop) turnLobbies() {
 		if l.drainBy != 0 {
 			h.core.Close(l.now)
 		}
-		h.core.Flush(l.now)
+		h.timedFlush()
 		h.recount()
 		if done = h.core.Done(); done || l.now >= h.reviewAt {
 			bad := h.core.BadPackets(l.now)
 			s.badPackets.Add(uint64(bad - h.badPackets))
 			h.badPackets, h.reviewAt = bad, l.now+reviewPeriod
+			s.mu.Lock()
+			s.countTraffic(syncRelay, h.core.Traffic(), &h.counted)
+			s.mu.Unlock()
 		}
 		if done {
 			h.log.Info("lobby closed")

@@ -67,7 +67,7 @@ func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	grant, refusal := s.join(r, &request)
-	if refusal != nil {
+	if s.countAnswer(refusal); refusal != nil {
 		refuse(w, refusal)
 		return
 	}

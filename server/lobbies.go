@@ -80,6 +80,9 @@ func (s *Server) offerLobbies(options *Lobbies) error {
 			if refusal == nil {
 				body, refusal = route(c)
 			}
+			if name != "list" {
+				s.countAnswer(refusal)
+			}
 			if refusal != nil {
 				refuse(w, refusal)
 				return

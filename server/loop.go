@@ -121,7 +121,7 @@ func (l *loop) turn() (kept bool) {
 		for _, r := range p.rooms {
 			// A goroutine that takes over in mid-phase passes over the rooms that have had their tick.
 			if r.tickedFor != p.due {
-				if r.tickedFor = p.due; !l.tick(r) {
+				if r.tickedFor = p.due; !l.timedTick(r) {
 					return false
 				}
 				r.match.WarmArrivals(&p.warm)
@@ -130,7 +130,7 @@ func (l *loop) turn() (kept bool) {
 		l.retireDone(p)
 		l.flush()
 		l.now = l.server.clock()
-		l.lateness.add(began, began-p.due)
+		l.lateness.add(began, began-p.due, l.now-began)
 		p.advance(began, l.now)
 	}
 	l.watch.disarm()

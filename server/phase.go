@@ -96,13 +96,17 @@ func nextDue(due, period, began time.Duration) time.Duration {
 type lateness struct {
 	mu      sync.Mutex
 	samples ring.Queue[lateSample]
+	// Since the start:
+	late, took Histogram
 }
 
 type lateSample struct{ at, late time.Duration }
 
-func (l *lateness) add(at, late time.Duration) {
+func (l *lateness) add(at, late, took time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.late.add(late)
+	l.took.add(took)
 	for l.samples.Len() > 0 && at-l.samples.At(0).at > latenessWindow {
 		l.samples.Drop(1)
 	}

@@ -125,6 +125,7 @@ type Server struct {
 	loops        []*loop
 
 	badPackets atomic.Uint64
+	faults     atomic.Uint64
 	hung       atomic.Int64
 	living     sync.WaitGroup // rooms and lobbies
 	closeOnce  sync.Once
@@ -135,6 +136,7 @@ type Server struct {
 	foyer     *foyer             // nil without Lobbies
 	rooms     map[string]*hosted // that can be joined, by id
 	phases    []*phase
+	totals    Totals
 	count     int // rooms and lobbies, closing ones included
 	closing   bool
 }
@@ -147,6 +149,7 @@ func New(options Options) (*Server, error) {
 		hashEvery: options.HashEvery, authenticate: options.Authenticate, onTick: options.OnTick,
 		seats: seats.NewTable[*hosted](rand.Reader), directory: lobby.NewDirectory(), rooms: map[string]*hosted{},
 	}
+	s.totals = newTotals()
 	if s.maxRooms < 0 {
 		return nil, fmt.Errorf("MaxRooms is %d; it must be above 0, or 0 for the default", s.maxRooms)
 	}
@@ -252,6 +255,8 @@ type Stats struct {
 	// Hung counts steps, and starts of rooms, that have not returned. Go cannot stop
 	// one, so while this is above 0 the process is unhealthy, and should be replaced.
 	Hung int
+	// Draining says that the server takes no new rooms, since it is on its way to a stop.
+	Draining bool
 }
 
 // Stats returns the current figures.
@@ -272,6 +277,7 @@ func (s *Server) Stats() Stats {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	stats.Draining = s.closing
 	for _, game := range s.games {
 		for r := range s.roomsOf(game) {
 			stats.Rooms++

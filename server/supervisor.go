@@ -94,6 +94,9 @@ func (r *hosted) stepped() {
 	if r.loop.now-r.aside.since > lookPeriod {
 		r.aside.until = r.loop.now + asideTime
 	}
+	if r.timing.on(r.loop.now) {
+		r.timing.add(r.loop.now - r.aside.since)
+	}
 	r.aside.running, r.aside.hung = false, false
 	r.finish()
 }

@@ -30,6 +30,10 @@ type arbiter struct {
 	leavers        []int
 }
 
+func (a *arbiter) noteLeaver(id int) {
+	a.leavers = append(a.leavers[max(0, len(a.leavers)+1-maxLeavers):], id)
+}
+
 // take reads a peer's frame.
 func (l *Lobby) take(now time.Duration, from *Line, buf []byte) {
 	a := &l.arbiter
@@ -39,7 +43,7 @@ func (l *Lobby) take(now time.Duration, from *Line, buf []byte) {
 	case m.kind == kindPacket:
 		l.forward(now, from, m.envelope, buf)
 	case m.kind == kindLeave:
-		a.leavers = append(a.leavers[max(0, len(a.leavers)+1-maxLeavers):], from.seat.ID)
+		a.noteLeaver(from.seat.ID)
 		from.send(buf)
 		l.free(now, from.seat, relay.ReasonLeft)
 	default:

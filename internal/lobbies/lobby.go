@@ -25,6 +25,8 @@ type Lobby struct {
 	lastID  int
 	closing bool
 	bad     int
+	traffic transport.Traffic
+	kicked  []string // tokens
 
 	host    *relay.Host // if the server hosts
 	arbiter arbiter     // if a player does
@@ -95,6 +97,9 @@ func (l *Lobby) Seat(now time.Duration, r *Request, from netip.Addr) (*Seat, Gra
 	}
 	if refusal := l.terms.Mismatch(r); refusal != nil {
 		return nil, Grant{}, refusal
+	}
+	if l.wasKicked(r.Resume) {
+		return nil, Grant{}, seats.Refuse(relay.ReasonKicked.String(), "an operator removed this player")
 	}
 	s := l.Held(r.Resume)
 	if s == nil {
@@ -175,6 +180,7 @@ func (c *Line) Receive(now time.Duration, packet []byte) {
 	if c.closed {
 		return
 	}
+	c.lobby.traffic.In(packet)
 	s := c.seat
 	if now-s.heardAt >= steadyTime {
 		s.steadySince = now
@@ -198,6 +204,7 @@ func (c *Line) close(now time.Duration) {
 
 func (c *Line) send(packet []byte) {
 	if !c.closed {
+		c.lobby.traffic.Out(packet)
 		c.conn.Send(packet)
 	}
 }
@@ -212,6 +219,7 @@ func (p *hostPipe) Send(packet []byte) error {
 	if p.line.closed {
 		return errNoWay
 	}
+	p.line.lobby.traffic.Out(packet)
 	return p.outlet.Send(packet)
 }
 

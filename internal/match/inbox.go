@@ -29,6 +29,7 @@ type connection[K comparable] struct {
 type inbox[K comparable] struct {
 	arrivals []arrival[K]
 	bytes    []byte
+	traffic  transport.Traffic
 }
 
 type arrival[K comparable] struct {
@@ -37,10 +38,16 @@ type arrival[K comparable] struct {
 }
 
 func newInbox[K comparable]() inbox[K] {
-	return inbox[K]{make([]arrival[K], 0, usualArrivals), make([]byte, 0, usualArrivals*usualPacket)}
+	return inbox[K]{arrivals: make([]arrival[K], 0, usualArrivals), bytes: make([]byte, 0, usualArrivals*usualPacket)}
+}
+
+func (c *connection[K]) Send(packet []byte) {
+	c.inbox.traffic.Out(packet)
+	c.Conn.Send(packet)
 }
 
 func (c *connection[K]) Receive(packet []byte) {
+	c.inbox.traffic.In(packet)
 	if in := c.inbox; c.waiting < maxWaiting {
 		c.waiting += len(packet) + arrivalCost
 		in.bytes = append(in.bytes, packet...)

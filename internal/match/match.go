@@ -141,7 +141,7 @@ func (m *Match[K]) Open(seat K, join room.Join, conn transport.Conn, link Link) 
 	mb.disconnect(m.owner.Now())
 	mb.conn = &connection[K]{Conn: conn, inbox: &m.inbox, member: mb}
 	mb.presence.Connected()
-	mb.peer.Attach(m.owner.Now(), conn, link.Fresh, link.Lossy)
+	mb.peer.Attach(m.owner.Now(), mb.conn, link.Fresh, link.Lossy)
 	if m.ending != nil {
 		m.host.End(m.ending.Code, m.ending.Message)
 	}

@@ -1,4 +1,4 @@
-// Package origin reads the web origins that a server is told to admit.
+// Package origin reads the web origins that a server is told to admit, and keeps other sites from its control routes.
 package origin
 
 import (

@@ -64,3 +64,20 @@ func parseHop(text string) (netip.Addr, bool) {
 	address, err := netip.ParseAddr(text)
 	return address.Unmap().WithZone(""), err == nil
 }
+
+// Client is who made a request.
+type Client struct {
+	// Addr is zero for a socket that has none.
+	Addr netip.Addr
+	// Proxied says that a proxy passed the request on. Unless it is trusted, Addr is its own.
+	Proxied bool
+}
+
+// ClientOf reads a request, after [Trusted.Original] if there are any.
+func ClientOf(r *http.Request) Client {
+	addr, _ := parseHop(r.RemoteAddr)
+	return Client{addr, slices.ContainsFunc([]string{"Forwarded", "X-Forwarded-For", "X-Real-Ip"}, func(name string) bool { return len(r.Header.Values(name)) > 0 })}
+}
+
+// Local says that the client is a program on this machine, and speaks for nobody else.
+func (c Client) Local() bool { return c.Addr.IsLoopback() && !c.Proxied }

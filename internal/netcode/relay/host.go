@@ -179,6 +179,16 @@ type Conn struct {
 	starving  bool        // anchors have been held back
 }
 
+// Describe gives the guest's name, if they hold a seat, and the state of their link.
+func (c *Conn) Describe() (name string, ping time.Duration, loss float64) {
+	if c.member == nil {
+		return "", 0, 0
+	}
+	var s Stats
+	s.include(&c.channel)
+	return c.member.Name, s.Ping, s.Loss
+}
+
 // Receive takes a packet from the guest.
 func (c *Conn) Receive(now time.Duration, packet []byte) { c.channel.receive(now, packet) }
 
