@@ -6,7 +6,8 @@ GOLANGCI := .cache/bin/golangci-lint-$(GOLANGCI_VERSION)
 NPM_BIN := node_modules/.bin
 # Marks a finished install. As a go.mod, it also keeps ./... out of any Go files that npm packages ship.
 NPM_PACKAGES := node_modules/go.mod
-SIMULATION := ./sim/... ./internal/spatial/... ./room/... ./behavior/... ./examples/...
+# The skatepark is a relay game: each peer simulates only itself, so its bits need not agree.
+SIMULATION = ./sim/... ./internal/spatial/... ./room/... ./behavior/... $(filter-out %/skatepark,$(shell go list ./examples/...))
 FUZZTIME ?= 10s
 
 CHECKS := gofmt vet golangci biome tsc test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
