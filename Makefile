@@ -7,7 +7,7 @@ NPM_BIN := node_modules/.bin
 # Marks a finished install. As a go.mod, it also keeps ./... out of any Go files that npm packages ship.
 NPM_PACKAGES := node_modules/go.mod
 # The skatepark is a relay game: each peer simulates only itself, so its bits need not agree.
-SIMULATION = ./sim/... ./internal/spatial/... ./room/... ./behavior/... $(filter-out %/skatepark,$(shell go list ./examples/...))
+SIMULATION = ./sim/... ./internal/spatial/... ./room/... ./behavior/... $(filter-out %/skatepark,$(shell go list -f '{{if .GoFiles}}{{.ImportPath}}{{end}}' ./examples/...))
 FUZZTIME ?= 10s
 
 CHECKS := gofmt vet golangci biome tsc test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
