@@ -21,7 +21,7 @@ test("the inspector shows rooms, lobbies, players, plots and entities, and kicks
     ...addresses,
   ]);
   const { url, adminUrl } = server.lines[0];
-  const pest = await connect({ url, name: MARKUP });
+  const pest = await connect({ urls: [url], name: MARKUP });
   onTestFinished(() => pest.leave());
   await start(COMMAND, ["load", url, "--players", "5", "--duration", "5m", "--json"]);
   const game = { url, game: "skate", layout: { bodies: 1, anchors: 0 } };
@@ -50,7 +50,7 @@ test("the inspector shows rooms, lobbies, players, plots and entities, and kicks
   }
   if (process.env.INSPECTOR_SCREENSHOT) {
     await page.waitForTimeout(20_000); // for the plots to fill
-    await page.screenshot({ path: process.env.INSPECTOR_SCREENSHOT });
+    await page.screenshot({ path: process.env.INSPECTOR_SCREENSHOT, fullPage: true });
   }
 
   await kick("Load 1", "Cancel");

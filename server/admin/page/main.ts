@@ -5,6 +5,8 @@ import { type Cell, Table } from "./table.ts";
 
 const PERIOD_MS = 1000;
 const PATIENCE_MS = 10_000;
+/** An entity's fields are left out while they are zero, empty or one of these. */
+const USUAL: Record<string, unknown> = { cap: 1, visibleTo: "everyone" };
 
 type Traffic = Record<"bytesIn" | "bytesOut", number>;
 type Activity = Traffic &
@@ -131,7 +133,7 @@ function entitiesTitle({ sync, entities, entityCount }: Detail): string {
 
 function entityCells({ id, kind, owner, x, y, z, ...rest }: Entity): string[] {
   const others = Object.entries<unknown>(rest)
-    .filter(([name, value]) => value && !(name === "cap" && value === 1))
+    .filter(([name, value]) => value && value !== USUAL[name])
     .map(([name, value]) => `${name} ${typeof value === "number" ? Number(value.toFixed(2)) : JSON.stringify(value)}`);
   return [id, kind, owner, [x, y, z].map((n) => n.toFixed(1)).join(", "), others.join(", ")];
 }
