@@ -165,7 +165,7 @@ test("a peer whose socket closes or goes deaf gets its seat back; a server that 
   }
   expect([ann.id, news(ann), news(bob)]).toEqual([id, ["+Bob"], ["+Ann"]]);
   await stop();
-  await eventually(() => ann.error?.code).toBe("host-left");
+  await eventually(() => ann.error).toMatchObject({ code: "host-left", message: "the server has closed the lobby" });
   await expect(listLobbies(game)).rejects.toMatchObject({ code: "unreachable" });
 });
 

@@ -96,9 +96,9 @@ func spawn(t testing.TB, url, code string) *process {
 	return p
 }
 
-// changeHosts has ten processes play, and five times ends the host and adds a newcomer by the
-// same code. It returns the longest that the other nine took to see each other again.
-func changeHosts(t testing.TB, end func(*process) error) (longest time.Duration) {
+// changeHosts has ten processes play, and in each round ends the host. Then it brings that one back if it can,
+// or else adds a newcomer by the same code. It returns the longest that the other nine took to see each other again.
+func changeHosts(t testing.TB, rounds int, end, bringBack func(*process) error) (longest time.Duration) {
 	r := servertest.Start(t, server.Options{Lobbies: &server.Lobbies{}})
 	players := []*process{spawn(t, r.URL, "")}
 	r.Until("the lobby is open", func() bool { return players[0].last.Load().Code != "" })
@@ -125,7 +125,7 @@ func changeHosts(t testing.TB, end func(*process) error) (longest time.Duration)
 			players = append(players, spawn(t, r.URL, code))
 		}
 		since := clock()
-		if r.Until("ten see each other", func() bool { return together(0, since) }); round == 5 {
+		if r.Until("ten see each other", func() bool { return together(0, since) }); round == rounds {
 			return longest
 		}
 		old, oldEpoch, began := players[host], epoch, time.Now()
@@ -136,6 +136,12 @@ func changeHosts(t testing.TB, end func(*process) error) (longest time.Duration)
 		}
 		r.Until("nine see each other again", func() bool { return together(oldEpoch, since) })
 		longest = max(longest, time.Since(began))
+		if bringBack != nil {
+			if err := bringBack(old); err != nil {
+				t.Fatal(err)
+			}
+			players = append(players, old)
+		}
 	}
 }
 
@@ -147,7 +153,7 @@ var endings = map[string]func(*process) error{
 func TestTenProcessesPlayOnThroughFiveChangesOfHost(t *testing.T) {
 	t.Setenv(peerVariable+"_BEGAN", time.Now().Format(time.RFC3339))
 	for name, end := range endings {
-		t.Run(name, func(t *testing.T) { changeHosts(t, end) })
+		t.Run(name, func(t *testing.T) { changeHosts(t, 5, end, nil) })
 	}
 }
 
@@ -157,7 +163,7 @@ func BenchmarkChangeOfHost(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			var longest time.Duration
 			for b.Loop() {
-				longest = max(longest, changeHosts(b, end))
+				longest = max(longest, changeHosts(b, 5, end, nil))
 			}
 			b.ReportMetric(float64(longest.Milliseconds()), "longest-ms")
 		})

@@ -10,6 +10,8 @@ package relay
 import (
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/sametick/sametick/internal/lobbies"
 	core "github.com/sametick/sametick/internal/netcode/relay"
@@ -100,6 +102,18 @@ const (
 	Message = EventKind(core.Message)
 )
 
+func (k EventKind) String() string {
+	switch k {
+	case Joined:
+		return "joined"
+	case Left:
+		return "left"
+	case Message:
+		return "message"
+	}
+	return "unknown"
+}
+
 // Event is something that a member did.
 type Event struct {
 	Kind   EventKind
@@ -127,7 +141,11 @@ type Error struct {
 
 const codeUnreachable = "unreachable"
 
-func (e *Error) Error() string { return fmt.Sprintf("relay: %s: %q", e.Code, e.Message) }
+// Error escapes what is not printable, so that another player's text cannot forge a line of a log.
+func (e *Error) Error() string {
+	quoted := strconv.Quote(fmt.Sprintf("relay: %s: %s", e.Code, e.Message))
+	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`)
+}
 
 func unreachable(err error) *Error { return &Error{codeUnreachable, err.Error()} }
 

@@ -157,6 +157,21 @@ func TestNamesInAnyScriptSurviveAndIdentifiersAreNeverAPeers(t *testing.T) {
 	})
 }
 
+func TestAPastedCodeJoins(t *testing.T) {
+	r := start(t)
+	code := r.create(relay.Options{}, relay.LobbyOptions{}).Lobby().Code
+	if got := r.join(relay.Options{}, "\t"+code[:3]+"\u00a0"+code[3:6]+"-"+code[6:]+"\r\n").Lobby().Code; got != code {
+		t.Errorf("it joined %s; want %s", got, code)
+	}
+}
+
+func TestErrorsAndEventsReadWellAndStayOnOneLine(t *testing.T) {
+	got := fmt.Sprint(relay.Joined, relay.Left, relay.Message, &relay.Error{Code: "map\n", Message: "it is on \"公園\"\x1b[2J"})
+	if want := `joined left message relay: map\n: it is on "公園"\x1b[2J`; got != want {
+		t.Errorf("got %s; want %s", got, want)
+	}
+}
+
 func TestAGamePlaysOnOfflineWhenThereIsNoServer(t *testing.T) {
 	r := start(t)
 	notOurs := httptest.NewServer(nil)

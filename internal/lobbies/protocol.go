@@ -10,6 +10,7 @@ package lobbies
 
 import (
 	"cmp"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/sametick/sametick/internal/netcode/relay"
@@ -74,6 +75,7 @@ func (r *Request) Check() *seats.Refusal {
 		return seats.Refuse(seats.CodeBadRequest, format, args...)
 	}
 	r.Limit, r.Capacity, r.Host = cmp.Or(r.Limit, new(defaultPage)), cmp.Or(r.Capacity, new(defaultCapacity)), cmp.Or(r.Host, ByServer)
+	r.Code = strings.Join(strings.Fields(r.Code), " ") // a pasted one may have a line's end, or a page's own spaces
 	if r.Protocol != relay.Protocol {
 		return seats.Refuse(relay.ReasonProtocol.String(), "the server speaks protocol %d, and this player %d; both need the same release", relay.Protocol, r.Protocol)
 	}

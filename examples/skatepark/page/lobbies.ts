@@ -52,6 +52,7 @@ export class LobbyBrowser {
     const unlisted = Object.assign(element("input", ""), { type: "checkbox" });
     const create = (): void =>
       void this.#join({ create: { name: title.value || "Open park", unlisted: unlisted.checked } });
+    code.required = true;
     this.#outfit = outfit;
     this.#joined = joined;
     this.#name = field("Your name", 16, query.get("name") ?? "");

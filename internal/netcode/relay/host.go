@@ -87,7 +87,13 @@ func (h *Host) Remove(now time.Duration, id int, reason Reason) {
 }
 
 // Close says goodbye to every guest. Go on until Done.
-func (h *Host) Close(now time.Duration) { h.close(now, ending(ReasonHostLeft, "the host left")) }
+func (h *Host) Close(now time.Duration) {
+	if h.self == nil {
+		h.close(now, ending(ReasonHostLeft, "the server has closed the lobby"))
+	} else {
+		h.close(now, ending(ReasonHostLeft, "the host left"))
+	}
+}
 
 func (h *Host) close(now time.Duration, why *Ending) {
 	if h.ending != nil {
