@@ -10,7 +10,7 @@ NPM_PACKAGES := node_modules/go.mod
 SIMULATION = ./sim/... ./internal/spatial/... ./room/... ./behavior/... $(filter-out %/skatepark,$(shell go list -f '{{if .GoFiles}}{{.ImportPath}}{{end}}' ./examples/...))
 FUZZTIME ?= 10s
 
-CHECKS := gofmt vet golangci biome tsc test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
+CHECKS := gofmt vet golangci biome tsc redis test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
 
 .PHONY: test lint format bench feel fuzz $(CHECKS)
 .NOTPARALLEL:
@@ -33,6 +33,10 @@ biome: $(NPM_PACKAGES)
 
 tsc: $(NPM_PACKAGES)
 	$(NPM_BIN)/tsc
+
+# The tests of many nodes start it themselves, and are skipped without it.
+redis:
+	scripts/with.sh redis redis-server --version
 
 test-go: $(NPM_PACKAGES)
 	go test ./...

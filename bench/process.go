@@ -39,7 +39,7 @@ func start(ctx context.Context, program string, args ...string) (*process, error
 	// The user's settings for a server of their own must not change what is measured.
 	p.command.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SAMETICK_") })
 	p.command.Stderr, p.command.WaitDelay = &p.log, stopPatience
-	p.command.Cancel = func() error { return p.command.Process.Signal(syscall.SIGTERM) }
+	p.command.Cancel = func() error { return p.command.Process.Signal(syscall.SIGINT) }
 	out, err := p.command.StdoutPipe()
 	if err == nil {
 		err = p.command.Start()

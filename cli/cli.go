@@ -20,6 +20,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/server"
 )
 
@@ -45,6 +46,8 @@ type Options struct {
 	// The bots of dev have no token.
 	Authenticate func(r *http.Request, token string) (server.Identity, error)
 	OnReport     func(ctx context.Context, report server.Report) error
+	// OpenRedis, if set, lets serve take --redis. Package lobby/redis has it, as Open.
+	OpenRedis func(address string) (lobby.Shared, error)
 	// Stdin, Stdout and Stderr stand in for the process's own.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -89,15 +90,21 @@ func (p *program) listen(game Game, code func() string, addr string, options ser
 	if bound.IP.IsUnspecified() {
 		name, udpHost = "127.0.0.1", ""
 	}
+	scheme := "http://"
+	if secure != nil {
+		scheme = "https://"
+	}
+	url := scheme + net.JoinHostPort(name, strconv.Itoa(bound.Port))
+	if err := nameNode(options.Node, url, bound.IP.IsUnspecified()); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
 	logs := newSpool(p.Stderr, p.log)
 	p.log = newLogger(logs, p.json)
 	options.UDPAddr, options.Logger = net.JoinHostPort(udpHost, port), p.log
-	if !game.isRelay() {
-		options.Games = []server.Game{{Name: game.Name, New: game.New, Hash: game.identity().Hash, Sync: game.sync, Code: code}}
-	} else if options.Lobbies == nil {
+	if options.Games = append(game.offer(code), options.Games...); game.isRelay() && options.Lobbies == nil {
 		options.Lobbies = &server.Lobbies{}
 	}
-	h := &host{program: p, game: game, listener: listener, logs: logs, routes: http.NewServeMux()}
+	h := &host{program: p, game: game, listener: listener, logs: logs, routes: http.NewServeMux(), url: url}
 	if h.server, err = server.New(options); err != nil {
 		if _, ofSocket := errors.AsType[*net.OpError](err); ofSocket {
 			err = socketError(addr, options.WebTransport, err)
@@ -105,20 +112,26 @@ func (p *program) listen(game Game, code func() string, addr string, options ser
 		logs.close()
 		return nil, errors.Join(err, listener.Close())
 	}
-	scheme := "http://"
 	if secure != nil {
-		scheme, h.listener = "https://", tls.NewListener(server.Listener(listener), secure)
+		h.listener = tls.NewListener(server.Listener(listener), secure)
 	}
-	h.url = scheme + net.JoinHostPort(name, strconv.Itoa(bound.Port))
 	h.routes.Handle("/join", h.server)
 	h.routes.Handle("/connect", h.server)
-	for _, route := range []string{"/lobbies/list", "/lobbies/create", "/lobbies/join"} {
+	for _, route := range []string{"POST /rooms", "OPTIONS /rooms", "POST /node", "/lobbies/list", "/lobbies/create", "/lobbies/join"} {
 		h.routes.Handle(route, h.server)
 	}
-	if code != nil {
+	if slices.ContainsFunc(options.Games, func(g server.Game) bool { return g.Code != nil }) {
 		h.routes.Handle("/script/{hash}", h.server)
 	}
 	return h, nil
+}
+
+// offer is the game for a server, or nothing for a relay game.
+func (g Game) offer(code func() string) []server.Game {
+	if g.isRelay() {
+		return nil
+	}
+	return []server.Game{{Name: g.Name, New: g.New, Hash: g.identity().Hash, Sync: g.sync, Code: code}}
 }
 
 func listenError(addr string, err error) error {

@@ -12,11 +12,10 @@ import (
 	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/page"
 	"github.com/sametick/sametick/internal/proxy"
-	"github.com/sametick/sametick/room"
 )
 
 type serveCommand struct {
-	Game             string   `arg:"" optional:"" help:"The game. It may be left out if there is only one."`
+	Games            []string `arg:"" name:"game" optional:"" sep:"none" help:"The games. The first has the page, and is for clients that name none. It may be left out if there is only one."`
 	Addr             string   `env:"SAMETICK_ADDR" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is :7350, or :443 with --domain."`
 	WebTransportAddr string   `env:"SAMETICK_WEBTRANSPORT_ADDR" name:"webtransport-addr" placeholder:"HOST:PORT" help:"Where to listen for WebTransport, on UDP, or off. The default is 1000 above the port of --addr."`
 	Origins          []string `env:"SAMETICK_ORIGINS" placeholder:"ORIGIN" help:"The only other web origins whose pages may play. The default is any."`
@@ -31,6 +30,7 @@ type serveCommand struct {
 	Backend backendVariables `embed:""`
 	SignIn  signInFlags      `embed:""`
 	Admin   adminFlags       `embed:""`
+	Node    nodeFlags        `embed:""`
 }
 
 // Validate is called by the parser, so its errors are wrong usage.
@@ -60,16 +60,16 @@ func (c *serveCommand) Validate() error {
 			return fmt.Errorf("%w, or %s", err, off)
 		}
 	}
-	return errors.Join(checkSyncFlag(c.Sync), checkAddr("--addr", c.Addr), c.TLS.check(), backendFlags(c.Backend).check(), c.SignIn.check())
+	return errors.Join(checkSyncFlag(c.Sync), checkAddr("--addr", c.Addr), c.TLS.check(), backendFlags(c.Backend).check(), c.SignIn.check(), c.Node.check())
 }
 
 // Run serves until it is interrupted.
 func (c *serveCommand) Run(ctx context.Context, p *program) error {
-	game, err := c.game(p)
+	games, err := c.games(p)
 	if err != nil {
 		return err
 	}
-	game.sync = room.Sync(c.Sync)
+	game, names := games[0], strings.Join(namesOf(games), ", ")
 	certificates, err := c.TLS.source()
 	if err != nil {
 		return err
@@ -82,8 +82,8 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 		}
 		debug.FreeOSMemory() // the bundler's, which is more than a few hundred players need
 	}
-	ctx, stop := untilInterrupted(ctx)
-	defer stop()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	if err := c.SignIn.apply(ctx, p); err != nil {
 		return err
 	}
@@ -92,20 +92,30 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	options.TrustedProxies = c.TrustedProxies
 	c.WebTransportAddr = cmp.Or(c.WebTransportAddr, gapAway(c.Addr))
 	options.WebTransport = offerWebTransport(c.WebTransportAddr, secure)
-	options.Lobbies = c.lobbies()
 	operations, err := c.Admin.bind()
 	if err != nil {
 		return err
 	}
 	defer operations.close()
+	options.Lobbies, options.MaxLoad = c.lobbies(games), c.Node.MaxLoad
+	for _, other := range games[1:] {
+		options.Games = append(options.Games, other.offer(other.code())...)
+	}
+	if options.Node, err = c.Node.node(p); err != nil {
+		return err
+	} else if options.Node != nil {
+		defer func() { _ = options.Node.Directory.Close() }() // the lease has been given up
+	}
 	h, err := p.listen(game, game.code(), c.Addr, options, secure)
 	if err != nil {
 		return err
 	}
+	ctx, stop := h.untilDrained(ctx, c.Node.Drain)
+	defer stop()
 	h.servePage(site)
 	operations.serve(h)
 	wait := c.TLS.keep(certificates, h)
 	defer wait()
-	p.log.Info("listening", "game", game.Name, "addr", h.listener.Addr().String(), "webtransport", c.WebTransportAddr)
-	return h.run(ctx, fmt.Sprintf("Serving %s at %s", game.Name, h.url))
+	p.log.Info("listening", "game", names, "addr", h.listener.Addr().String(), "webtransport", c.WebTransportAddr)
+	return h.run(ctx, fmt.Sprintf("Serving %s at %s", names, h.url))
 }

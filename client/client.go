@@ -9,6 +9,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -24,6 +25,9 @@ import (
 
 // DefaultURL is where `sametick dev` and `sametick serve` listen unless told otherwise.
 const DefaultURL = "http://127.0.0.1:7350"
+
+// maxTries is how many rooms are tried by one who would take any.
+const maxTries = 5
 
 // Transport is a way to reach a server.
 type Transport string
@@ -56,6 +60,10 @@ type Options struct {
 	Filter any
 	// Options are plain data for the game's Setup, if this join creates the room.
 	Options any
+	// Private opens a new room that is not listed or matchmade. Others join it by its code.
+	Private bool
+	// Party, if set, seats this player in one room with the others who give the same.
+	Party *Party
 	// Spectate watches a room that is already open, outside its seats.
 	Spectate bool
 	// Auth is a token for the server's Authenticate.
@@ -80,6 +88,14 @@ type Options struct {
 	Dialer Dialer
 	// HTTPClient makes the join requests and the WebSocket connections. WebTransport trusts the same roots.
 	HTTPClient *http.Client
+}
+
+// Party is players who are seated together. The first to join has seats kept for the rest, for 15 s.
+type Party struct {
+	// Key is a text that they have agreed on, and that no stranger can guess.
+	Key string
+	// Size is how many they are.
+	Size int
 }
 
 // Simulation is how much of a room under rollback a session runs. Under authority it does nothing.
@@ -191,7 +207,7 @@ type Telemetry struct {
 // come. A refusal is an [*Error]. The context bounds only this call.
 func Connect(ctx context.Context, options Options) (*Session, error) {
 	request := seats.Request{
-		Game: options.Game, Room: options.Room, Key: options.Key,
+		Game: options.Game, Room: options.Room, Key: options.Key, Private: options.Private, Party: (*seats.Party)(options.Party),
 		Name: options.Name, Version: options.Version, Resume: options.Resume, Auth: options.Auth, Spectate: options.Spectate,
 	}
 	for _, part := range []struct {
@@ -213,6 +229,16 @@ func Connect(ctx context.Context, options Options) (*Session, error) {
 	} else if options.NewGame != nil {
 		request.Runs, setup.NewGame = seats.RunsGo, options.NewGame
 	}
+	for tries := 1; ; tries++ {
+		s, err := connect(ctx, options, request, setup)
+		// A room may lock between the promise of a seat and its first tick.
+		if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Code != seats.CodeRoomLocked || !request.TakesAnyRoom() || tries == maxTries {
+			return s, err
+		}
+	}
+}
+
+func connect(ctx context.Context, options Options, request seats.Request, setup session.Setup) (*Session, error) {
 	s := &Session{}
 	if driver := session.DriverOf(ctx); driver != nil {
 		s.core, s.clock = driver.Start(request, setup)

@@ -32,7 +32,7 @@ const (
 
 // joiner does the join step and dials. One attempt at a time uses it.
 type joiner struct {
-	urls      []*url.URL // of the join step; once a seat is held, only its server's
+	urls      []*url.URL // of the join step; once a seat is held, only those that can resume it
 	transport Transport
 	dialer    transport.Dialer // of WebTransport, or nil
 	http      *http.Client
@@ -69,6 +69,11 @@ func (j *joiner) connect(ctx context.Context, request seats.Request) (grant seat
 		attempt, cancel := context.WithTimeout(ctx, session.AttemptTimeout)
 		if grant, err = j.join(attempt, address, request); err == nil {
 			j.urls = []*url.URL{address}
+			for _, node := range grant.Nodes {
+				if other, err := url.Parse(node); err == nil && node != address.String() {
+					j.urls = append(j.urls, other)
+				}
+			}
 			pipe, lossy, err = j.dial(attempt, address, request, &grant)
 			cancel()
 			break
@@ -82,29 +87,35 @@ func (j *joiner) connect(ctx context.Context, request seats.Request) (grant seat
 }
 
 func (j *joiner) join(ctx context.Context, address *url.URL, request seats.Request) (grant seats.Grant, err error) {
+	err = j.post(ctx, address, request, maxAnswer, &grant, func() bool { return grant.Ticket != "" })
+	return grant, err
+}
+
+// post reads an answer of up to limit bytes, which complete tells from any other server's.
+func (j *joiner) post(ctx context.Context, address *url.URL, request any, limit int64, result any, complete func() bool) error {
 	body, err := json.Marshal(request)
 	if err != nil {
-		return grant, err
+		return err
 	}
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
 	if err != nil {
-		return grant, err
+		return err
 	}
 	post.Close = true // one request a connection; an idle one would only hold the server's memory
 	response, err := j.http.Do(post)
 	if err != nil {
-		return grant, err
+		return err
 	}
 	defer func() { _ = response.Body.Close() }()
-	answer := json.NewDecoder(io.LimitReader(response.Body, maxAnswer))
+	answer := json.NewDecoder(io.LimitReader(response.Body, limit))
 	var refusal seats.Refusal
 	switch {
-	case response.StatusCode == http.StatusOK && answer.Decode(&grant) == nil && grant.Ticket != "":
-		return grant, nil
+	case response.StatusCode == http.StatusOK && answer.Decode(result) == nil && complete():
+		return nil
 	case response.StatusCode != http.StatusOK && answer.Decode(&refusal) == nil && refusal.Code != "":
-		return grant, &refusal
+		return &refusal
 	}
-	return grant, fmt.Errorf("%s answered %q, and not as a Sametick server does", address, response.Status)
+	return fmt.Errorf("%s answered %q, and not as a Sametick server does", address, response.Status)
 }
 
 func (j *joiner) dial(ctx context.Context, address *url.URL, request seats.Request, grant *seats.Grant) (pipe transport.Pipe, lossy bool, err error) {
@@ -148,7 +159,7 @@ func (j *joiner) dialDatagrams(ctx context.Context, host string, grant *seats.Gr
 		if grant.UDP == nil {
 			return nil, fmt.Errorf("%w UDP", errNotOffered)
 		}
-		return udp.Dial(ctx, net.JoinHostPort(host, strconv.Itoa(grant.UDP.Port)), grant.UDP.Key, ticket)
+		return udp.Dial(ctx, net.JoinHostPort(cmp.Or(grant.UDP.Host, host), strconv.Itoa(grant.UDP.Port)), grant.UDP.Key, ticket)
 	}
 	offer := grant.WebTransport
 	if offer == nil {
@@ -158,5 +169,5 @@ func (j *joiner) dialDatagrams(ctx context.Context, host string, grant *seats.Gr
 	if web, ok := j.http.Transport.(*http.Transport); ok {
 		trust = web.TLSClientConfig
 	}
-	return j.dialer.Dial(ctx, net.JoinHostPort(host, strconv.Itoa(offer.Port)), offer.Hashes, trust, ticket)
+	return j.dialer.Dial(ctx, net.JoinHostPort(cmp.Or(offer.Host, host), strconv.Itoa(offer.Port)), offer.Hashes, trust, ticket)
 }

@@ -4,6 +4,8 @@
 // An [Entry] is plain data with one writer, the node that it lives on, and
 // entries are ordered by what they hold. So any directory that is given the same
 // entries has the same pages and cursors.
+//
+// Each node keeps its own entries in a [Directory]. Several nodes find each other, and each other's names, in a [Shared].
 package lobby
 
 import (
@@ -137,20 +139,6 @@ func (d *Directory) After(kind Kind, game string, opened int64) iter.Seq[Entry] 
 			}
 		}
 	}
-}
-
-// Page returns up to limit listed entries of those that After gives, and whether more follow.
-func (d *Directory) Page(kind Kind, game string, opened int64, limit int) (page []Entry, more bool) {
-	for e := range d.After(kind, game, opened) {
-		switch {
-		case e.Unlisted:
-		case len(page) == limit:
-			return page, true
-		default:
-			page = append(page, e)
-		}
-	}
-	return page, false
 }
 
 // All returns every entry of a kind, the oldest first.

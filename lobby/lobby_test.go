@@ -13,18 +13,13 @@ func Example() {
 	for i, code := range []string{"1111", "2222", "3333", "4444"} {
 		d.Claim(lobby.Entry{Kind: lobby.Lobby, Game: "skate", ID: "id" + code, Code: code, Opened: 100, Unlisted: i == 1})
 	}
-	for after, more := int64(0), true; more; {
-		var page []lobby.Entry
-		page, more = d.Page(lobby.Lobby, "skate", after, 2)
-		for _, entry := range page {
-			fmt.Print(entry.Code, ";")
-			after = entry.Opened
-		}
-		fmt.Println()
+	for entry := range d.After(lobby.Lobby, "skate", 100) {
+		fmt.Println(entry.Code, entry.Opened, entry.Unlisted)
 	}
 	// Output:
-	// 1111;3333;
-	// 4444;
+	// 2222 101 true
+	// 3333 102 false
+	// 4444 103 false
 }
 
 func TestANameHasOneHolderUntilItIsReleased(t *testing.T) {

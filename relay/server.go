@@ -88,7 +88,7 @@ func (s Server) seat(ctx context.Context, route string, request lobbies.Request)
 	if granted.UDP != nil && !s.WebSocketOnly {
 		patient, cancel := context.WithTimeout(ctx, udpPatience)
 		defer cancel()
-		if grant.Conn, err = udp.Dial(patient, net.JoinHostPort(address.Hostname(), strconv.Itoa(granted.UDP.Port)), granted.UDP.Key, ticket); err == nil {
+		if grant.Conn, err = udp.Dial(patient, net.JoinHostPort(cmp.Or(granted.UDP.Host, address.Hostname()), strconv.Itoa(granted.UDP.Port)), granted.UDP.Key, ticket); err == nil {
 			return grant, nil
 		}
 		// The handshake may have spent the ticket, so the same seat is asked for another.

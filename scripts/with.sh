@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs a command that needs something of the machine, installing it first where that is possible.
 # Where it is not, the command is skipped with a notice; with CI=true that is a failure.
-# Usage: with.sh cc|chromium|firefox|jsc|qemu|amd64v3 COMMAND...
+# Usage: with.sh cc|chromium|firefox|jsc|redis|qemu|amd64v3 COMMAND...
 set -eu
 
 need=$1
@@ -26,6 +26,10 @@ jsc)
 	what="jsc, the shell of JavaScriptCore, on PATH" package=libjavascriptcoregtk-4.0-bin
 	present() { on_path jsc; }
 	;;
+redis)
+	what="redis-server, on PATH" package=redis-server
+	present() { on_path redis-server; }
+	;;
 qemu)
 	what=qemu-aarch64-static package=qemu-user-static
 	present() { on_path qemu-aarch64-static; }
@@ -35,7 +39,7 @@ amd64v3)
 	present() { { cat /proc/cpuinfo || sysctl -n machdep.cpu.leaf7_features; } 2>/dev/null | grep -qiw avx2; }
 	;;
 *)
-	echo "with.sh: unknown need \"$need\"; choose from cc, chromium, firefox, jsc, qemu, amd64v3" >&2
+	echo "with.sh: unknown need \"$need\"; choose from cc, chromium, firefox, jsc, redis, qemu, amd64v3" >&2
 	exit 2
 	;;
 esac

@@ -4,11 +4,16 @@ import { bundleInParts } from "./testing/bundle.ts";
 
 const weigh = (files: string[]) => files.reduce((sum, code) => sum + gzipSync(code).length, 0);
 
-test("the SDK is at most 25 kB, minified and gzipped, and fetches colliding presets, WebTransport and rollback only on demand", () => {
+test("the SDK is at most 25 kB, minified and gzipped, and fetches colliding presets, WebTransport, rollback and listing only on demand", () => {
   const { first, added } = bundleInParts('export * from "sametick";');
   console.info(`${weigh(first)} bytes gzipped at first`);
   expect(first.join()).toContain("sametick:session");
-  const marks = { preset: "jumpImpulse", webtransport: "serverCertificateHashes", rollback: "$mismatch" };
+  const marks = {
+    preset: "jumpImpulse",
+    webtransport: "serverCertificateHashes",
+    rollback: "$mismatch",
+    listing: "findRoom: ",
+  };
   for (const [part, mark] of Object.entries(marks)) {
     console.info(`${weigh(added(part))} more for ${part}`);
     expect(first.join()).not.toContain(mark);

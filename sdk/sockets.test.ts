@@ -38,6 +38,20 @@ test("two sessions in Node fetch a game from a real server, and play it under ro
   expect(JSON.parse(stdout)).toEqual({ said: ["hi"], ends: [end, end] });
 });
 
+test("sessions in Node list and find rooms, join as a party, outlive a lock, and supersede a login", async () => {
+  const url = await startHost(["-serve"]).read();
+  const { status, stdout, stderr } = runNode(["--experimental-websocket"], url, "matchprogram.ts");
+  expect(status, stderr).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({
+    together: true,
+    listed: [[true, 1]],
+    found: [2, "none"],
+    refusal: "bad_request",
+    joins: 2,
+    first: "superseded",
+  });
+});
+
 test("Node without WebSocket is told which flag it needs", async () => {
   const { stderr } = runNode(["--no-experimental-websocket"], await startHost(["-serve"]).read());
   expect(stderr).toContain("TypeError: connect: there is no WebSocket here; run Node 20 with --experimental-websocket");

@@ -34,6 +34,10 @@ type hosted struct {
 	placed int // seats that it counts for there
 	// listing is written by the loop under the server's lock, which others read it under.
 	listing listing
+	private bool
+	// The server's lock guards these:
+	parties    map[string]*party
+	superseded []*seat // that the loop has yet to dismiss
 
 	tickedFor  time.Duration // the last of its phase's times
 	timing     timing
@@ -143,6 +147,7 @@ func (r *hosted) review() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.countTraffic(r.sync(), r.match.Traffic(), &r.counted)
+	r.endParties(func(p *party) bool { return p.until <= r.loop.now })
 	players := s.seats.Taken(s.clock(), r)
 	if s.directory.Renew(lobby.Room, r.header.ID, players); ended || players == 0 {
 		s.unlist(r)
@@ -153,7 +158,7 @@ func (r *hosted) review() {
 // retire lets go of a room that has left its loop.
 func (r *hosted) retire() {
 	s := r.server
-	r.match.Abort(string(room.Closing), "the server is shutting down")
+	r.match.Abort(string(room.Closing), shuttingDown)
 	r.match.Disconnect(r.loop.now)
 	if !r.aside.running { // a game that is still in its step is left to the collector
 		r.match.Room().Release()

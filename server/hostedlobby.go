@@ -48,6 +48,7 @@ func (s *Server) hostLobby(entry lobby.Entry, core *lobbies.Lobby) *hostedLobby 
 	h := &hostedLobby{id: entry.ID, code: entry.Code, unlisted: entry.Unlisted, loop: l, core: core, players: entry.Players,
 		log: s.log.With("game", entry.Game, "lobby", entry.ID)}
 	s.foyer.open[h.code] = h
+	s.cluster.Hold(lobbyName(h.code))
 	s.count++
 	l.lobbyCount++
 	s.living.Add(1)
@@ -70,6 +71,7 @@ func (h *hostedLobby) recount() {
 	}
 	s.directory.Release(lobby.Lobby, h.id)
 	delete(s.foyer.open, h.code)
+	s.cluster.Drop(lobbyName(h.code))
 	h.core.Close(h.loop.now)
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"runtime"
 	"runtime/debug"
+	"strings"
 
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
@@ -36,6 +37,8 @@ type Identity struct {
 // applicant is a join request, once it is known who makes it.
 type applicant struct {
 	*seats.Request
+	game    *offer
+	filter  map[string]any
 	join    room.Join
 	key     roomKey
 	options room.Data
@@ -67,9 +70,12 @@ func (s *Server) identify(r *http.Request, request *seats.Request) (*applicant, 
 	if refusal != nil {
 		return nil, refusal
 	}
+	if strings.HasPrefix(strings.ToLower(identity.UID), seats.GuestPrefix) {
+		return nil, seats.Refuse(codeUnauthorized, "an account's id cannot start with %q, which marks guests", seats.GuestPrefix)
+	}
 	a.join.UID, a.join.Guest, a.join.Name = identity.UID, identity.UID == "", cmp.Or(identity.Name, request.Name)
 	if identity.Room != "" {
-		a.Room, a.key, a.options = "", roomKey{identity.Room, true}, nil
+		a.Room, a.Party, a.key, a.options = "", nil, roomKey{identity.Room, true}, nil
 	}
 	var err error
 	if identity.Options != nil {

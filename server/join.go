@@ -66,16 +66,25 @@ func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
 		refuse(w, seats.Refuse(seats.CodeBadRequest, "the body must be a join request in JSON: %v", err))
 		return
 	}
-	grant, refusal := s.join(r, &request)
-	if s.countAnswer(refusal); refusal != nil {
-		refuse(w, refusal)
-		return
+	switch v := s.join(r, &request); {
+	case v.Refusal != nil:
+		s.countAnswer(v.Refusal)
+		refuse(w, v.Refusal)
+	case v.Grant != nil:
+		s.countAnswer(nil)
+		answer(w, http.StatusOK, v.Grant)
+	default: // a refusal would be final
+		http.Error(w, "the seat's node did not answer; try again", http.StatusBadGateway)
 	}
+}
+
+// addressed adds the ways in to a grant.
+func (s *Server) addressed(grant seats.Grant) *seats.Grant {
 	if grant.WebSocket = "connect"; s.udp != nil {
 		grant.UDP = &seats.UDP{Port: s.udp.Port(), Key: s.udp.PublicKey()}
 	}
 	grant.WebTransport = s.webTransportGrant()
-	answer(w, http.StatusOK, grant)
+	return &grant
 }
 
 func answer(w http.ResponseWriter, status int, body any) {
@@ -107,24 +116,41 @@ func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 	answer(w, status, refusal)
 }
 
-func (s *Server) join(r *http.Request, request *seats.Request) (seats.Grant, *seats.Refusal) {
+func (s *Server) join(r *http.Request, request *seats.Request) verdict {
 	if refusal := request.Check(netcode.Protocol); refusal != nil {
-		return seats.Grant{}, refusal
+		return verdict{Refusal: refusal}
 	}
-	if request.Resume != "" {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return s.seats.Resume(s.clock(), request)
+	if request.Resume != "" && s.cluster != nil {
+		return s.resumeOnAnyNode(r.Context(), request)
+	} else if request.Resume != "" {
+		return s.resume(request)
 	}
 	game, refusal := s.gameOf(request)
 	if refusal != nil {
-		return seats.Grant{}, refusal
+		return verdict{Refusal: refusal}
 	}
 	a, refusal := s.identify(r, request)
-	if refusal != nil {
-		return seats.Grant{}, refusal
+	if refusal == nil {
+		a.game = game
+		a.filter, refusal = parseFilter(request.Filter)
 	}
-	return s.seat(game, a)
+	switch {
+	case refusal != nil:
+		return verdict{Refusal: refusal}
+	case s.cluster != nil:
+		return s.seatOnAnyNode(r.Context(), a)
+	}
+	return s.seat(a)
+}
+
+func (s *Server) resume(request *seats.Request) verdict {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	grant, refusal := s.seats.Resume(s.clock(), request)
+	if refusal != nil {
+		return verdict{Refusal: refusal}
+	}
+	return verdict{Grant: s.addressed(grant)}
 }
 
 // admit returns what a transport calls with each ticket.
@@ -156,6 +182,7 @@ func (s *Server) open(claim seats.Claim[*hosted], conn transport.Conn, lossy boo
 		return deaf{}
 	}
 	seat := claim.Seat
+	seat.Room.dismissSuperseded()
 	return seat.Room.match.Open(seat, seat.Join, conn, match.Link{Fresh: fresh, Lossy: lossy})
 }
 

@@ -1,16 +1,15 @@
 package server
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"math/big"
 	"net/http"
 	"net/netip"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/sametick/sametick/internal/lobbies"
@@ -58,6 +57,9 @@ type caller struct {
 	addr netip.Addr
 	// proxied says that the address is a proxy's.
 	proxied bool
+	// blocked says that they have guessed too often at another node. drawn is a code that no other node has.
+	blocked bool
+	drawn   string
 }
 
 func (c *caller) limited() bool { return c.proxied || !c.addr.IsLoopback() }
@@ -72,7 +74,7 @@ func (s *Server) offerLobbies(options *Lobbies) error {
 		s.foyer = &foyer{games: slices.Clone(options.Games), open: map[string]*hostedLobby{}, tickets: map[transport.Ticket]lobbyTicket{},
 			guesses: lobbies.Throttle{Burst: guessBurst, Period: guessPeriod}, makes: lobbies.Throttle{Burst: makeBurst, Period: makePeriod}}
 	}
-	for name, route := range map[string]func(*caller) (any, *seats.Refusal){"list": s.listLobbies, "create": s.createLobby, "join": s.joinLobby} {
+	for name, route := range map[string]func(*caller) (any, *seats.Refusal){"list": s.listLobbies, "create": s.createLobbyOnAnyNode, "join": s.joinLobbyOnAnyNode} {
 		s.mux.HandleFunc("OPTIONS /lobbies/"+name, servePreflight)
 		s.mux.HandleFunc("POST /lobbies/"+name, func(w http.ResponseWriter, r *http.Request) {
 			var body any
@@ -124,9 +126,7 @@ func (s *Server) listLobbies(c *caller) (any, *seats.Refusal) {
 	if c.After != "" && err != nil {
 		return nil, seats.Refuse(seats.CodeBadRequest, "after is %.64q; it must be the next of an earlier page", c.After)
 	}
-	s.mu.Lock()
-	entries, more := s.directory.Page(lobby.Lobby, c.Name, after, *c.Limit)
-	s.mu.Unlock()
+	entries, more := s.page(c.http.Context(), pageQuery{Kind: lobby.Lobby, Game: c.Name, After: after, Limit: *c.Limit})
 	page := lobbies.Page{Lobbies: make([]lobbies.Listing, len(entries))}
 	for i, e := range entries {
 		var terms lobbies.Terms
@@ -157,11 +157,9 @@ func (s *Server) createLobby(c *caller) (any, *seats.Refusal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.clock()
-	switch {
-	case s.closing:
-		return nil, seats.Refuse(seats.CodeUnavailable, "the server is shutting down")
-	case s.count >= s.maxRooms:
-		return nil, seats.Refuse(seats.CodeUnavailable, "the server has no space for another lobby; try again later")
+	switch refusal := s.noSpace(); {
+	case refusal != nil:
+		return nil, refusal
 	case c.limited() && !s.foyer.makes.Allows(now, c.addr):
 		return nil, seats.Refuse(lobbies.CodeTooMany, "too many lobbies were made from this address; try again in a moment")
 	}
@@ -171,8 +169,7 @@ func (s *Server) createLobby(c *caller) (any, *seats.Refusal) {
 	entry := lobby.Entry{Kind: lobby.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Unlisted, Players: 1, Capacity: terms.Capacity}
 	entry.Details, _ = json.Marshal(terms) // it is plain data
 	for entry.Code == "" || !s.directory.Claim(entry) {
-		n, _ := rand.Int(rand.Reader, big.NewInt(codeCount)) // it never fails
-		entry.ID, entry.Code = newID(), strconv.FormatInt(firstCode+n.Int64(), 10)
+		entry.ID, entry.Code, c.drawn = newID(), cmp.Or(c.drawn, newLobbyCode()), ""
 	}
 	core, err := lobbies.NewLobby(now, entry.Code, terms, rand.Reader)
 	if err != nil {
@@ -191,12 +188,12 @@ func (c *caller) ownAddr() netip.Addr {
 }
 
 func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
-	code := strings.NewReplacer(" ", "", "-", "").Replace(c.Code)
+	code := c.digits()
 	unknown := seats.Refuse(lobbies.CodeUnknownLobby, "there is no lobby with the code %.32q; it may have ended", c.Code)
 	s.mu.Lock()
 	h, closing := s.foyer.open[code], s.closing
 	// Whoever has guessed too often must not learn of a right guess either. A listed code is no secret.
-	blocked := c.limited() && !s.foyer.guesses.Allows(s.clock(), c.addr) && (h == nil || h.unlisted)
+	blocked := (c.blocked || c.limited() && !s.foyer.guesses.Allows(s.clock(), c.addr)) && (h == nil || h.unlisted)
 	if h == nil && !blocked && c.limited() {
 		s.foyer.guesses.Spend(s.clock(), c.addr)
 	}

@@ -34,8 +34,10 @@ type phase struct {
 	period time.Duration
 	seats  int          // guarded by the server's lock
 	busy   atomic.Int64 // the smoothed time that its tick takes
+	work   atomic.Int64 // the same over longer, with the steps that ran off the loop
 
 	// The loop's own:
+	aside time.Duration // of such steps, since the last tick
 	due   time.Duration
 	rooms []*hosted
 	warm  warm.Set // what its rooms read as packets arrive
@@ -81,6 +83,10 @@ func (s *Server) unplace(r *hosted) {
 func (p *phase) advance(began, ended time.Duration) {
 	const smoothing = 16
 	p.busy.Add((int64(ended-began) - p.busy.Load()) / smoothing)
+	// One stall of the machine is no load.
+	work := min(ended-began, 2*p.period) + p.aside
+	p.work.Add((int64(work) - p.work.Load()) / (2 * smoothing))
+	p.aside = 0
 	p.due = nextDue(p.due, p.period, began)
 }
 

@@ -42,7 +42,7 @@ func counting(t *testing.T, config room.Config, rooms int) (*Server, *atomic.Int
 	}
 	t.Cleanup(func() { _ = s.Close() })
 	for i := range rooms {
-		if _, refusal := s.join(nil, &seats.Request{Protocol: netcode.Protocol, Key: string(rune('a' + i))}); refusal != nil {
+		if refusal := s.join(nil, &seats.Request{Protocol: netcode.Protocol, Key: string(rune('a' + i))}).Refusal; refusal != nil {
 			t.Fatal(refusal)
 		}
 	}

@@ -1,6 +1,6 @@
 // Package server runs games' rooms for real players. A [Server] is an
-// http.Handler with the routes POST /join, GET /connect, GET /script/HASH and
-// POST /lobbies/…, so it mounts in any program. It can listen for UDP beside it.
+// http.Handler with the routes POST /join, POST /rooms, GET /connect, GET /script/HASH,
+// POST /lobbies/… and POST /node, so it mounts in any program. It can listen for UDP beside it.
 //
 // Rooms step on a few scheduler loops, at most one a core. A fault in a game
 // closes its room at worst, and a slow step does not hold up the others.
@@ -21,6 +21,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
+	"github.com/sametick/sametick/internal/cluster"
 	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
@@ -85,6 +88,11 @@ type Options struct {
 	OnTick func(Tick)
 	// MaxRooms is the most rooms and lobbies at once. The default is 10,000.
 	MaxRooms int
+	// MaxLoad is the share of the loops' time, one loop a core, above which no room or lobby opens.
+	// The default is 0.75, and 1 never refuses.
+	MaxLoad float64
+	// Node, if set, makes this server one of several.
+	Node *Node
 	// Network, if set, puts a simulated network in front of every player, for development.
 	Network *Network
 	// Portable uses the plain sockets of macOS and Windows on Linux too.
@@ -110,6 +118,7 @@ type Server struct {
 	origins      []string
 	proxies      proxy.Trusted
 	maxRooms     int
+	maxLoad      float64
 	hashEvery    int
 	authenticate func(*http.Request, string) (Identity, error)
 	onTick       func(Tick)
@@ -123,6 +132,11 @@ type Server struct {
 	ws           *websocket.Server
 	wt           transport.Endpoint // nil without WebTransport
 	loops        []*loop
+
+	cluster    *cluster.Cluster // nil without Node
+	host       string           // of the node's URL
+	partyTurns [64]sync.Mutex
+	unanswered rate.Sometimes
 
 	badPackets atomic.Uint64
 	faults     atomic.Uint64
@@ -139,6 +153,8 @@ type Server struct {
 	totals    Totals
 	count     int // rooms and lobbies, closing ones included
 	closing   bool
+	draining  bool
+	parties   map[string]*hosted // that were matchmade, by name
 }
 
 // New checks each game by making a room of it, and starts the server.
@@ -148,6 +164,10 @@ func New(options Options) (*Server, error) {
 		maxRooms: cmp.Or(options.MaxRooms, defaultMaxRooms), began: time.Now(), mux: http.NewServeMux(),
 		hashEvery: options.HashEvery, authenticate: options.Authenticate, onTick: options.OnTick,
 		seats: seats.NewTable[*hosted](rand.Reader), directory: lobby.NewDirectory(), rooms: map[string]*hosted{},
+		maxLoad: cmp.Or(options.MaxLoad, defaultMaxLoad), parties: map[string]*hosted{}, unanswered: rate.Sometimes{Interval: time.Second},
+	}
+	if !(s.maxLoad > 0 && s.maxLoad <= 1) {
+		return nil, fmt.Errorf("MaxLoad is %v; it must be above 0 and at most 1, or 0 for the default", s.maxLoad)
 	}
 	s.totals = newTotals()
 	if s.maxRooms < 0 {
@@ -185,6 +205,8 @@ func New(options Options) (*Server, error) {
 	}
 	s.mux.HandleFunc("POST /join", s.serveJoin)
 	s.mux.HandleFunc("OPTIONS /join", servePreflight)
+	s.mux.HandleFunc("POST /rooms", s.serveRooms)
+	s.mux.HandleFunc("OPTIONS /rooms", servePreflight)
 	s.mux.Handle("GET /connect", s.ws)
 	s.mux.HandleFunc("GET /script/{hash}", s.serveScript)
 	for id := range loops {
@@ -196,6 +218,9 @@ func New(options Options) (*Server, error) {
 			pollers = append(pollers, s.wt.Poller(id))
 		}
 		s.loops = append(s.loops, startLoop(s, id, pollers))
+	}
+	if err := s.becomeNode(options.Node); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -255,6 +280,10 @@ type Stats struct {
 	// Hung counts steps, and starts of rooms, that have not returned. Go cannot stop
 	// one, so while this is above 0 the process is unhealthy, and should be replaced.
 	Hung int
+	// Load is what MaxLoad is compared with.
+	Load float64
+	// Nodes counts those that this one knows to be alive, itself too. It is 0 without Options.Node.
+	Nodes int
 	// Draining says that the server takes no new rooms, since it is on its way to a stop.
 	Draining bool
 }
@@ -275,9 +304,12 @@ func (s *Server) Stats() Stats {
 	if slices.Sort(late); len(late) > 0 {
 		stats.TickLateP99 = late[len(late)*99/100]
 	}
+	if s.cluster != nil {
+		stats.Nodes = len(s.cluster.Nodes())
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	stats.Draining = s.closing
+	stats.Load, stats.Draining = s.load(), s.draining || s.closing
 	for _, game := range s.games {
 		for r := range s.roomsOf(game) {
 			stats.Rooms++
@@ -303,6 +335,9 @@ func (s *Server) Close() (err error) {
 			l.post(func() { l.drain(deadline) })
 		}
 		s.living.Wait()
+		if s.cluster != nil {
+			s.cluster.Close()
+		}
 		for _, l := range s.loops {
 			l.stop()
 		}

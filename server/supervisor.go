@@ -97,6 +97,7 @@ func (r *hosted) stepped() {
 	if r.timing.on(r.loop.now) {
 		r.timing.add(r.loop.now - r.aside.since)
 	}
+	r.phase.aside += min(r.loop.now-r.aside.since, maxCatchUp)
 	r.aside.running, r.aside.hung = false, false
 	r.finish()
 }

@@ -6,8 +6,9 @@ import (
 	"github.com/sametick/sametick/cli"
 	"github.com/sametick/sametick/cli/modules"
 	"github.com/sametick/sametick/examples"
+	"github.com/sametick/sametick/lobby/redis"
 )
 
 func main() {
-	cli.Main(cli.Options{Name: "sametick", Games: examples.Games(), LoadModule: modules.Load, Template: "bolts"})
+	cli.Main(cli.Options{Name: "sametick", Games: examples.Games(), LoadModule: modules.Load, Template: "bolts", OpenRedis: redis.Open})
 }

@@ -54,7 +54,7 @@ func TestTheArenaIsServedFromAnEmptyFolderUntilASignal(t *testing.T) {
 	for name, signal := range map[string]os.Signal{"dev": os.Interrupt, "serve": syscall.SIGTERM} {
 		t.Run(name, func(t *testing.T) {
 			command := sametick(t, name, "arena", "--json", "--addr", "127.0.0.1:0")
-			command.Stderr = t.Output()
+			command.Stderr, command.Env = t.Output(), append(command.Env, "SAMETICK_DRAIN=0s")
 			out, err := command.StdoutPipe()
 			if err == nil {
 				err = command.Start()

@@ -15,6 +15,8 @@ const (
 	maxBacklog = 1 << 20
 	// LaneBacklog is how much of that lane may be waiting before what is streamed waits too.
 	LaneBacklog = 32 << 10
+	// A room refuses with these words a seat that was promised before its lock. The client gets the join step's code for that.
+	lockedOut, codeLocked = "the room is locked", "room_locked"
 )
 
 // Diagnostics counts what became of a player's inputs and commands. server.Player describes them.
@@ -126,7 +128,7 @@ func (s *Seat) Drain(now time.Duration, buf []byte) {
 func (s *Seat) Enter(f *room.Frame) (plays bool) {
 	switch {
 	case s.stage == ended:
-	case s.Join.Spectator && (s.leaving || s.leave.Reason != ""):
+	case s.Join.Spectator && (s.leaving || s.leave.Reason != ""), s.stage == joining && s.leave.Reason == room.Superseded:
 		s.Leave(room.Left, "you left the room")
 		s.end(string(s.leave.Reason), s.leave.Message)
 	case s.stage == seated && s.leave.Reason != "":
@@ -164,6 +166,9 @@ func (s *Seat) expel(code, message string) {
 func (s *Seat) end(code, message string) {
 	if s.stage == ended {
 		return
+	}
+	if code == string(room.Refused) && message == lockedOut {
+		code = codeLocked
 	}
 	if s.ending.Code == "" {
 		s.ending.Code = code

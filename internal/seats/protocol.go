@@ -30,12 +30,27 @@ type Request struct {
 	// Filter is what a room's metadata must hold, when any room will do.
 	Filter   room.Data `json:"filter,omitempty"`
 	Spectate bool      `json:"spectate,omitempty"`
+	// Private asks for a new room that only its id or code reaches.
+	Private bool `json:"private,omitempty"`
+	// Party is those who are seated together.
+	Party *Party `json:"party,omitempty"`
 	// Runs is what the client can do in a room under rollback: one of the Runs constants.
 	Runs string `json:"runs,omitempty"`
 	// Resume is the token of a seat that the client holds.
 	Resume string `json:"resume,omitempty"`
 	// Link is the number of the link that it still has, or 0 for a new one.
 	Link int `json:"link,omitempty"`
+}
+
+// Party is Size players, who each give the same Key.
+type Party struct {
+	Key  string `json:"key"`
+	Size int    `json:"size"`
+}
+
+// TakesAnyRoom says that a room which turns the request down can be replaced by another.
+func (r *Request) TakesAnyRoom() bool {
+	return r.Room == "" && r.Key == "" && r.Party == nil && r.Resume == ""
 }
 
 // What a client may run.
@@ -47,7 +62,7 @@ const (
 
 // Check refuses a request of another protocol, or with a text past its limit.
 func (r *Request) Check(protocol int) *Refusal {
-	const maxKey = 256
+	const maxKey, maxParty = 256, 256
 	switch {
 	case r.Protocol != protocol:
 		return Refuse(CodeProtocol, "the client speaks protocol %d and the server %d; update the older one", r.Protocol, protocol)
@@ -55,6 +70,10 @@ func (r *Request) Check(protocol int) *Refusal {
 		return Refuse(CodeBadRequest, "the name is %d bytes long; the limit is %d", len(r.Name), MaxName)
 	case len(r.Key) > maxKey:
 		return Refuse(CodeBadRequest, "the key is %d bytes long; the limit is %d", len(r.Key), maxKey)
+	case r.Party != nil && (r.Party.Key == "" || len(r.Party.Key) > maxKey || r.Party.Size < 1 || r.Party.Size > maxParty):
+		return Refuse(CodeBadRequest, "a party needs a key of 1 to %d bytes, and a size from 1 to %d", maxKey, maxParty)
+	case r.Spectate && (r.Private || r.Party != nil):
+		return Refuse(CodeBadRequest, "a spectator opens no room and takes no seat; leave private and party out")
 	}
 	return nil
 }
@@ -104,6 +123,8 @@ type Grant struct {
 	WebSocket    string        `json:"websocket"`
 	UDP          *UDP          `json:"udp,omitempty"`
 	WebTransport *WebTransport `json:"webtransport,omitempty"`
+	// Nodes are other addresses of the join step at which the seat can be resumed, its own node's first.
+	Nodes []string `json:"nodes,omitempty"`
 }
 
 // Script is a game's code.
@@ -114,15 +135,17 @@ type Script struct {
 	Hash string `json:"hash"`
 }
 
-// UDP is where the server listens, on the host of the request.
+// UDP is where the server listens: on Host, or else that of the request.
 type UDP struct {
+	Host string `json:"host,omitempty"`
 	Port int    `json:"port"`
 	Key  []byte `json:"key"`
 }
 
-// WebTransport is where the server listens for it, on the host of the request.
+// WebTransport is where the server listens for it: on Host, or else that of the request.
 type WebTransport struct {
-	Port int `json:"port"`
+	Host string `json:"host,omitempty"`
+	Port int    `json:"port"`
 	// Hashes, if any, are the SHA-256 of the only certificates to trust.
 	Hashes [][]byte `json:"hashes,omitempty"`
 }
@@ -154,6 +177,7 @@ const (
 	CodeRoomFull    = "room_full"
 	CodeSuperseded  = "superseded"
 	CodeUnavailable = "unavailable"
+	CodeNodeLost    = "node_lost"
 )
 
 // ParseTicket reads a Grant's ticket.

@@ -24,14 +24,20 @@ const (
 
 // Table is a server's seats, in rooms of any type R. Its user does the locking.
 type Table[R comparable] struct {
-	secrets io.Reader
-	byToken map[string]*Seat[R]
-	tickets map[transport.Ticket]Claim[R]
-	taken   map[section[R]]int
-	known   map[R]int            // seats not yet released, the vacated among them
-	waiting ring.Queue[*Seat[R]] // for their first connection, oldest first
-	endings map[string]*Refusal  // by token
-	ended   ring.Queue[endedSeat]
+	// Prefix starts each resume token.
+	Prefix string
+	// OnAccount, if set, hears when an account gets a seat for a player, and when it has none any more.
+	OnAccount func(uid string, seated bool)
+
+	accounts map[string]*Seat[R]
+	secrets  io.Reader
+	byToken  map[string]*Seat[R]
+	tickets  map[transport.Ticket]Claim[R]
+	taken    map[section[R]]int
+	known    map[R]int            // seats not yet released, the vacated among them
+	waiting  ring.Queue[*Seat[R]] // for their first connection, oldest first
+	endings  map[string]*Refusal  // by token
+	ended    ring.Queue[endedSeat]
 }
 
 // section is a room's seats for players, or those for spectators.
@@ -73,7 +79,7 @@ type Claim[R comparable] struct {
 func NewTable[R comparable](secrets io.Reader) *Table[R] {
 	return &Table[R]{
 		secrets: secrets, byToken: map[string]*Seat[R]{}, tickets: map[transport.Ticket]Claim[R]{},
-		taken: map[section[R]]int{}, known: map[R]int{}, endings: map[string]*Refusal{},
+		taken: map[section[R]]int{}, known: map[R]int{}, endings: map[string]*Refusal{}, accounts: map[string]*Seat[R]{},
 	}
 }
 
@@ -111,16 +117,22 @@ func (t *Table[R]) Reserve(now time.Duration, in R, terms Terms, request *Reques
 	if refusal := cmp.Or(terms.Admits(request), t.Closed(now, in, terms, join.Spectator)); refusal != nil {
 		return Grant{}, refusal
 	}
-	_, token := t.secret()
+	seat := &Seat[R]{Room: in, Join: join, terms: terms, reservedAt: now, granted: 1}
+	t.issueToken(seat)
 	if _, uid := t.secret(); join.Guest {
-		join.UID = "guest:" + uid
+		seat.Join.UID = GuestPrefix + uid
 	}
-	seat := &Seat[R]{Room: in, Join: join, terms: terms, token: token, reservedAt: now, granted: 1}
-	t.byToken[token] = seat
+	t.enroll(seat)
 	t.taken[seat.section()]++
 	t.known[in]++
 	t.waiting.Push(seat)
 	return t.grant(now, seat, 1), nil
+}
+
+func (t *Table[R]) issueToken(seat *Seat[R]) {
+	_, secret := t.secret()
+	seat.token = t.Prefix + secret
+	t.byToken[seat.token] = seat
 }
 
 // Resume grants another connection to the seat of a token: for the link that the
@@ -184,6 +196,7 @@ func (t *Table[R]) Vacate(seat *Seat[R]) {
 		return
 	}
 	seat.vacated = true
+	t.strike(seat)
 	if t.taken[seat.section()]--; t.taken[seat.section()] == 0 {
 		delete(t.taken, seat.section())
 	}
@@ -195,14 +208,19 @@ func (t *Table[R]) Release(now time.Duration, seat *Seat[R], why *Refusal) {
 		return
 	}
 	seat.released = true
-	delete(t.byToken, seat.token)
 	if t.known[seat.Room]--; t.known[seat.Room] == 0 {
 		delete(t.known, seat.Room)
 	}
+	t.Vacate(seat)
+	t.void(now, seat, why)
+}
+
+// void ends a seat's token and its tickets.
+func (t *Table[R]) void(now time.Duration, seat *Seat[R], why *Refusal) {
+	delete(t.byToken, seat.token)
 	for _, ticket := range seat.tickets {
 		delete(t.tickets, ticket)
 	}
-	t.Vacate(seat)
 	if t.ended.Len() == maxEndings {
 		t.forgetOldestEnding()
 	}

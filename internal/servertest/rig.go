@@ -65,12 +65,18 @@ func Start(t testing.TB, options server.Options) *Rig {
 	}
 	options.UDPAddr = "127.0.0.1:0"
 	options.Logger = slog.New(slog.NewTextHandler(&r.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	web := httptest.NewUnstartedServer(nil)
+	r.URL = "http://" + web.Listener.Addr().String()
+	if options.Node != nil && options.Node.URL == "" {
+		options.Node.URL = r.URL
+	}
 	var err error
 	if r.Server, err = server.New(options); err != nil {
+		web.Close()
 		t.Fatal(err)
 	}
-	web := httptest.NewServer(r.Server)
-	r.URL = web.URL
+	web.Config.Handler = r.Server
+	web.Start()
 	t.Cleanup(func() {
 		if err := r.Close(); err != nil {
 			t.Error(err)

@@ -10,6 +10,8 @@ import { setPrediction } from "./predict.ts";
 import { recall } from "./reload.ts";
 import { announced, Session } from "./session.ts";
 
+const MAX_TRIES = 5;
+
 /**
  * Asks a server for a seat, and resolves once the room's first state has come. A refusal rejects with a
  * `SessionError`, a bad world with a `WorldError`, and any other bad option with a `TypeError`.
@@ -73,5 +75,13 @@ async function takeSeat(addresses: string[], request: Request, open: Opener): Pr
       }
     }
   }
-  return open(addresses, request);
+  for (let tries = 1; ; tries++) {
+    try {
+      return await open(addresses, request);
+    } catch (error) {
+      // A room may lock between the promise of a seat and its first tick. One who would take any room gets another.
+      const chosen = request.room || request.key || request.party;
+      if ((error as SessionError).code !== "room_locked" || chosen || tries === MAX_TRIES) throw error;
+    }
+  }
 }

@@ -26,7 +26,7 @@ const GRANT_LIFE = 9000;
 /** Runs a session's core on the page's clock, timers and sockets, until it closes. */
 export class Network {
   readonly core: Core;
-  /** Of the join step. Once a seat is held, only its server's. */
+  /** Of the join step. Once a seat is held, only those that can resume it. */
   addresses: readonly string[];
   /** Called after each packet, and each look at the timeouts. */
   onChange: () => void = () => {};
@@ -94,7 +94,7 @@ export class Network {
       this.#attempt = attempt;
       try {
         let grant = await join(address, this.core.request, attempt.signal);
-        this.addresses = [address];
+        this.addresses = [address, ...(grant.nodes ?? [])];
         if (grant.script?.hash !== this.rollback?.hash) {
           clearTimeout(timeout);
           if (!(await this.#chooseModel(address, grant))) return await this.#connect();

@@ -1,5 +1,5 @@
 import type { GameTypes } from "../field/game.ts";
-import type { Transport } from "../seats/protocol.ts";
+import type { Party, Transport } from "../seats/protocol.ts";
 import type { WorldSpec } from "../sim/collide.ts";
 import { hint } from "../sim/suggest.ts";
 import { MESSAGE_DEPTH } from "../value/value.ts";
@@ -28,6 +28,10 @@ export interface ConnectOptions<Game extends GameTypes = GameTypes> {
   filter?: object;
   /** A token for the server's `Authenticate`, or a function that gives one. It is never stored. */
   auth?: string | (() => Token | Promise<Token>);
+  /** Opens a new room that is not listed or matchmade. Others join it by its code. */
+  private?: boolean;
+  /** Seats this player in one room with the others who give the same. The first has seats kept for the rest, for 15 s. */
+  party?: Party;
   /** Watches a room that is already open, outside its seats. */
   spectate?: boolean;
   /** The room's solids, if the page has them. Otherwise the server sends them. */
@@ -46,6 +50,7 @@ export type Rule = [wanted: string, holds: (value: unknown) => boolean];
 
 export const TEXT: Rule = ["a string", isText];
 export const JSON_DATA: Rule = ["JSON data", (value) => isJson(value, MESSAGE_DEPTH)];
+const FLAG: Rule = ["true or false", (value) => typeof value === "boolean"];
 
 const OPTIONS: Record<keyof ConnectOptions, Rule> = {
   urls: ["an array of addresses", Array.isArray],
@@ -57,7 +62,9 @@ const OPTIONS: Record<keyof ConnectOptions, Rule> = {
   options: JSON_DATA,
   filter: ["an object of JSON data", (value) => isRecord(value) && isJson(value, MESSAGE_DEPTH)],
   auth: ["a token, or a function that gives one", (value) => isText(value) || typeof value === "function"],
-  spectate: ["true or false", (value) => typeof value === "boolean"],
+  spectate: FLAG,
+  private: FLAG,
+  party: JSON_DATA,
   world: ["an object with boxes and ramps", isRecord],
   predict: ["false, or an object with a step", (value) => value === false || (isRecord(value) && !!value.step)],
   transport: ['"ws" or "webtransport"', (value) => value === "ws" || value === "webtransport"],

@@ -28,9 +28,9 @@ function placeOf(address: string, { game, spectate }: Request): string {
   return `sametick${spectate ? "-spectator" : ""}:${address}:${game ?? ""}`;
 }
 
-/** A room's name or key settles the room, whatever else is asked. Otherwise the filter and the options may. */
-function wishOf({ room, key, filter, options }: Request): string {
-  return JSON.stringify(room || key ? [room || "", key || ""] : { filter, options });
+/** A room's name or key settles the room, whatever else is asked. Otherwise the rest may. */
+function wishOf({ room, key, filter, options, party, private: alone }: Request): string {
+  return JSON.stringify(room || key ? [room || "", key || ""] : { filter, options, party, alone });
 }
 
 /** Storage may be missing, forbidden or full, and what it holds may be anything. Play goes on without it. */

@@ -39,7 +39,8 @@ export async function dial(address: string, grant: Grant, signal: AbortSignal, r
 }
 
 function open(address: string, { ticket, webtransport }: Grant): WebTransport {
-  const { hostname } = new URL(address);
+  const named = webtransport?.host;
+  const hostname = named?.includes(":") ? `[${named}]` : (named ?? new URL(address).hostname);
   const hashes = webtransport?.hashes?.map((hash) => ({
     algorithm: "sha-256",
     value: Uint8Array.from(atob(hash), (character) => character.charCodeAt(0)),

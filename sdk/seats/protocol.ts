@@ -28,6 +28,8 @@ export interface Request {
   /** What a room's metadata must hold, when any room will do. */
   filter?: unknown;
   spectate?: boolean;
+  private?: boolean;
+  party?: Party;
   /** Under rollback, it runs the code that the server sends. */
   runs?: "script";
   /** The token of a seat that the client holds. */
@@ -36,6 +38,12 @@ export interface Request {
   link?: number;
   /** What the client will try first. The server has no use for it. */
   transport?: Transport;
+}
+
+/** `size` players, who each give the same `key`. */
+export interface Party {
+  key: string;
+  size: number;
 }
 
 /** Admits one connection to a seat. */
@@ -47,8 +55,10 @@ export interface Grant {
   reconnectSeconds: number;
   /** An address, relative to that of the request. */
   websocket: string;
-  /** A port on the host of the request, and the SHA-256, in base64, of the only certificates to trust. */
-  webtransport?: { port: number; hashes?: string[] };
+  /** A port on `host` or else that of the request, and the SHA-256, in base64, of the only certificates to trust. */
+  webtransport?: { host?: string; port: number; hashes?: string[] };
+  /** Other addresses of the join step, at which the seat can be resumed. */
+  nodes?: string[];
   /** Only under rollback. */
   script?: Script;
 }

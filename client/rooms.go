@@ -1,0 +1,83 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/internal/session"
+	"github.com/sametick/sametick/room"
+)
+
+const maxPage = 16 << 20
+
+// ListOptions say whose rooms to look at. Each may be left out.
+type ListOptions struct {
+	// URLs, Game, Filter and HTTPClient are as in [Options].
+	URLs       []string
+	Game       string
+	Filter     any
+	HTTPClient *http.Client
+	// Limit is the size of a page, up to 100. The default is 20.
+	Limit int
+	// After is the Next of the page before.
+	After string
+}
+
+// Listing is an open room. Its ID or Code joins it, as Options.Room.
+type Listing struct {
+	ID, Code, Game string
+	// Players counts the seats that are held or promised.
+	Players, MaxPlayers int
+	Locked              bool
+	Metadata            room.Data
+}
+
+// Page is some rooms, the oldest first. Next is empty on the last.
+type Page struct {
+	Rooms []Listing
+	Next  string
+}
+
+// ListRooms returns a game's rooms that are not private and have no key. A refusal is an [*Error].
+func ListRooms(ctx context.Context, options ListOptions) (Page, error) {
+	return query(ctx, "", options)
+}
+
+// FindRoom looks any room up by its id or code. If there is none, the [*Error] has the code "unknown_room".
+func FindRoom(ctx context.Context, idOrCode string, options ListOptions) (Listing, error) {
+	page, err := query(ctx, idOrCode, options)
+	if err != nil {
+		return Listing{}, err
+	}
+	if idOrCode == "" || len(page.Rooms) == 0 {
+		return Listing{}, &Error{seats.CodeUnknownRoom, fmt.Sprintf("there is no room %.64q; it may have closed", idOrCode)}
+	}
+	return page.Rooms[0], nil
+}
+
+func query(ctx context.Context, name string, options ListOptions) (page Page, err error) {
+	j, err := newJoiner(Options{URLs: options.URLs, HTTPClient: options.HTTPClient})
+	if err != nil {
+		return page, err
+	}
+	q := seats.Query{Game: options.Game, Room: name, Limit: options.Limit, After: options.After}
+	if options.Filter != nil {
+		if q.Filter, err = room.DataOf(options.Filter); err != nil {
+			return page, fmt.Errorf("the filter: %w", err)
+		}
+	}
+	for _, address := range j.urls {
+		attempt, cancel := context.WithTimeout(ctx, session.AttemptTimeout)
+		err = j.post(attempt, address.JoinPath("..", "rooms"), q, maxPage, &page, func() bool { return page.Rooms != nil })
+		cancel()
+		if refusal, ok := errors.AsType[*seats.Refusal](err); ok {
+			return Page{}, (*Error)(refusal)
+		} else if err == nil {
+			return page, nil
+		}
+	}
+	return Page{}, &Error{session.CodeUnreachable, err.Error()}
+}

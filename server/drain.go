@@ -1,0 +1,64 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"github.com/sametick/sametick/internal/seats"
+)
+
+const (
+	defaultMaxLoad = 0.75
+	drainPeriod    = 50 * time.Millisecond
+	shuttingDown   = "the server is shutting down"
+)
+
+// Drain takes no new rooms or lobbies from now on, and returns when the last has
+// ended, or with the context's error. Close then ends those that are left.
+//
+// Meanwhile they are not listed or matchmade. Seats resume, and codes and keys still lead to them.
+func (s *Server) Drain(ctx context.Context) error {
+	s.mu.Lock()
+	s.draining = true
+	s.mu.Unlock()
+	ticker := time.NewTicker(drainPeriod)
+	defer ticker.Stop()
+	for {
+		if rooms, _ := s.space(); rooms == 0 {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticker.C:
+		}
+	}
+}
+
+// space counts the rooms and lobbies, and says whether another may open.
+func (s *Server) space() (rooms int, open bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.count, s.noSpace() == nil
+}
+
+// noSpace says why no room or lobby may open, or is nil. The caller holds the lock.
+func (s *Server) noSpace() *seats.Refusal {
+	switch {
+	case s.closing || s.draining:
+		return seats.Refuse(seats.CodeUnavailable, shuttingDown)
+	case s.count >= s.maxRooms:
+		return seats.Refuse(seats.CodeUnavailable, "the server has no space for another room or lobby; try again later")
+	case s.load() > s.maxLoad:
+		return seats.Refuse(seats.CodeUnavailable, "the server is too busy for another room or lobby; try again later")
+	}
+	return nil
+}
+
+// load is the share of the loops' time that rooms have lately taken, up to 1. The caller holds the lock.
+func (s *Server) load() (share float64) {
+	for _, p := range s.phases {
+		share += float64(p.work.Load()) / float64(p.period)
+	}
+	return min(1, share/float64(len(s.loops)))
+}
