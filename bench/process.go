@@ -38,6 +38,7 @@ func start(ctx context.Context, program string, args ...string) (*process, error
 	p := &process{command: exec.CommandContext(ctx, program, args...), stop: stop}
 	// The user's settings for a server of their own must not change what is measured.
 	p.command.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SAMETICK_") })
+	p.command.Env = append(p.command.Env, "SAMETICK_MAX_LOAD=1") // a busy server is measured, not spared
 	p.command.Stderr, p.command.WaitDelay = &p.log, stopPatience
 	p.command.Cancel = func() error { return p.command.Process.Signal(syscall.SIGINT) }
 	out, err := p.command.StdoutPipe()

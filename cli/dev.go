@@ -60,6 +60,7 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	l.desyncs = newDesyncs(l)
 	options := c.Backend.serverOptions()
 	options.Network, options.OnTick = new(c.Network.conditions()), l.onTick
+	options.MaxLoad = 1 // a reload must get its room, however slow the game
 	options.WebTransport = offerWebTransport(anyPort(c.Addr), nil)
 	game := first.game
 	if !game.isRelay() {

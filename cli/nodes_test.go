@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"net"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -54,12 +53,4 @@ func TestTheFlagsOfANodeAreChecked(t *testing.T) {
 		}
 	}()
 	start(t, cli.Options{OpenRedis: redis.Open}, "serve", "--addr", "127.0.0.1:0", "--redis", "redis://"+mute.Addr().String()).wantFailure(1, "directory is out of reach")
-}
-
-func TestAGoGameLinksNoRedisUnlessItAsks(t *testing.T) {
-	t.Parallel()
-	packages, err := exec.Command("go", "list", "-deps", ".").Output()
-	if err != nil || !strings.Contains(string(packages), "sametick/server") || strings.Contains(string(packages), "redis") {
-		t.Errorf("%v, among:\n%s", err, packages)
-	}
 }

@@ -208,7 +208,7 @@ func (l *loop) drain(deadline time.Duration) {
 	l.drainBy = deadline
 	for _, p := range l.phases {
 		for _, r := range p.rooms {
-			r.match.CloseFor(shuttingDown)
+			r.match.Close()
 		}
 	}
 }

@@ -26,3 +26,12 @@ func TestTheLibrariesLinkQUICOnlyWhenAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoGamesMainLinksNoRedis(t *testing.T) {
+	for pkg, want := range map[string]bool{"../../cli": false, "../../examples": false, ".": true} {
+		imports, err := exec.CommandContext(t.Context(), "go", "list", "-deps", pkg).Output()
+		if got := strings.Contains(string(imports), "go-redis"); err != nil || got != want {
+			t.Errorf("%s links Redis: %v, %v; want %v", pkg, got, err, want)
+		}
+	}
+}

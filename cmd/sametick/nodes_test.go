@@ -165,17 +165,27 @@ func (s *site) loadKeptItsSeats() {
 
 func TestKillingANodeEndsOnlyItsRoomsWhosePlayersAreToldAndJoinAgain(t *testing.T) {
 	t.Parallel()
-	s := startSite(t, "1h")
-	victim := s.nodes[2] // through which all three joined
-	_ = victim.Process.Kill()
-	killed := time.Now()
-	if ending := s.ends(victim); ending.Code != "node_lost" {
-		t.Errorf("its player was told %v", ending)
+	// A frozen process answers nothing, like a machine without power.
+	for name, signal := range map[string]os.Signal{"killed": os.Kill, "frozen": syscall.SIGSTOP} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := startSite(t, "1h")
+			victim := s.nodes[2] // through which all three joined
+			others := s.nodes[:2]
+			if name == "frozen" {
+				victim, others = s.nodes[0], s.nodes[1:]
+			}
+			_ = victim.Process.Signal(signal)
+			killed := time.Now()
+			if ending := s.ends(victim); ending.Code != "node_lost" {
+				t.Errorf("its player was told %v", ending)
+			}
+			told := time.Since(killed)
+			s.join(s.nodes[1], s.keys[victim])
+			t.Logf("told after %v, and playing again after %v", told, time.Since(killed))
+			s.playsOn(others...)
+		})
 	}
-	told := time.Since(killed)
-	s.join(s.nodes[0], s.keys[victim])
-	t.Logf("told after %v, and playing again after %v", told, time.Since(killed))
-	s.playsOn(s.nodes[:2]...)
 }
 
 func TestRestartingRedisEmptyInterruptsNoMatchAndTheDirectoryRefills(t *testing.T) {
@@ -220,7 +230,7 @@ func TestARollingRestartDropsNobodyBeforeTheDeadline(t *testing.T) {
 
 	late, signalled := s.nodes[3], time.Now()
 	_ = late.Process.Signal(syscall.SIGTERM)
-	if ending := s.ends(late); *ending != (client.Error{Code: "closing", Message: "the server is shutting down"}) || time.Since(signalled) < 2*time.Second {
+	if ending := s.ends(late); *ending != (client.Error{Code: "closing", Message: "the server closed the room"}) || time.Since(signalled) < 2*time.Second {
 		t.Errorf("after %v a match that outlasted the deadline was told %v", time.Since(signalled), ending)
 	}
 	late.last(t)

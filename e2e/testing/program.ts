@@ -23,8 +23,8 @@ export interface Program<Line> {
   lines: [Line, ...Line[]];
   /** Its standard error so far. */
   log(): string;
-  /** Interrupts it, and waits for its end. */
-  stop(): Promise<void>;
+  /** Interrupts it, or sends another signal, and waits for its end. */
+  stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
 /** Runs a Go program until the end of the test, and returns once it has printed a line. */
@@ -45,5 +45,5 @@ export async function start<Line>(folder: string, args: string[]): Promise<Progr
   const output = createInterface(child.stdout).on("line", (line) => lines.push(JSON.parse(line)));
   await Promise.race([once(output, "line"), ended]);
   if (lines.length === 0) throw new Error(`${folder} ${args.join(" ")} ended without a word:\n${log}`);
-  return { lines: lines as [Line, ...Line[]], log: () => log, stop: () => end("SIGINT") };
+  return { lines: lines as [Line, ...Line[]], log: () => log, stop: (signal = "SIGINT") => end(signal) };
 }

@@ -25,6 +25,7 @@ const (
 	// maxSkew is how far a call's time may be from its receiver's.
 	maxSkew     = time.Minute
 	dialTimeout = time.Second
+	lastChance  = 500 * time.Millisecond
 	retryPeriod = 100 * time.Millisecond
 )
 
@@ -52,8 +53,16 @@ func sealer(key []byte) (cipher.AEAD, error) {
 	return cipher.NewGCMWithRandomNonce(block)
 }
 
-// Call sends another node a question, and reads its answer.
+// Call sends another node a question, and reads its answer. It waits no longer than
+// the node's lease lasts, and only a moment for one that has none.
 func (c *Cluster) Call(ctx context.Context, node lobby.Node, question, answer any) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if p, _ := c.peer(node.ID); p.gone() {
+		defer time.AfterFunc(lastChance, cancel).Stop()
+	} else {
+		defer context.AfterFunc(p.lease, cancel)()
+	}
 	seal, err := sealer(node.Key)
 	if err != nil {
 		return err
@@ -85,8 +94,9 @@ func (c *Cluster) Call(ctx context.Context, node lobby.Node, question, answer an
 // Insist is Call for what only that node can answer. It tries again until the node's lease runs out.
 func (c *Cluster) Insist(ctx context.Context, node lobby.Node, question, answer any) error {
 	for {
-		err := c.Call(ctx, node, question, answer)
-		if p, known := c.peer(node.ID); err != nil && (p.gone || !known) {
+		p, _ := c.peer(node.ID)
+		gone, err := p.gone(), c.Call(ctx, node, question, answer)
+		if err != nil && gone {
 			return ErrGone
 		}
 		if err == nil || c.isDown() {

@@ -66,8 +66,12 @@ type Cluster struct {
 type peer struct {
 	lobby.Node
 	seen time.Time
-	gone bool
+	// lease ends when the node has gone.
+	lease context.Context
+	end   context.CancelFunc
 }
+
+func (p peer) gone() bool { return p.lease == nil || p.lease.Err() != nil }
 
 // New returns a node that has not started.
 func New(config Config) *Cluster {
@@ -216,14 +220,20 @@ func (c *Cluster) send(ctx context.Context, whole bool) error {
 		return err
 	}
 	now := time.Now()
+	for _, node := range nodes {
+		p := c.peers[node.ID]
+		if p.Node, p.seen = node, now; p.gone() {
+			p.lease, p.end = context.WithCancel(context.Background())
+		}
+		c.peers[node.ID] = p
+	}
 	for id, p := range c.peers {
-		p.gone = p.gone || now.After(c.sureAt)
-		if c.peers[id] = p; now.Sub(p.seen) > memory && p.gone {
+		if p.seen.Before(now) && now.After(c.sureAt) {
+			p.end()
+		}
+		if p.gone() && now.Sub(p.seen) > memory {
 			delete(c.peers, id)
 		}
-	}
-	for _, node := range nodes {
-		c.peers[node.ID] = peer{Node: node, seen: now}
 	}
 	return nil
 }
@@ -240,7 +250,7 @@ func (c *Cluster) Nodes() (nodes []lobby.Node) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, p := range c.peers {
-		if !p.gone {
+		if !p.gone() {
 			nodes = append(nodes, p.Node)
 		}
 	}

@@ -7,7 +7,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -55,7 +54,6 @@ type Match[K comparable] struct {
 	frame    *room.Frame
 	outcome  *room.Outcome
 	closing  bool
-	farewell string         // if set, what players are told in place of the room's own words for a close
 	ending   *seats.Refusal // once the room steps no more
 }
 
@@ -185,14 +183,9 @@ func (m *Match[K]) Finish(now time.Duration) *room.Outcome {
 		return nil
 	}
 	m.config, m.listing = m.room.Config(), m.room.Listing()
-	for i := 0; m.farewell != "" && i < len(m.outcome.Leaves); i++ {
-		if leave := &m.outcome.Leaves[i]; leave.Reason == room.Closing && !m.outcome.Faulted {
-			leave.Message = m.farewell
-		}
-	}
 	m.publish()
 	if m.outcome.Closed {
-		m.Abort(string(room.Closing), cmp.Or(m.farewell, "the room has closed"))
+		m.Abort(string(room.Closing), "the room has closed")
 	}
 	m.host.Flush(now)
 	m.noteWarm()
@@ -236,9 +229,6 @@ func (m *Match[K]) watch(now time.Duration) {
 
 // Close makes the next tick the room's last.
 func (m *Match[K]) Close() { m.closing = true }
-
-// CloseFor is Close, with a reason for the players.
-func (m *Match[K]) CloseFor(reason string) { m.closing, m.farewell = true, reason }
 
 // Dismiss takes a seat's player out of the room with the next tick.
 func (m *Match[K]) Dismiss(seat K, reason room.Reason, message string) {

@@ -94,7 +94,7 @@ export class Network {
       this.#attempt = attempt;
       try {
         let grant = await join(address, this.core.request, attempt.signal);
-        this.addresses = [address, ...(grant.nodes ?? [])];
+        this.addresses = [...new Set([address, ...(grant.nodes ?? [])])];
         if (grant.script?.hash !== this.rollback?.hash) {
           clearTimeout(timeout);
           if (!(await this.#chooseModel(address, grant))) return await this.#connect();
