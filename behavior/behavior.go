@@ -11,6 +11,7 @@ package behavior
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
@@ -113,6 +114,7 @@ type kind interface {
 	name() string
 	check() error
 	takes(props any) bool
+	hookFiles() []string
 	// listType is that of its instances in a room's state.
 	listType() reflect.Type
 	newColumn(s *stage) column
@@ -141,6 +143,20 @@ func (b *Behavior[State, Props]) check() error {
 func (b *Behavior[State, Props]) takes(props any) bool {
 	_, ok := props.(Props)
 	return ok
+}
+
+func (b *Behavior[State, Props]) hookFiles() (files []string) {
+	hooks := []any{b.Init, b.Update, b.UpdateAll, b.OnEvent, b.Dispose}
+	for _, listener := range b.Listeners {
+		hooks = append(hooks, listener)
+	}
+	for _, hook := range hooks {
+		if code := runtime.FuncForPC(reflect.ValueOf(hook).Pointer()); code != nil {
+			file, _ := code.FileLine(code.Entry())
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func (b *Behavior[State, Props]) listType() reflect.Type {

@@ -63,6 +63,14 @@ type entityRecord struct {
 
 func (g *game) Config() room.Config { return g.plan.config }
 
+// HookFiles tells validate where the author's code is.
+func (g *game) HookFiles() (files []string) {
+	for _, k := range g.plan.kinds {
+		files = append(files, k.hookFiles()...)
+	}
+	return files
+}
+
 // Setup also runs before a restore, on a copy of the game.
 func (g *game) Setup(config *room.Config, options room.Data) error {
 	if g.planFor != nil && !bytes.Equal(options, g.planned) {

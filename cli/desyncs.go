@@ -231,8 +231,9 @@ func (d *desyncs) resimulate(ctx context.Context) {
 
 // check ends the session at its first mismatch, since all that follows one is suspect.
 func (d *desyncs) check(check *resim.Check, o observed) {
-	before := check.Runs
+	before, stalls := check.Runs, check.Stalls
 	m := check.Add(o.Tick)
+	o.session.skipped.Add(int64(check.Stalls - stalls))
 	if ran := check.Runs - before; ran > 0 {
 		o.session.checked.Add(1)
 		o.session.runs.Add(int64(ran))

@@ -29,7 +29,11 @@ type Fault struct {
 
 	ofData bool // as in a refusal
 	fatal  bool // as in a Failure
+	late   bool // the watchdog stopped it
 }
+
+// Is says whether the fault is [ErrWatchdog].
+func (f Fault) Is(target error) bool { return f.late && target == ErrWatchdog }
 
 func (f Fault) Error() string {
 	return fmt.Sprintf("%s: fault in %s at tick %d: %s", f.Source, f.Hook, f.Tick, f.Message)

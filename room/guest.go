@@ -33,6 +33,10 @@ type Guest interface {
 	Release()
 }
 
+// ErrWatchdog is in the error or the [Fault] of a [Guest] that was stopped for taking too much real time.
+// Unlike any other failure, that depends on the machine.
+var ErrWatchdog = errors.New("the watchdog stopped the script")
+
 // Failure is the panic of a [Guest]'s hook.
 type Failure struct {
 	// Err is the cause. If that was a refusal, it wraps the error that [Ctx.Try] gave.
@@ -45,7 +49,7 @@ type Failure struct {
 
 func (f Failure) fault() Fault {
 	refused, _ := errors.AsType[refusal](f.Err)
-	return Fault{Message: f.Err.Error(), Source: f.Source, ofData: refused.ofData, fatal: f.Fatal}
+	return Fault{Message: f.Err.Error(), Source: f.Source, ofData: refused.ofData, fatal: f.Fatal, late: errors.Is(f.Err, ErrWatchdog)}
 }
 
 // Release frees what a [Guest] holds outside Go's heap, and does nothing for any

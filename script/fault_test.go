@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"errors"
 	"runtime"
 	"testing"
 	"time"
@@ -89,6 +90,9 @@ func TestRunningOutOfMemoryOrTimeClosesTheRoomAtOnce(t *testing.T) {
 		out := r.Step(joins("a", "b"))
 		if len(out.Faults) != 1 || !out.Closed || !out.Faulted || len(out.Leaves) != 2 {
 			t.Fatalf("%s: the outcome is %+v", c.code, out)
+		}
+		if errors.Is(out.Faults[0], room.ErrWatchdog) != (c.cause != "out of memory") {
+			t.Errorf("%s: the fault is mistaken about the watchdog", c.code)
 		}
 		says(t, out.Faults[0], "room.ts:", c.cause)
 		says(t, out.Leaves[1].Message, c.cause)

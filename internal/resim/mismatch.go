@@ -43,6 +43,8 @@ type Mismatch struct {
 	Place
 	// How says which run differed, and What says in what.
 	How, What string
+	// Stalled says that the watchdog stopped a run which had first been in time. The machine is then at fault, not the game.
+	Stalled bool
 
 	guest bool
 }

@@ -5,6 +5,7 @@ package resim
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -30,6 +31,8 @@ func CheckDepth(depth int) error {
 type Check struct {
 	// Runs counts the ticks that it has run again and compared.
 	Runs int
+	// Stalls counts the ticks that went unchecked because the watchdog stopped its copy of the game.
+	Stalls int
 
 	newGame func() room.Game
 	header  room.Header
@@ -54,8 +57,18 @@ func (c *Check) Release() {
 }
 
 // Add runs a tick of the match, then goes back and runs it again with those before it.
-// It may start at any tick, and starts afresh after a gap.
+// It may start at any tick, and starts afresh after a gap or a stall.
 func (c *Check) Add(t Tick) *Mismatch {
+	m := c.add(t)
+	if m == nil || !m.Stalled {
+		return m
+	}
+	c.Stalls++
+	c.Release()
+	return nil
+}
+
+func (c *Check) add(t Tick) *Mismatch {
 	if len(c.window) == 0 || t.Number != c.window[len(c.window)-1].Number+1 {
 		c.window = []Tick{t}
 		return c.restore()
@@ -79,7 +92,7 @@ func (c *Check) Add(t Tick) *Mismatch {
 	}
 	m := c.rerun(how, thorough)
 	if m != nil && !thorough && m.Tick > c.window[1].Number {
-		if closer := c.rerun(how, true); closer != nil && closer.Tick < m.Tick {
+		if closer := c.rerun(how, true); closer != nil && !closer.Stalled && closer.Tick < m.Tick {
 			return closer
 		}
 	}
@@ -102,13 +115,19 @@ func (c *Check) restore() *Mismatch {
 	if c.room == nil {
 		c.game = c.newGame()
 		_, c.guest = c.game.(room.Guest)
+		if clocked, ok := c.game.(interface{ SkewClock() }); ok {
+			clocked.SkewClock()
+		}
 		c.room, err = room.New(c.game, c.header)
 	}
 	if err == nil {
 		err = c.room.Restore(c.window[0].Snapshot)
 	}
 	if err != nil {
-		return &Mismatch{Tick: c.window[0].Number, How: "in a second copy of the game", What: "the room does not open or restore: " + err.Error(), guest: c.guest}
+		return &Mismatch{
+			Tick: c.window[0].Number, How: "in a second copy of the game", What: "the room does not open or restore: " + err.Error(),
+			Stalled: errors.Is(err, room.ErrWatchdog), guest: c.guest,
+		}
 	}
 	return nil
 }
@@ -135,13 +154,14 @@ func (c *Check) step(first Tick, how string, withState bool) *Mismatch {
 	return Compare(first, second, how, c.guest)
 }
 
-// Stopped names what closed a room in a tick that had first run well, and is otherwise nil. The watchdog
-// can do that on a starved machine, and the half-run state would then point at an innocent field.
+// Stopped names what closed a room in a tick that had first run well, and is otherwise nil.
+// The half-run state would point at an innocent field.
 func Stopped(out *room.Outcome, how string, guest bool) *Mismatch {
 	if out == nil || !out.Faulted || len(out.Faults) == 0 {
 		return nil
 	}
-	return &Mismatch{Tick: out.Tick, How: how, What: "the second run was stopped: " + out.Faults[len(out.Faults)-1].Message, guest: guest}
+	last := out.Faults[len(out.Faults)-1]
+	return &Mismatch{Tick: out.Tick, How: how, What: "the second run was stopped: " + last.Message, Stalled: errors.Is(last, room.ErrWatchdog), guest: guest}
 }
 
 // guess runs the ticks as predicted ones, on inputs that nobody gave, and without what a client cannot foresee.

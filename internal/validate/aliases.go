@@ -1,16 +1,18 @@
 package validate
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/room"
 )
 
 // checkAliases warns of one object that the state reaches by two paths. The state must have a snapshot, and so no cycle.
-func (c *checker) checkAliases(game room.Game, tick int) {
+func (c *checker) checkAliases(game room.Game, tick int) (found bool) {
 	w := aliasWalk{seen: map[object]string{}}
 	if guest, walks := game.(interface{ Alias() (first, second string) }); c.guest && walks {
 		w.first, w.second = guest.Alias()
@@ -19,11 +21,22 @@ func (c *checker) checkAliases(game room.Game, tick int) {
 	} else {
 		w.walk(reflect.ValueOf(game), "state")
 	}
-	if w.second != "" {
-		c.add(Problem{Severity: Warning, Code: "state-alias", Tick: tick, Field: w.second, Message: fmt.Sprintf(
-			"at tick %d, %s and %s are one object, and would be two after a restore; keep it in one place, and an id or an index in the other",
-			tick, w.first, w.second)})
+	if w.second == "" {
+		return false
 	}
+	first, second := placeOf(game, w.first), placeOf(game, w.second)
+	c.add(Problem{Severity: Warning, Code: "state-alias", Tick: tick, Message: fmt.Sprintf(
+		"at tick %d, %s and %s are one object, and would be two after a restore; keep it in one place, and an id or an index in the other",
+		tick, first, second)}.in(second))
+	return true
+}
+
+// placeOf names a path by behaviour and entity, if it leads into a script's scene.
+func placeOf(game room.Game, path string) (place resim.Place) {
+	if script, ok := game.(room.Guest); ok {
+		place = resim.InInstance(script, "state."+path)
+	}
+	return cmp.Or(place, resim.Place{Field: path})
 }
 
 // object has a type, since a struct and its first field share an address.

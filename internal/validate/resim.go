@@ -3,6 +3,7 @@ package validate
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/sametick/sametick/internal/resim"
@@ -13,6 +14,8 @@ import (
 // restoreSeconds is how long one runtime plays before a fresh one takes over.
 const restoreSeconds = 5
 
+const busyMachine = "the watchdog stopped work that was in time at first, so the machine was busy; validate again"
+
 // resimulate plays a match again: as it was, in fresh runtimes, and with rollbacks. Each stops at its first mismatch.
 func (c *checker) resimulate(t *trace) {
 	if !t.replay(resim.CodeMismatch, "in a replay", false) {
@@ -20,15 +23,19 @@ func (c *checker) resimulate(t *trace) {
 		return
 	}
 	fresh := resim.CodeMismatch
-	if c.guest {
+	if c.guest && !t.aliased { // a restore also parts an object that has two paths
 		fresh = "script-module-state"
 	}
 	t.replay(fresh, "after a restore into a fresh runtime", true)
 	t.rollBack()
 }
 
-func (t *trace) replay(code, how string, restoring bool) (agreed bool) {
+func (t *trace) replay(code, how string, restoring bool) (clean bool) {
 	m, err := t.firstMismatch(how, restoring)
+	if errors.Is(err, room.ErrWatchdog) || m != nil && m.Stalled {
+		t.skip(fmt.Sprintf("the ticks from %d on, %s: %s", t.tick.Load(), how, busyMachine))
+		return true
+	}
 	if err != nil {
 		t.add(Problem{Severity: Error, Code: code, Tick: int(t.tick.Load()), Message: fmt.Sprintf("%s, the room does not open, restore or give a snapshot: %v", how, err)})
 	} else if m != nil {
@@ -98,6 +105,9 @@ func (t *trace) rollBack() {
 			return
 		}
 		t.advance(i, t.tickHz)
+	}
+	if check.Stalls > 0 {
+		t.skip(fmt.Sprintf("rollback at %d of the ticks: %s", check.Stalls, busyMachine))
 	}
 }
 

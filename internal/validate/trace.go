@@ -26,6 +26,7 @@ type trace struct {
 	census       []map[string]int
 	closed       bool
 	unrestorable bool
+	aliased      bool
 }
 
 // moment is what a tick left behind.
@@ -63,8 +64,8 @@ func (t *trace) note(r *room.Room, frame *room.Frame, out *room.Outcome) {
 		now.Snapshot = nil
 	}
 	t.ticks = append(t.ticks, now)
-	if !t.unrestorable {
-		t.checkAliases(t.game, r.Tick())
+	if !t.unrestorable && !t.aliased {
+		t.aliased = t.checkAliases(t.game, r.Tick())
 	}
 	if r.Tick()%t.tickHz == 0 && !out.Closed {
 		counts := map[string]int{}

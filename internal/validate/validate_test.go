@@ -17,6 +17,7 @@ import (
 
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/validate/testdata/fusing"
+	"github.com/sametick/sametick/internal/validate/testdata/gliding"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/script"
 )
@@ -75,6 +76,10 @@ func stepping(step func(*planted, *room.Ctx)) Subject { return with(plants{step:
 func module(t *testing.T, top, hooks string) Subject {
 	source := fmt.Sprintf("import { defineRoom } from \"sametick/module\";\n%s\nexport default defineRoom({ contract: 1, config: { tickHz: 10, maxPlayers: 2 },\n"+
 		"init(ctx) { ctx.entities.spawn({ id: \"ball\" }); },\n%s });", top, hooks)
+	return load(t, source)
+}
+
+func load(t *testing.T, source string) Subject {
 	program, err := script.Load(fstest.MapFS{"room.ts": {Data: []byte(source)}}, "room.ts", script.Options{Watchdog: time.Minute})
 	if err != nil {
 		t.Fatal(err)
@@ -268,6 +273,69 @@ func TestAFusedOperationIsNamedByLine(t *testing.T) {
 	t.Setenv("PATH", "")
 	if report := expect(t, steady(Subject{New: func() room.Game { return &fusing.Game{} }})); len(report.Skipped) != 1 {
 		t.Errorf("without Go it skipped %q", report.Skipped)
+	}
+}
+
+func TestAGoSceneIsJudgedByItsBehavioursAndNotByTheEnginesHooks(t *testing.T) {
+	expect(t, steady(Subject{New: gliding.New}), Problem{Severity: Warning, Code: "fused-multiply-add", File: "gliding.go", Line: 13})
+}
+
+func TestAScenesObjectWithTwoPathsIsNamedByBehaviourAndNotAsModuleState(t *testing.T) {
+	source := `import { defineScene } from "sametick/behavior";
+		const twice = { init({ state }) { state.b = state.a = { n: 0 } }, update({ state }) { state.a.n++ } };
+		export default defineScene({ config: { tickHz: 10 }, behaviors: { twice }, entities: [{ id: "e", behaviors: [{ use: "twice" }] }] });`
+	expect(t, steady(load(t, source)),
+		Problem{Severity: Warning, Code: "state-alias", Behavior: "twice", Entity: "e", Field: "state.b", Message: `entity "e" state.a (behaviour twice) and`},
+		Problem{Severity: Error, Code: "resim-mismatch", Tick: 51, Behavior: "twice", Entity: "e", Field: "state.b.n"})
+}
+
+// stalling is a script that the watchdog stops at one of the calls that its copies count together.
+type stalling struct {
+	room.Guest
+	inStep bool
+	left   *int
+}
+
+func (g stalling) stalls(inStep bool) bool {
+	if inStep != g.inStep {
+		return false
+	}
+	*g.left--
+	return *g.left == 0
+}
+
+func (g stalling) Declares(hook string) (string, bool) { return "room.ts:1", hook == "Step" }
+
+func (g stalling) Step(*room.Ctx) {
+	if g.stalls(true) {
+		panic(room.Failure{Err: room.ErrWatchdog, Fatal: true})
+	}
+}
+
+func (g stalling) SetState(state room.Data) error {
+	if g.stalls(false) {
+		return room.ErrWatchdog
+	}
+	return g.Guest.SetState(state)
+}
+
+func TestAStallOfTheMachineIsNoMismatch(t *testing.T) {
+	s := module(t, "", "")
+	for _, c := range []struct {
+		inStep  bool
+		call    int
+		skipped string
+	}{
+		{true, 400, "the ticks from 100 on, in a replay: the watchdog"},
+		{true, 1000, "rollback at 1 of the ticks: the watchdog"},
+		{false, 1, "the ticks from 50 on, after a restore into a fresh runtime: the watchdog"},
+		{false, 100, "rollback at 1 of the ticks: the watchdog"},
+	} {
+		left := c.call
+		report := expect(t, steady(Subject{New: func() room.Game { return stalling{s.New().(room.Guest), c.inStep, &left} }}))
+		if !strings.Contains(strings.Join(report.Skipped, "\n"), c.skipped) {
+			t.Errorf("with %v it skipped %q", c, report.Skipped)
+		}
 	}
 }
 

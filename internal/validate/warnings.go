@@ -56,8 +56,17 @@ func (c *checker) checkBudget(t *trace) {
 	}
 }
 
+// goScene is a game of package behavior. Its methods are the engine's, and its author's code is in its behaviours.
+type goScene interface {
+	// HookFiles are the source files of their hooks.
+	HookFiles() []string
+}
+
 // checkHooks leaves out Setup, Init and Step, which run in every room.
 func (c *checker) checkHooks(game room.Game) {
+	if _, ok := game.(goScene); ok {
+		return
+	}
 	for _, hook := range []string{"OnAdmit", "OnJoin", "OnLeave", "OnInput", "OnCommand", "OnMessage", "OnClose"} {
 		source, has := declared(game, hook)
 		// A script's hook with no line is the SDK's, as a scene's are.
@@ -97,24 +106,31 @@ func declared(game room.Game, name string) (source string, has bool) {
 	return fmt.Sprintf("%s:%d", file, line), true
 }
 
-// checkFused compiles the package of a Go game, from where the program was built.
+// checkFused compiles the packages of a Go game, from where the program was built.
 func (c *checker) checkFused(ctx context.Context, game room.Game) {
 	const check = "fused operations: "
 	source, _ := declared(game, "Config")
-	file := Problem{}.at(source).File
-	if _, err := os.Stat(file); err != nil || !filepath.IsAbs(file) || strings.HasSuffix(file, "_test.go") {
-		c.skip(check + "the game's source is not where this program was built from")
-		return
+	files := []string{Problem{}.at(source).File}
+	if scene, ok := game.(goScene); ok {
+		files = scene.HookFiles()
 	}
-	if _, err := exec.LookPath("go"); err != nil {
-		c.skip(check + "the go command is not on PATH")
-		return
+	folders := map[string]bool{}
+	for _, file := range files {
+		if _, err := os.Stat(file); err != nil || !filepath.IsAbs(file) || strings.HasSuffix(file, "_test.go") {
+			c.skip(check + "the game's source is not where this program was built from")
+		} else if _, err := exec.LookPath("go"); err != nil {
+			c.skip(check + "the go command is not on PATH")
+		} else {
+			folders[filepath.Dir(file)] = true
+		}
 	}
-	places, err := fused.Find(ctx, filepath.Dir(file), ".")
-	if err != nil {
-		c.skip(check + err.Error())
-	}
-	for _, place := range places {
-		c.add(Problem{Severity: Warning, Code: "fused-multiply-add", Message: fused.Advice}.at(place))
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		places, err := fused.Find(ctx, folder, ".")
+		if err != nil {
+			c.skip(check + err.Error())
+		}
+		for _, place := range places {
+			c.add(Problem{Severity: Warning, Code: "fused-multiply-add", Message: fused.Advice}.at(place))
+		}
 	}
 }

@@ -11,7 +11,7 @@ const (
 	codeNondeterministic = "script-nondeterministic"
 	codeIO               = "script-io"
 
-	noWaiting = "a tick cannot wait. Keep what is pending in ctx.state, and act on it in step when ctx.tick comes"
+	noWaiting = "a tick cannot wait. Keep what is pending in ctx.state, and act on it in step when ctx.tick comes; a behaviour has ctx.time.after"
 	noAsync   = "async and await are refused: " + noWaiting
 	noPower   = "** is refused: engines round it differently. Write Math.pow(a, b), or a * a"
 

@@ -47,6 +47,8 @@ type game struct {
 	seated  quickjs.Value // ctx.players, once this hook has asked
 	logs    []string      // not yet given to the room
 
+	skew, leap float64 // ms: how far wallMs is ahead, and what each reading adds to that
+
 	handles  handles
 	entity   layout
 	player   layout

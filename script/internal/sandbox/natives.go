@@ -134,9 +134,14 @@ func (g *game) now(quickjs.Args) quickjs.Value {
 	return quickjs.Int(g.ctx.Tick * 1000 / int(math.Round(1/g.ctx.DT)))
 }
 
-func (*game) wallMs(quickjs.Args) quickjs.Value {
-	return number(float64(time.Since(startup)) / float64(time.Millisecond))
+func (g *game) wallMs(quickjs.Args) quickjs.Value {
+	g.skew += g.leap
+	return number(g.skew + float64(time.Since(startup))/float64(time.Millisecond))
 }
+
+// SkewClock has wallMs leap an hour at each reading, as if on the slowest of machines.
+// A branch on how long something took then goes its other way.
+func (g *game) SkewClock() { g.leap = float64(time.Hour.Milliseconds()) }
 
 func (g *game) random(quickjs.Args) quickjs.Value {
 	if g.seat != nil {

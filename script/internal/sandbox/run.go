@@ -56,7 +56,7 @@ type refusal struct {
 // failure is script that did not run to its end.
 type failure struct {
 	message    string
-	cause      error // the room's refusal, if that is what went uncaught
+	cause      error // why it has stopped, or else the room's refusal, if that is what went uncaught
 	at         bundle.Position
 	fatal      bool
 	deliberate bool // a throw that no slip in the code explains
@@ -79,7 +79,7 @@ func (g *game) usable() bool { return g.js != nil && !errors.Is(g.stopped, errBr
 // that is run from within script, as setup is by a restart, shares its budget.
 func (g *game) run(ctx *room.Ctx, steps int, body func() quickjs.Value) (failed *failure) {
 	if g.stopped != nil {
-		return &failure{message: g.stopped.Error(), fatal: true}
+		return &failure{message: g.stopped.Error(), cause: g.stopped, fatal: true}
 	}
 	outer, nested, wasPanicking := g.ctx, g.running, debug.SetPanicOnFault(true)
 	defer func() {
@@ -135,7 +135,7 @@ func (g *game) watch() {
 	now := time.Since(startup)
 	g.spent, g.watched = g.spent+now-g.watched, now
 	if limit := g.program.options.Watchdog; g.spent > limit && g.stopped == nil {
-		g.stopped = fmt.Errorf("the watchdog stopped the script after %v in one tick; look for a loop that never ends, or slow work in one", limit)
+		g.stopped = fmt.Errorf("%w after %v in one tick; look for a loop that never ends, or slow work in one", room.ErrWatchdog, limit)
 	}
 }
 
@@ -160,7 +160,7 @@ func (g *game) explain(result quickjs.Value, budget int, nested bool) *failure {
 		g.js.Hold(g.js.Call(g.unwind, quickjs.Undefined))
 	}
 	if g.stopped != nil {
-		f.message, f.fatal, f.deliberate = g.stopped.Error(), true, false
+		f.message, f.cause, f.fatal, f.deliberate = g.stopped.Error(), g.stopped, true, false
 	}
 	return f
 }
