@@ -162,6 +162,7 @@ func (h *host) run(ctx context.Context, greeting string) error {
 	web := &http.Server{
 		Handler: h.routes, ErrorLog: slog.NewLogLogger(h.log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeader,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+		ConnState: h.server.ConnState,
 	}
 	ctx, fail := context.WithCancel(ctx)
 	defer fail()

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/sametick/sametick/internal/limits"
 	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/page"
 	"github.com/sametick/sametick/internal/proxy"
@@ -23,6 +24,8 @@ type serveCommand struct {
 	MaxRooms         int      `env:"SAMETICK_MAX_ROOMS" default:"10000" help:"The most rooms and lobbies at once."`
 	Record           string   `env:"SAMETICK_RECORD" placeholder:"DIR" help:"A folder that gets a recording of each room, for replay."`
 	Sync             string   `env:"SAMETICK_SYNC" placeholder:"MODEL" help:"authority or rollback, in place of the game's own config.sync."`
+
+	PlayersPerAddress int `env:"SAMETICK_PLAYERS_PER_ADDRESS" default:"512" help:"The most players from one address, from which its other limits follow. Loopback has none."`
 
 	Lobbies []string `env:"SAMETICK_LOBBIES" placeholder:"NAMESPACE" help:"The relay games to serve lobbies for, or any. With no GAME, only lobbies are served."`
 
@@ -45,6 +48,9 @@ func (c *serveCommand) Validate() error {
 	}
 	if err := c.Admin.check(); err != nil {
 		return err
+	}
+	if c.PlayersPerAddress < 1 || c.PlayersPerAddress > limits.MaxPlayers {
+		return fmt.Errorf("--players-per-address is %d; it must be from 1 to %d", c.PlayersPerAddress, limits.MaxPlayers)
 	}
 	if c.MaxRooms < 1 {
 		return fmt.Errorf("--max-rooms is %d; it must be 1 or more", c.MaxRooms)
@@ -89,7 +95,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	}
 	options := backendFlags(c.Backend).serverOptions()
 	options.Origins, options.MaxRooms, options.RecordDir = c.Origins, c.MaxRooms, c.Record
-	options.TrustedProxies = c.TrustedProxies
+	options.TrustedProxies, options.PlayersPerAddress = c.TrustedProxies, c.PlayersPerAddress
 	c.WebTransportAddr = cmp.Or(c.WebTransportAddr, gapAway(c.Addr))
 	options.WebTransport = offerWebTransport(c.WebTransportAddr, secure)
 	operations, err := c.Admin.bind()

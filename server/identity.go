@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
 )
@@ -37,6 +38,7 @@ type Identity struct {
 // applicant is a join request, once it is known who makes it.
 type applicant struct {
 	*seats.Request
+	from    proxy.Client
 	game    *offer
 	filter  map[string]any
 	join    room.Join
@@ -62,7 +64,7 @@ func (k roomKey) String() string {
 }
 
 func (s *Server) identify(r *http.Request, request *seats.Request) (*applicant, *seats.Refusal) {
-	a := &applicant{Request: request, join: request.Guest(), key: roomKey{name: request.Key}, options: request.Options}
+	a := &applicant{Request: request, from: proxy.ClientOf(r), join: request.Guest(), key: roomKey{name: request.Key}, options: request.Options}
 	if s.authenticate == nil {
 		return a, nil
 	}

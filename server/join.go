@@ -14,6 +14,7 @@ import (
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/origin"
+	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
 )
@@ -108,7 +109,7 @@ func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 		status = http.StatusNotFound
 	case seats.CodeRoomFull, seats.CodeRoomLocked, "protocol", "game", "map", "physics", lobbies.CodeHost, "full":
 		status = http.StatusConflict
-	case lobbies.CodeTooMany:
+	case seats.CodeTooMany:
 		status = http.StatusTooManyRequests
 	case seats.CodeUnavailable:
 		status = http.StatusServiceUnavailable
@@ -117,7 +118,7 @@ func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 }
 
 func (s *Server) join(r *http.Request, request *seats.Request) verdict {
-	if refusal := request.Check(netcode.Protocol); refusal != nil {
+	if refusal := cmp.Or(s.limits.Request(proxy.ClientOf(r), request.Resume != ""), request.Check(netcode.Protocol)); refusal != nil {
 		return verdict{Refusal: refusal}
 	}
 	if request.Resume != "" && s.cluster != nil {
@@ -134,13 +135,21 @@ func (s *Server) join(r *http.Request, request *seats.Request) verdict {
 		a.game = game
 		a.filter, refusal = parseFilter(request.Filter)
 	}
-	switch {
-	case refusal != nil:
-		return verdict{Refusal: refusal}
-	case s.cluster != nil:
-		return s.seatOnAnyNode(r.Context(), a)
+	var v verdict
+	if refusal == nil {
+		refusal = s.guessing(a.from, a.Room, func() (wrong bool) {
+			if s.cluster != nil {
+				v = s.seatOnAnyNode(r.Context(), a)
+			} else {
+				v = s.seat(a)
+			}
+			return v.Refusal != nil && v.Refusal.Code == seats.CodeUnknownRoom
+		})
 	}
-	return s.seat(a)
+	if refusal != nil {
+		return verdict{Refusal: refusal}
+	}
+	return v
 }
 
 func (s *Server) resume(request *seats.Request) verdict {

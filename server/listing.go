@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
@@ -38,12 +39,20 @@ func (s *Server) serveRooms(w http.ResponseWriter, r *http.Request) {
 		refuse(w, seats.Refuse(seats.CodeBadRequest, "the body must be a query in JSON: %v", err))
 		return
 	}
+	var entries []lobby.Entry
+	var more bool
+	from := proxy.ClientOf(r)
 	q, refusal := s.pageQueryOf(query)
+	if refusal = cmp.Or(s.limits.Request(from, false), refusal); refusal == nil {
+		refusal = s.guessing(from, q.Room, func() (wrong bool) {
+			entries, more = s.page(r.Context(), q)
+			return len(entries) == 0
+		})
+	}
 	if refusal != nil {
 		refuse(w, refusal)
 		return
 	}
-	entries, more := s.page(r.Context(), q)
 	page := seats.Page{Rooms: make([]seats.Listing, len(entries))}
 	for i, e := range entries {
 		_ = json.Unmarshal(e.Details, &page.Rooms[i]) // ownPage wrote them

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sametick/sametick/internal/lobbies"
 	"github.com/sametick/sametick/internal/netcode/relay"
+	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
@@ -24,9 +25,6 @@ const (
 	// A lobby's code is one of the numbers of ten digits.
 	firstCode, codeCount = 1_000_000_000, 9_000_000_000
 	ticketLife           = 10 * time.Second
-	// An address may try so many wrong codes, and make so many lobbies, at once and then one a period.
-	guessBurst, guessPeriod = 10, 6 * time.Second
-	makeBurst, makePeriod   = 20, time.Second
 )
 
 // Lobbies says which relay games a server has lobbies for.
@@ -37,11 +35,10 @@ type Lobbies struct {
 
 // foyer is the way into a server's lobbies. The server's lock guards it.
 type foyer struct {
-	games          []string
-	open           map[string]*hostedLobby // by code
-	tickets        map[transport.Ticket]lobbyTicket
-	issued         ring.Queue[transport.Ticket]
-	guesses, makes lobbies.Throttle
+	games   []string
+	open    map[string]*hostedLobby // by code
+	tickets map[transport.Ticket]lobbyTicket
+	issued  ring.Queue[transport.Ticket]
 }
 
 type lobbyTicket struct {
@@ -54,15 +51,11 @@ type lobbyTicket struct {
 type caller struct {
 	*lobbies.Request
 	http *http.Request
-	addr netip.Addr
-	// proxied says that the address is a proxy's.
-	proxied bool
+	from proxy.Client
 	// blocked says that they have guessed too often at another node. drawn is a code that no other node has.
-	blocked bool
+	blocked *seats.Refusal
 	drawn   string
 }
-
-func (c *caller) limited() bool { return c.proxied || !c.addr.IsLoopback() }
 
 func (s *Server) offerLobbies(options *Lobbies) error {
 	if options != nil {
@@ -71,8 +64,7 @@ func (s *Server) offerLobbies(options *Lobbies) error {
 				return fmt.Errorf("Lobbies.Games has %.200q; a namespace has 1 to %d bytes", game, relay.MaxDefinition)
 			}
 		}
-		s.foyer = &foyer{games: slices.Clone(options.Games), open: map[string]*hostedLobby{}, tickets: map[transport.Ticket]lobbyTicket{},
-			guesses: lobbies.Throttle{Burst: guessBurst, Period: guessPeriod}, makes: lobbies.Throttle{Burst: makeBurst, Period: makePeriod}}
+		s.foyer = &foyer{games: slices.Clone(options.Games), open: map[string]*hostedLobby{}, tickets: map[transport.Ticket]lobbyTicket{}}
 	}
 	for name, route := range map[string]func(*caller) (any, *seats.Refusal){"list": s.listLobbies, "create": s.createLobbyOnAnyNode, "join": s.joinLobbyOnAnyNode} {
 		s.mux.HandleFunc("OPTIONS /lobbies/"+name, servePreflight)
@@ -96,13 +88,11 @@ func (s *Server) offerLobbies(options *Lobbies) error {
 }
 
 func (s *Server) callerOf(w http.ResponseWriter, r *http.Request) (*caller, *seats.Refusal) {
-	from, _ := netip.ParseAddrPort(r.RemoteAddr) // a socket that has none counts as one address
-	c := &caller{Request: &lobbies.Request{}, http: r, addr: from.Addr().Unmap().WithZone("")}
-	c.proxied = slices.ContainsFunc([]string{"Forwarded", "X-Forwarded-For", "X-Real-Ip"}, func(name string) bool { return r.Header.Get(name) != "" })
+	c := &caller{Request: &lobbies.Request{}, http: r, from: proxy.ClientOf(r)}
 	if err := readJSON(w, r, c.Request); err != nil {
 		return nil, seats.Refuse(seats.CodeBadRequest, "the body must be a request in JSON: %v", err)
 	}
-	switch refusal := c.Check(); {
+	switch refusal := cmp.Or(s.limits.Request(c.from, c.Resume != ""), c.Check()); {
 	case refusal != nil:
 		return nil, refusal
 	case s.foyer == nil:
@@ -157,14 +147,11 @@ func (s *Server) createLobby(c *caller) (any, *seats.Refusal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.clock()
-	switch refusal := s.noSpace(); {
-	case refusal != nil:
+	if refusal := s.noSpace(); refusal != nil {
 		return nil, refusal
-	case c.limited() && !s.foyer.makes.Allows(now, c.addr):
-		return nil, seats.Refuse(lobbies.CodeTooMany, "too many lobbies were made from this address; try again in a moment")
 	}
-	if c.limited() {
-		s.foyer.makes.Spend(now, c.addr)
+	if refusal := s.limits.Room(c.from); refusal != nil {
+		return nil, refusal
 	}
 	entry := lobby.Entry{Kind: lobby.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Unlisted, Players: 1, Capacity: terms.Capacity}
 	entry.Details, _ = json.Marshal(terms) // it is plain data
@@ -176,15 +163,19 @@ func (s *Server) createLobby(c *caller) (any, *seats.Refusal) {
 		s.directory.Release(lobby.Lobby, entry.ID)
 		return nil, seats.Refuse(seats.CodeBadRequest, "%v", err)
 	}
-	seat, grant, _ := core.Seat(now, c.Request, c.ownAddr()) // an empty lobby seats its maker
+	seat, grant, refusal := s.seatCounted(now, core, c)
+	if refusal != nil { // a neighbour has just taken the address's last seat
+		s.directory.Release(lobby.Lobby, entry.ID)
+		return nil, refusal
+	}
 	return s.issue(s.hostLobby(entry, core), seat, grant), nil
 }
 
 func (c *caller) ownAddr() netip.Addr {
-	if c.proxied {
+	if c.from.Proxied {
 		return netip.Addr{}
 	}
-	return c.addr
+	return c.from.Addr
 }
 
 func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
@@ -193,10 +184,7 @@ func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
 	s.mu.Lock()
 	h, closing := s.foyer.open[code], s.closing
 	// Whoever has guessed too often must not learn of a right guess either. A listed code is no secret.
-	blocked := (c.blocked || c.limited() && !s.foyer.guesses.Allows(s.clock(), c.addr)) && (h == nil || h.unlisted)
-	if h == nil && !blocked && c.limited() {
-		s.foyer.guesses.Spend(s.clock(), c.addr)
-	}
+	blocked := cmp.Or(c.blocked, s.limits.Guess(c.from, h == nil))
 	s.mu.Unlock()
 	resumes := false
 	if h != nil && c.Resume != "" {
@@ -206,8 +194,8 @@ func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
 	case closing:
 		return nil, seats.Refuse(seats.CodeUnavailable, "the server is shutting down")
 	case resumes:
-	case blocked:
-		return nil, seats.Refuse(lobbies.CodeTooMany, "too many wrong codes came from this address; try again in %v", guessPeriod)
+	case blocked != nil && (h == nil || h.unlisted):
+		return nil, blocked
 	case h == nil:
 		return nil, unknown
 	default:
@@ -220,7 +208,7 @@ func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
 	refusal := unknown
 	h.loop.call(func() {
 		if h.players > 0 {
-			seat, grant, refusal = h.core.Seat(h.loop.now, c.Request, c.ownAddr())
+			seat, grant, refusal = s.seatCounted(h.loop.now, h.core, c)
 			h.recount()
 		}
 	})

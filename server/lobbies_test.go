@@ -89,7 +89,7 @@ func TestTheLobbiesRoutesRefuseWithACodeAndAStatus(t *testing.T) {
 
 func TestAnUnlistedCodeCannotBeFoundByGuessingQuickly(t *testing.T) {
 	t.Parallel()
-	r := servertest.Start(t, server.Options{Lobbies: &server.Lobbies{}})
+	r := servertest.Start(t, server.Options{Lobbies: &server.Lobbies{}, PlayersPerAddress: 20})
 	const guesser = "192.0.2.1"
 	secret, public := askLobbies(r, guesser, "create", `,"unlisted":true`), askLobbies(r, guesser, "create", "")
 	answered := func(from, route string, headers ...string) (count int) {

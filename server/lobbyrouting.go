@@ -5,28 +5,28 @@ import (
 	"crypto/rand"
 	"math/big"
 	"net/http"
-	"net/netip"
 	"strconv"
 	"strings"
 
 	"github.com/sametick/sametick/internal/lobbies"
+	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/lobby"
 )
 
 // lobbyErrand is a caller, with what Authenticate may read of their request.
 type lobbyErrand struct {
-	Create           bool
-	Request          *lobbies.Request
-	Addr             netip.Addr
-	Proxied, Blocked bool
-	Header           http.Header
-	Host, URL, From  string
+	Create          bool
+	Request         *lobbies.Request
+	Client          proxy.Client
+	Blocked         *seats.Refusal
+	Header          http.Header
+	Host, URL, From string
 }
 
 func (c *caller) errand(create bool) *errand {
 	r := c.http
-	return &errand{Lobby: &lobbyErrand{create, c.Request, c.addr, c.proxied, c.blocked, r.Header, r.Host, r.URL.RequestURI(), r.RemoteAddr}}
+	return &errand{Lobby: &lobbyErrand{create, c.Request, c.from, c.blocked, r.Header, r.Host, r.URL.RequestURI(), r.RemoteAddr}}
 }
 
 func (c *caller) digits() string { return strings.NewReplacer(" ", "", "-", "").Replace(c.Code) }
@@ -53,9 +53,7 @@ func (s *Server) joinLobbyOnAnyNode(c *caller) (any, *seats.Refusal) {
 	}
 	ctx, cancel := context.WithTimeout(c.http.Context(), errandTime)
 	defer cancel()
-	s.mu.Lock()
-	c.blocked = c.limited() && !s.foyer.guesses.Allows(s.clock(), c.addr)
-	s.mu.Unlock()
+	c.blocked = s.limits.Guess(c.from, false)
 	switch o, doubt := s.sendEach(ctx, s.cluster.Locate(ctx, lobbyName(c.digits())), c.errand(false)); {
 	case doubt != nil:
 		return nil, nodeSilent().Refusal
@@ -72,7 +70,7 @@ func (s *Server) runLobby(ctx context.Context, e *lobbyErrand) (o outcome) {
 		return o
 	}
 	r.Header, r.Host, r.RemoteAddr = e.Header, e.Host, e.From
-	c, route := &caller{Request: e.Request, http: r, addr: e.Addr, proxied: e.Proxied, blocked: e.Blocked}, s.joinLobby
+	c, route := &caller{Request: e.Request, http: r, from: e.Client, blocked: e.Blocked}, s.joinLobby
 	if e.Create {
 		for route = s.createLobby; c.drawn == "" || !s.cluster.Claim(ctx, lobbyName(c.drawn)); {
 			c.drawn = newLobbyCode()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sametick/sametick/internal/cluster"
 	"github.com/sametick/sametick/internal/lobbies"
+	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
@@ -113,6 +114,7 @@ type outcome struct {
 // joinErrand is an applicant. The node that the client asked has checked their token.
 type joinErrand struct {
 	Request       seats.Request
+	From          proxy.Client
 	Game          string
 	UID, Name     string
 	Key           string
@@ -123,14 +125,14 @@ type joinErrand struct {
 }
 
 func (a *applicant) errand() *errand {
-	j := &joinErrand{Request: *a.Request, Game: a.game.Name, UID: a.join.UID, Name: a.join.Name,
+	j := &joinErrand{Request: *a.Request, From: a.from, Game: a.game.Name, UID: a.join.UID, Name: a.join.Name,
 		Key: a.key.name, Vouched: a.key.vouched, Data: a.join.Data, Options: a.options}
 	j.Request.Auth, j.Request.Options = "", nil
 	return &errand{Join: j}
 }
 
 func (s *Server) applicantOf(j *joinErrand) *applicant {
-	a := &applicant{Request: &j.Request, game: s.gameNamed(j.Game), key: roomKey{j.Key, j.Vouched}, options: j.Options,
+	a := &applicant{Request: &j.Request, from: j.From, game: s.gameNamed(j.Game), key: roomKey{j.Key, j.Vouched}, options: j.Options,
 		join: room.Join{UID: j.UID, Name: j.Name, Guest: j.UID == "", Spectator: j.Request.Spectate, Data: j.Data}}
 	if a.game == nil {
 		a.game = &offer{Game: Game{Name: j.Game}} // it has no rooms, though a code may lead to one of another game

@@ -2,6 +2,8 @@ package server
 
 import (
 	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -42,7 +44,7 @@ func counting(t *testing.T, config room.Config, rooms int) (*Server, *atomic.Int
 	}
 	t.Cleanup(func() { _ = s.Close() })
 	for i := range rooms {
-		if refusal := s.join(nil, &seats.Request{Protocol: netcode.Protocol, Key: string(rune('a' + i))}).Refusal; refusal != nil {
+		if refusal := s.join(httptest.NewRequest(http.MethodPost, "/join", nil), &seats.Request{Protocol: netcode.Protocol, Key: string(rune('a' + i))}).Refusal; refusal != nil {
 			t.Fatal(refusal)
 		}
 	}

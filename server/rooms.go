@@ -145,7 +145,7 @@ func (s *Server) reserve(r *hosted, terms seats.Terms, a *applicant) verdict {
 	default:
 		terms = r.termsFor(a, terms)
 	}
-	grant, refusal := s.seats.Reserve(now, r, terms, a.Request, a.join)
+	grant, refusal := s.reserveCounted(r, terms, a)
 	if refusal != nil && refusal.Code == seats.CodeRoomFull && a.Party != nil {
 		return refused(seats.CodeRoomFull, "the room has too few free seats for a party of %d", a.Party.Size)
 	} else if refusal != nil {
@@ -161,6 +161,9 @@ func (s *Server) reserve(r *hosted, terms seats.Terms, a *applicant) verdict {
 }
 
 func (s *Server) seatInNewRoom(a *applicant) verdict {
+	if refusal := s.limits.Room(a.from); refusal != nil {
+		return verdict{Refusal: refusal}
+	}
 	game := a.game
 	r := &hosted{server: s, game: game, key: a.key, private: a.Private, header: s.newHeader()}
 	defer s.cluster.Drop(roomName(r.header.Code))

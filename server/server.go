@@ -24,6 +24,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/sametick/sametick/internal/cluster"
+	"github.com/sametick/sametick/internal/limits"
 	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
@@ -88,6 +89,8 @@ type Options struct {
 	OnTick func(Tick)
 	// MaxRooms is the most rooms and lobbies at once. The default is 10,000.
 	MaxRooms int
+	// PlayersPerAddress is the most from one address, from which its other limits follow. The default is 512.
+	PlayersPerAddress int
 	// MaxLoad is the share of the loops' time, one loop a core, above which no room or lobby opens.
 	// The default is 0.75, and 1 never refuses.
 	MaxLoad float64
@@ -117,6 +120,8 @@ type Server struct {
 	log          *slog.Logger
 	origins      []string
 	proxies      proxy.Trusted
+	limits       *limits.Limits
+	sockets      sync.Map // by net.Conn, the func that stops counting it
 	maxRooms     int
 	maxLoad      float64
 	hashEvery    int
@@ -173,6 +178,10 @@ func New(options Options) (*Server, error) {
 	if s.maxRooms < 0 {
 		return nil, fmt.Errorf("MaxRooms is %d; it must be above 0, or 0 for the default", s.maxRooms)
 	}
+	if n := options.PlayersPerAddress; n < 0 || n > limits.MaxPlayers {
+		return nil, fmt.Errorf("PlayersPerAddress is %d; it must be from 1 to %d, or 0 for the default", n, limits.MaxPlayers)
+	}
+	s.limits = limits.New(cmp.Or(options.PlayersPerAddress, limits.DefaultPlayers), s.clock)
 	if s.hashEvery < 0 {
 		return nil, fmt.Errorf("HashEvery is %d; it must be above 0, or 0 for never", s.hashEvery)
 	}

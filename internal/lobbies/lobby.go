@@ -35,6 +35,9 @@ type Lobby struct {
 // Seat is one peer's place in a lobby.
 type Seat struct {
 	relay.Seat
+	// Freed, if set, is called when the seat ends.
+	Freed func()
+
 	token   string
 	addr    netip.Addr // where its last request came from, if that is known
 	line    *Line      // its newest connection
@@ -130,7 +133,9 @@ func (l *Lobby) vacancy(now time.Duration) int {
 }
 
 func (l *Lobby) free(now time.Duration, s *Seat, reason relay.Reason) {
-	l.seats[s.Slot] = nil
+	if l.seats[s.Slot] = nil; s.Freed != nil {
+		s.Freed()
+	}
 	l.arbiter.version++
 	if l.host != nil {
 		l.host.Remove(now, s.ID, reason) // it closes the connection, after its goodbye

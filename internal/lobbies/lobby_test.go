@@ -107,29 +107,6 @@ func TestAHostsAddressIsOnlyGivenWhereItMeansTheHost(t *testing.T) {
 	}
 }
 
-func TestAThrottleAllowsItsBurstAndThenItsRate(t *testing.T) {
-	throttle := Throttle{Burst: 10, Period: 6 * time.Second}
-	try := func(now time.Duration, addr string) bool {
-		ok := throttle.Allows(now, netip.MustParseAddr(addr))
-		if ok {
-			throttle.Spend(now, netip.MustParseAddr(addr))
-		}
-		return ok
-	}
-	allowed := 0
-	for now := time.Duration(0); now <= time.Minute; now += 10 * time.Millisecond {
-		if try(now, "2001:db8::1") {
-			allowed++
-		}
-	}
-	if allowed != 20 || try(time.Minute, "2001:db8::2") || !try(time.Minute, "2001:db8:0:1::1") {
-		t.Errorf("%d were allowed in a minute, want 20, shared by a /64 and no further", allowed)
-	}
-	if try(time.Hour, "192.0.2.1"); len(throttle.paidAt) != 1 {
-		t.Errorf("%d addresses are remembered, want only the last", len(throttle.paidAt))
-	}
-}
-
 func someFrames() []frame {
 	ids := make([]int, relay.MaxCapacity)
 	for i := range ids {

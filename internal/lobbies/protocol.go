@@ -27,7 +27,6 @@ const (
 const (
 	CodeUnknownLobby = "unknown_lobby"
 	CodeHost         = "host"
-	CodeTooMany      = "too_many"
 )
 
 const (

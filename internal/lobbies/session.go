@@ -114,7 +114,7 @@ func (s *Session) Opened(now time.Duration, seat relay.Seat, conn transport.Conn
 func (s *Session) Failed(now time.Duration, refusal *seats.Refusal) {
 	s.dials.finish(now, firstRetry, lastRetry)
 	switch {
-	case refusal == nil || refusal.Code == seats.CodeUnavailable || refusal.Code == CodeTooMany:
+	case refusal == nil || refusal.Code == seats.CodeUnavailable || refusal.Code == seats.CodeTooMany:
 	case s.follower != nil && refusal.Code == CodeUnknownLobby:
 		s.follower.orphaned = refusal
 	default:

@@ -28,7 +28,9 @@ func Parse(texts []string) (trusted Trusted, err error) {
 	return trusted, nil
 }
 
-func (t Trusted) has(address netip.Addr) bool {
+// Has says whether an address is one of them.
+func (t Trusted) Has(address netip.Addr) bool {
+	address = address.Unmap().WithZone("")
 	return slices.ContainsFunc(t, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
@@ -36,7 +38,7 @@ func (t Trusted) has(address netip.Addr) bool {
 // the Host that they asked for. One that no trusted proxy sent stays as it is.
 func (t Trusted) Original(r *http.Request) *http.Request {
 	sender, ok := parseHop(r.RemoteAddr)
-	if !ok || !t.has(sender) {
+	if !ok || !t.Has(sender) {
 		return r
 	}
 	original := *r
@@ -45,7 +47,7 @@ func (t Trusted) Original(r *http.Request) *http.Request {
 		if sender, ok = parseHop(hop); ok {
 			original.RemoteAddr = netip.AddrPortFrom(sender, 0).String()
 		}
-		if !ok || !t.has(sender) {
+		if !ok || !t.Has(sender) {
 			break
 		}
 	}
@@ -65,6 +67,9 @@ func parseHop(text string) (netip.Addr, bool) {
 	return address.Unmap().WithZone(""), err == nil
 }
 
+// proxyHeaders are those by which a proxy gives itself away.
+var proxyHeaders = []string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"}
+
 // Client is who made a request.
 type Client struct {
 	// Addr is zero for a socket that has none.
@@ -76,7 +81,7 @@ type Client struct {
 // ClientOf reads a request, after [Trusted.Original] if there are any.
 func ClientOf(r *http.Request) Client {
 	addr, _ := parseHop(r.RemoteAddr)
-	return Client{addr, slices.ContainsFunc([]string{"Forwarded", "X-Forwarded-For", "X-Real-Ip"}, func(name string) bool { return len(r.Header.Values(name)) > 0 })}
+	return Client{addr, slices.ContainsFunc(proxyHeaders, func(name string) bool { return len(r.Header.Values(name)) > 0 })}
 }
 
 // Local says that the client is a program on this machine, and speaks for nobody else.

@@ -178,6 +178,7 @@ const (
 	CodeSuperseded  = "superseded"
 	CodeUnavailable = "unavailable"
 	CodeNodeLost    = "node_lost"
+	CodeTooMany     = "too_many"
 )
 
 // ParseTicket reads a Grant's ticket.

@@ -57,6 +57,7 @@ type Seat[R comparable] struct {
 	// Join says who holds it. The room gives them their id.
 	Join room.Join
 
+	vacating   func()
 	terms      Terms
 	token      string
 	tickets    []transport.Ticket
@@ -135,6 +136,11 @@ func (t *Table[R]) issueToken(seat *Seat[R]) {
 	t.byToken[seat.token] = seat
 }
 
+// OnVacate has a function called when the seat that was just granted is vacated.
+func (t *Table[R]) OnVacate(grant Grant, vacating func()) {
+	t.byToken[grant.Resume].vacating = vacating
+}
+
 // Resume grants another connection to the seat of a token: for the link that the
 // client still has, or for a new one if that is 0. A wrong token changes nothing.
 func (t *Table[R]) Resume(now time.Duration, request *Request) (Grant, *Refusal) {
@@ -195,7 +201,9 @@ func (t *Table[R]) Vacate(seat *Seat[R]) {
 	if seat.vacated {
 		return
 	}
-	seat.vacated = true
+	if seat.vacated = true; seat.vacating != nil {
+		seat.vacating()
+	}
 	t.strike(seat)
 	if t.taken[seat.section()]--; t.taken[seat.section()] == 0 {
 		delete(t.taken, seat.section())

@@ -164,7 +164,7 @@ func TestAServerIsNotReadyWhileAStepHangsOrOnceItDrains(t *testing.T) {
 	}
 	free()
 	await("200ok, 200ok")
-	if err := r.Close(); err != nil {
+	if err := r.Drain(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	await("200ok, 503draining")

@@ -46,6 +46,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	}
 	gauge("ready", "1 unless the server is draining or hung.", ready)
 	gauge("hung_steps", "Steps and starts of rooms that have not returned.", stats.Hung)
+	out <- prometheus.MustNewConstMetric(describe("load", "The share of the loops' time that rooms have lately taken."), prometheus.GaugeValue, stats.Load)
 	gauge("rooms", "Open rooms.", stats.Rooms)
 	gauge("lobbies", "Open lobbies.", stats.Lobbies)
 	gauge("players", "Seats that are held or promised.", stats.Players)
