@@ -9,10 +9,12 @@ NPM_PACKAGES := node_modules/go.mod
 # The skatepark is a relay game: each peer simulates only itself, so its bits need not agree.
 SIMULATION = ./sim/... ./internal/spatial/... ./room/... ./behavior/... $(filter-out %/skatepark,$(shell go list -f '{{if .GoFiles}}{{.ImportPath}}{{end}}' ./examples/...))
 FUZZTIME ?= 10s
+SOAKTIME ?= 30m
+SOAKPLAYERS ?= 1000
 
 CHECKS := gofmt vet golangci biome tsc redis test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
 
-.PHONY: test lint format bench feel fuzz $(CHECKS)
+.PHONY: test lint format bench soak feel fuzz $(CHECKS)
 .NOTPARALLEL:
 
 test: $(CHECKS)
@@ -78,6 +80,9 @@ format: $(NPM_PACKAGES)
 
 bench:
 	go run ./bench $(BENCHFLAGS)
+
+soak:
+	go run ./bench/soak -duration $(SOAKTIME) -players $(SOAKPLAYERS)
 
 # Prints the figures of feel. Here the SDK plays every game for five minutes, as Go always does.
 feel: $(NPM_PACKAGES)
