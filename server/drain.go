@@ -57,8 +57,16 @@ func (s *Server) noSpace() *seats.Refusal {
 
 // load is the share of the loops' time that rooms have lately taken, up to 1. The caller holds the lock.
 func (s *Server) load() (share float64) {
-	for _, p := range s.phases {
-		share += float64(p.work.Load()) / float64(p.period)
+	for _, own := range s.loopLoads() {
+		share += own
 	}
 	return min(1, share/float64(len(s.loops)))
+}
+
+func (s *Server) loopLoads() []float64 {
+	loads := make([]float64, len(s.loops))
+	for _, p := range s.phases {
+		loads[p.loop.id] += float64(p.work.Load()) / float64(p.period)
+	}
+	return loads
 }

@@ -1,12 +1,18 @@
 package server_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/redistest"
@@ -230,6 +236,37 @@ func TestASecondLoginSupersedesTheFirst(t *testing.T) {
 		}
 		_, err = f.try(client.Options{Auth: "poser"})
 		wantRefusal(t, err, "unauthorized", "guest:")
+	})
+}
+
+func TestSeatsKeptForAPartyAreFreedAfterFifteenSeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := withoutSockets(t, seating("trio", 3))
+		ask(t, s, `"key":"k","party":{"key":"p","size":2}`)
+		var got []int
+		// Nobody connects, so each promise lapses after ten seconds.
+		for _, wait := range []time.Duration{8, 0, 4, 0, 5} {
+			time.Sleep(wait * time.Second)
+			got = append(got, ask(t, s, `"key":"k"`).status)
+		}
+		if !slices.Equal(got, []int{200, 409, 200, 409, 200}) {
+			t.Errorf("strangers got %v", got)
+		}
+	})
+}
+
+func FuzzAQueryOfTheRoomsIsAnsweredOrRefused(f *testing.F) {
+	for _, seed := range []string{`{}`, `{"room":"x"}`, `{"filter":{"a":[1]},"limit":1,"after":"zz"}`, `{"limit":-1}`, `{"filter":3}`, `[`} {
+		f.Add(seed)
+	}
+	s := withoutSockets(f, seating("duel", 2))
+	ask(f, s, "")
+	f.Fuzz(func(t *testing.T, body string) {
+		answer := httptest.NewRecorder()
+		s.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, "/rooms", strings.NewReader(body)))
+		if !json.Valid(answer.Body.Bytes()) || answer.Code >= 500 {
+			t.Errorf("got %d %s", answer.Code, answer.Body)
+		}
 	})
 }
 

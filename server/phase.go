@@ -1,6 +1,7 @@
 package server
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -47,11 +48,14 @@ type phase struct {
 func (s *Server) place(r *hosted) {
 	config := r.match.Config()
 	period := time.Second / time.Duration(config.TickHz)
+	loads := s.loopLoads()
+	// A loop that is overloaded gets no room while another is less so.
+	spared := func(l *loop) bool { return loads[l.id] > max(defaultMaxLoad, slices.Min(loads)) }
 	i := slices.IndexFunc(s.phases, func(p *phase) bool {
-		return p.period == period && p.seats+config.MaxPlayers <= phaseSeats && time.Duration(p.busy.Load()) < period/phaseShare
+		return !spared(p.loop) && p.period == period && p.seats+config.MaxPlayers <= phaseSeats && time.Duration(p.busy.Load()) < period/phaseShare
 	})
 	if i < 0 {
-		i, s.phases = len(s.phases), append(s.phases, s.newPhase(period))
+		i, s.phases = len(s.phases), append(s.phases, s.newPhase(period, spared))
 	}
 	r.phase, r.loop = s.phases[i], s.phases[i].loop
 	r.placed = config.MaxPlayers
@@ -60,10 +64,15 @@ func (s *Server) place(r *hosted) {
 }
 
 // newPhase goes on the loop with the fewest, halfway between two of those.
-func (s *Server) newPhase(period time.Duration) *phase {
+func (s *Server) newPhase(period time.Duration, spared func(*loop) bool) *phase {
 	counts := make([]int, len(s.loops))
 	for _, p := range s.phases {
 		counts[p.loop.id]++
+	}
+	for _, l := range s.loops {
+		if spared(l) {
+			counts[l.id] = math.MaxInt
+		}
 	}
 	fewest := slices.Min(counts)
 	offset := period * time.Duration(bits.Reverse8(uint8(fewest))) / 256

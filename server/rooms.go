@@ -114,7 +114,7 @@ func (s *Server) anyRoom(a *applicant) *hosted {
 		return r
 	}
 	suits := func(r *hosted) bool { return r.game == a.game && r.public() && r.listing.matches(a.filter) }
-	if own := s.seatOf(a); own != nil && a.Party == nil && suits(own.Room) {
+	if own := s.seatOf(a); own != nil && a.Party == nil && suits(own.Room) && (own.Connected() || !own.Room.listing.Locked) {
 		return own.Room
 	}
 	if s.draining {
