@@ -82,6 +82,7 @@ type watchedRoom struct {
 	encoder value.Encoder
 	scratch []byte
 	unplain bool // the state has no snapshot, and that has been said
+	aliased bool // likewise, of an object with two paths
 }
 
 type snapshotOrError struct {
@@ -108,6 +109,7 @@ func (w *watchedRoom) Stepped(r *room.Room, frame *room.Frame, out *room.Outcome
 	default:
 	}
 	w.checkPlain(r)
+	w.checkAliases(r)
 	if session := d.session.Load(); session.on.Load() && !session.offer(d.backlog, w, r, frame, out) {
 		session.skipped.Add(1)
 	}
@@ -128,6 +130,17 @@ func (w *watchedRoom) checkPlain(r *room.Room) {
 		u := resim.Explain(err, w.game)
 		w.unplain = true
 		w.desyncs.raise(w.warning(u.Code, r.Tick(), u.Place, fmt.Sprintf("at tick %d, %s", r.Tick(), u.Message)))
+	}
+}
+
+// checkAliases looks once a second. Only under rollback does play depend on a restore.
+func (w *watchedRoom) checkAliases(r *room.Room) {
+	if config := r.Config(); w.unplain || w.aliased || config.Sync != room.Rollback || r.Tick()%config.TickHz != 0 {
+		return
+	}
+	if alias, _ := resim.FindAlias(w.game); alias != nil {
+		w.aliased = true
+		w.desyncs.raise(w.warning(resim.CodeAlias, r.Tick(), alias.Place, fmt.Sprintf("at tick %d, %s", r.Tick(), alias.Message)))
 	}
 }
 

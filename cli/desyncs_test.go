@@ -109,6 +109,13 @@ func TestDevNamesAStoredHandleInItsTick(t *testing.T) {
 	wantParts(t, e.get("/events"), `"tick":9,"field":"state.who[0]"`)
 }
 
+func TestDevNamesAnObjectWithTwoPathsUnderRollback(t *testing.T) {
+	t.Parallel()
+	e := devOn(t, "", "ctx.state.b = ctx.state.a ??= {}", "--sync", "rollback")
+	e.until("the warning", func() bool { return strings.Contains(e.get("/events"), "state-alias") })
+	wantParts(t, e.get("/events"), "state.a and state.b are one object", `"tick":60,"field":"state.b"`)
+}
+
 func TestTheDesyncRoutesRefuseBadInputAndOtherSites(t *testing.T) {
 	t.Parallel()
 	e := devOn(t, "", "")

@@ -16,6 +16,7 @@ const (
 	CodeMismatch = "resim-mismatch"
 	CodeHandle   = "script-state-handle"
 	CodeNotPlain = "state-not-plain"
+	CodeAlias    = "state-alias"
 )
 
 // Place is a part of a room, as its author would name it.

@@ -29,14 +29,14 @@ func Explain(err error, game room.Game) Unplain {
 	script, guest := game.(room.Guest)
 	u.Field = ownPath(path, guest)
 	if guest {
-		u.Place = cmp.Or(InInstance(script, path), u.Place)
+		u.Place = cmp.Or(inInstance(script, path), u.Place)
 	}
 	u.Message = strings.Replace(u.Message, "field "+path, u.String(), 1)
 	return u
 }
 
-// InInstance says whose state a path of a script's snapshot leads to, and is zero if no behaviour's.
-func InInstance(script room.Guest, path string) Place {
+// inInstance says whose state a path of a script's snapshot leads to, and is zero if no behaviour's.
+func inInstance(script room.Guest, path string) Place {
 	// A message takes a scene's entity handle for the object that it is, so as one the state can still be read.
 	encoded, _ := room.DataOf(script.State()) // if not, it has no instances
 	p, _ := parse(encoded)

@@ -17,6 +17,9 @@ import (
 // The checks run on one goroutine, so the race detector would only add time.
 func TestTheExamplesValidateClean(t *testing.T) {
 	for _, game := range examples.Games() {
+		if game.RelayBot != nil { // it has no rules to run
+			continue
+		}
 		t.Run(game.Name, func(t *testing.T) {
 			t.Parallel()
 			args := []string{"validate", game.Name, "--json"}

@@ -65,7 +65,7 @@ func (t *trace) note(r *room.Room, frame *room.Frame, out *room.Outcome) {
 	}
 	t.ticks = append(t.ticks, now)
 	if !t.unrestorable && !t.aliased {
-		t.aliased = t.checkAliases(t.game, r.Tick())
+		t.checkAliases(r.Tick())
 	}
 	if r.Tick()%t.tickHz == 0 && !out.Closed {
 		counts := map[string]int{}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/fused"
+	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/room"
 )
 
@@ -36,6 +37,16 @@ func (c *checker) checkGrowth(t *trace) {
 				"entities of the kind %q only grew, from %d to %d in %d s; remove those that are spent, and those of players who leave",
 				kind, t.census[0][kind], last[kind], seconds)})
 		}
+	}
+}
+
+func (t *trace) checkAliases(tick int) {
+	alias, looked := resim.FindAlias(t.game)
+	if !looked {
+		t.skip("objects with two paths: the game's language cannot be asked")
+	} else if alias != nil {
+		t.aliased = true
+		t.add(Problem{Severity: Warning, Code: resim.CodeAlias, Tick: tick, Message: fmt.Sprintf("at tick %d, %s", tick, alias.Message)}.in(alias.Place))
 	}
 }
 

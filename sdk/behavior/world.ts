@@ -1,4 +1,4 @@
-// Finding entities. One point's neighbours come from the room's own index, and many points' from a tree made for the call.
+// Finding entities. One point's neighbours come from the room's `near`, and many points' from a tree made for the call.
 
 import { host } from "../sim/host.ts";
 import * as check from "./check.ts";
@@ -61,7 +61,7 @@ function nearest(stage: Stage, tag: string, at: Vec3, radius: number, limit: num
   }
 }
 
-/** What the room's index would answer. */
+/** What the room's `near` would answer. */
 function measure(entities: readonly Entity[], at: Vec3, radius: number): Entity[] {
   const places = positions(entities);
   const found: Entity[] = [];

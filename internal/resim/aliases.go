@@ -1,4 +1,4 @@
-package validate
+package resim
 
 import (
 	"cmp"
@@ -7,36 +7,40 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/room"
 )
 
-// checkAliases warns of one object that the state reaches by two paths. The state must have a snapshot, and so no cycle.
-func (c *checker) checkAliases(game room.Game, tick int) (found bool) {
+// Alias is one object that a state reaches by two paths. Its place is the second.
+type Alias struct {
+	Place
+	Message string
+}
+
+// FindAlias returns the first, or nil. The state must have a snapshot, and so no cycle.
+// It cannot look into a guest that has no method Alias, and then looked is false.
+func FindAlias(game room.Game) (found *Alias, looked bool) {
 	w := aliasWalk{seen: map[object]string{}}
-	if guest, walks := game.(interface{ Alias() (first, second string) }); c.guest && walks {
-		w.first, w.second = guest.Alias()
-	} else if c.guest {
-		c.skip("objects with two paths: the game's language cannot be asked")
-	} else {
+	if _, guest := game.(room.Guest); !guest {
 		w.walk(reflect.ValueOf(game), "state")
+	} else if script, walks := game.(interface{ Alias() (first, second string) }); walks {
+		w.first, w.second = script.Alias()
+	} else {
+		return nil, false
 	}
 	if w.second == "" {
-		return false
+		return nil, true
 	}
 	first, second := placeOf(game, w.first), placeOf(game, w.second)
-	c.add(Problem{Severity: Warning, Code: "state-alias", Tick: tick, Message: fmt.Sprintf(
-		"at tick %d, %s and %s are one object, and would be two after a restore; keep it in one place, and an id or an index in the other",
-		tick, first, second)}.in(second))
-	return true
+	return &Alias{second, fmt.Sprintf(
+		"%s and %s are one object, and would be two after a restore; keep it in one place, and an id or an index in the other", first, second)}, true
 }
 
 // placeOf names a path by behaviour and entity, if it leads into a script's scene.
-func placeOf(game room.Game, path string) (place resim.Place) {
+func placeOf(game room.Game, path string) (place Place) {
 	if script, ok := game.(room.Guest); ok {
-		place = resim.InInstance(script, "state."+path)
+		place = inInstance(script, "state."+path)
 	}
-	return cmp.Or(place, resim.Place{Field: path})
+	return cmp.Or(place, Place{Field: path})
 }
 
 // object has a type, since a struct and its first field share an address.
