@@ -1,9 +1,11 @@
 import type { Session } from "sametick";
+import { playOffline } from "sametick/rollback";
 import { Controls } from "../../kit/controls.ts";
 import { follower } from "../../kit/follow.ts";
 import { Hud } from "../../kit/hud.ts";
 import { join } from "../../kit/join.ts";
 import { View } from "../../kit/view.ts";
+import game from "../room.ts";
 import { type Crates, JUMP } from "../rules.ts";
 import { createPanels } from "./panels.ts";
 import { createScene } from "./scene.ts";
@@ -30,4 +32,5 @@ function play(session: Session<Crates>): void {
   });
 }
 
-join<Crates>(hud).then((session) => session && play(session));
+if (new URLSearchParams(location.search).has("offline")) play(playOffline(game));
+else join<Crates>(hud).then((session) => session && play(session));
