@@ -60,9 +60,13 @@ func (c *character) rideBody(id string) physics.Body {
 
 // leaveOverlaps moves the body out of what has moved into it, or what it was placed in.
 func (c *character) leaveOverlaps() {
+	probe := c.probe(c.y)
+	if beyond(probe.Position) {
+		return
+	}
 	c.result.PhysicsQueryCount++
 	filter := physics.QueryFilter{IgnoreIDs: c.options.IgnoredPhysicsBodyIDs}
-	for _, hit := range must(c.options.Physics.Overlap(make([]physics.Hit, 0, 8), c.probe(c.y), filter)) {
+	for _, hit := range must(c.options.Physics.Overlap(make([]physics.Hit, 0, 8), probe, filter)) {
 		n, holds := hit.Normal, c.holds(hit.Type)
 		// On steep ground the capsule is in it by this much, since the feet are on it.
 		sunk := 0.0

@@ -253,3 +253,12 @@ func TestThe3DStepAllocatesNothing(t *testing.T) {
 	y.near("allocations", testing.AllocsPerRun(20, func() { y.last = kcc.Step3D(y.body, kcc.Input3D{}, &y.world, y.Options3D) }), 0, 0)
 	y.want("a push", y.last.Events.Has(kcc.PhysicsPush))
 }
+
+func TestACharacterWithNoFloorFallsOnPastTheEdgeOfThePhysicsWorld(t *testing.T) {
+	y := newYard(t)
+	y.world.MinY, y.Gravity, y.body.X = math.Inf(-1), nil, 200
+	y.play(1500, kcc.Input3D{})
+	if y.body.Y != -1500*1501/2 || y.body.VY != -1500 {
+		t.Errorf("after 1,500 frames it is %+v", y.body)
+	}
+}

@@ -13,6 +13,8 @@ const (
 	skin = 1e-4
 	// tiny is a length too short to have a direction.
 	tiny = 1e-9
+	// maxPlace is how far from the origin a physics world reaches.
+	maxPlace = 1e6
 )
 
 // character is a 3D body within one step.
@@ -75,6 +77,9 @@ func (c *character) probe(y float64) physics.Probe {
 	}
 }
 
+// beyond says that a point is outside any physics world, as after a long fall with no floor. Nothing is met there.
+func beyond(p physics.Vec3) bool { return max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) > maxPlace }
+
 func (c *character) admits(hit physics.Hit) bool {
 	for _, filter := range c.options.CollisionFilters {
 		if c.result.CollisionFilterCalls++; !filter(hit) {
@@ -97,7 +102,13 @@ type query struct {
 
 // cast returns the first hit that the filters admit. Its Body is 0 if there is none.
 func (c *character) cast(q query) (hit physics.Hit) {
-	o := &c.options
+	o, probe := &c.options, c.probe(q.y)
+	if q.ray {
+		probe.Position.Y = q.y + (c.lift + c.radius)
+	}
+	if beyond(probe.Position) {
+		return hit
+	}
 	filter := physics.QueryFilter{IgnoreIDs: append(make([]string, 0, 32), o.IgnoredPhysicsBodyIDs...)}
 	if q.vertical && !o.StandOnDynamicBodies {
 		filter.IgnoreTypes = []physics.BodyType{physics.Dynamic}
@@ -107,9 +118,9 @@ func (c *character) cast(q query) (hit physics.Hit) {
 	for {
 		c.result.PhysicsQueryCount++
 		if q.ray {
-			hit = must(o.Physics.Raycast(physics.Vec3{X: c.x, Y: q.y + (c.lift + c.radius), Z: c.z}, q.way, q.distance, filter))
+			hit = must(o.Physics.Raycast(probe.Position, q.way, q.distance, filter))
 		} else {
-			hit = must(o.Physics.ShapeCast(c.probe(q.y), q.way, q.distance, filter))
+			hit = must(o.Physics.ShapeCast(probe, q.way, q.distance, filter))
 		}
 		if hit.Body == 0 || hit.Body != q.except && c.admits(hit) {
 			return hit

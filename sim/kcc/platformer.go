@@ -37,6 +37,7 @@ type Result2D struct {
 func Step2D(body Body2D, input Input2D, world *World, frame int, options *Tuning[int]) Result2D {
 	moveX := integer("KCC input.moveX", input.MoveX)
 	m := motion{world: world, whole: true, frame: integer("KCC frame", frame), grounded: body.Grounded}
+	integer("KCC body.vx", body.VX)
 	m.x, m.y, m.vy = integer("KCC body.x", body.X), integer("KCC body.y", body.Y), integer("KCC body.vy", body.VY)
 	world.check(true)
 	if options == nil {

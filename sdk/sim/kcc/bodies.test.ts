@@ -141,3 +141,26 @@ test("bodies can be ignored or filtered", () => {
     correctionCount: 2,
   });
 });
+
+test("a character with no floor falls on past the edge of the physics world", () => {
+  const yard = new Yard();
+  yard.world.minY = -Infinity;
+  yard.options.gravity = 1;
+  yard.body = { ...yard.body, x: 200, grounded: false };
+  expect(yard.play(1500).body).toMatchObject({ y: -(1500 * 1501) / 2, vy: -1500 });
+});
+
+test.each([
+  [{ collisionFilters: [() => {}] }, "collisionFilters' answer must be true or false, got undefined"],
+  [{ collisionFilters: ["floor"] }, 'collisionFilters[0] must be a function, got "floor"'],
+  [{ ignoredPhysicsBodyIds: [1] }, "ignoredPhysicsBodyIds[0] must be a string, got 1"],
+  [{ ignoredPhysicsBodyIds: "floor" }, 'ignoredPhysicsBodyIds must be an array, got "floor"'],
+  [{ physics: 1 }, "physics must be a PhysicsWorld3D, got 1"],
+  [{ externalImpulses: [{ vx: 1, vy: 0, vz: 0 }] }, "externalImpulses[0].id must be a string, got undefined"],
+  [{ externalImpulses: { id: "a", vx: 1, vy: 0, vz: 0 } }, "externalImpulses must be an array, got [object Object]"],
+  [{ processors: [{ id: "p", order: 0 }] }, "processors[0].process must be a function, got undefined"],
+])("an option of the wrong type is refused by name: %j", (options, message) => {
+  const yard = new Yard();
+  Object.assign(yard.options, options);
+  expect(() => yard.play(1)).toThrow(new RangeError(`KCC ${message}`));
+});

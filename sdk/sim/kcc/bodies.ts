@@ -2,7 +2,21 @@
 
 import type { Hit } from "../physics/types.ts";
 import type { PhysicsWorld3D } from "../physics/world.ts";
-import { admits, type Character, cast, DOWN, holds, probe, reachZ, rise, SKIN, TINY, touch, UP } from "./capsule.ts";
+import {
+  admits,
+  beyond,
+  type Character,
+  cast,
+  DOWN,
+  holds,
+  probe,
+  reachZ,
+  rise,
+  SKIN,
+  TINY,
+  touch,
+  UP,
+} from "./capsule.ts";
 import { PHYSICS_PUSH, PHYSICS_RIDE } from "./events.ts";
 import { reach } from "./motion.ts";
 import { NONE } from "./world.ts";
@@ -63,8 +77,10 @@ function rideBody(c: Character, physics: PhysicsWorld3D, id: string): number {
 /** Moves the body out of what has moved into it, or what it was placed in. */
 function leaveOverlaps(c: Character, physics: PhysicsWorld3D): void {
   const { radius, lift, level } = c.capsule;
+  const shaped = probe(c, c.y);
+  if (beyond(shaped.position)) return;
   c.queries++;
-  for (const hit of physics.overlap(probe(c, c.y), { ignoreIds: c.options.ignoredPhysicsBodyIds ?? NONE })) {
+  for (const hit of physics.overlap(shaped, { ignoreIds: c.options.ignoredPhysicsBodyIds ?? NONE })) {
     const { normal: n, depth, type } = hit;
     const held = holds(c, type);
     // On steep ground the capsule is in it by this much, since the feet are on it.

@@ -15,6 +15,8 @@ const DEFAULT_RISE = 1.2;
 export const SKIN = 1e-4;
 /** A length too short to have a direction. */
 export const TINY = 1e-9;
+/** How far from the origin a physics world reaches. */
+const MAX_PLACE = 1e6;
 
 export const UP: Vec3 = { x: 0, y: 1, z: 0 };
 export const DOWN: Vec3 = { x: 0, y: -1, z: 0 };
@@ -76,7 +78,7 @@ export function holds(c: Character, type: BodyType): boolean {
   return !!((standOnDynamicBodies && type !== "static") || (groundOnStaticBodies && type !== "dynamic"));
 }
 
-export function probe(c: Character, y: number): Probe {
+export function probe(c: Character, y: number): Probe & { position: Vec3 } {
   const { radius, halfHeight, lift } = c.capsule;
   return {
     shape: { type: "capsule", radius, halfHeight },
@@ -84,10 +86,17 @@ export function probe(c: Character, y: number): Probe {
   };
 }
 
+/** Whether a point is outside any physics world, as after a long fall with no floor. Nothing is met there. */
+export function beyond({ x, y, z }: Vec3): boolean {
+  return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > MAX_PLACE;
+}
+
 export function admits(c: Character, hit: Hit): boolean {
   for (const filter of c.options.collisionFilters ?? NONE) {
     c.filterCalls++;
-    if (filter(hit)) continue;
+    const blocks = filter(hit);
+    if (blocks === true) continue;
+    if (blocks !== false) refuse("KCC collisionFilters' answer", "true or false", blocks);
     c.rejectedHits++;
     return false;
   }
@@ -109,13 +118,16 @@ export function cast(
   const { standOnDynamicBodies, groundOnStaticBodies, ignoredPhysicsBodyIds = NONE } = c.options;
   const physics = c.options.physics as PhysicsWorld3D;
   const ignoreTypes = kind === "slide" ? NONE : !standOnDynamicBodies ? DYNAMIC : !groundOnStaticBodies ? STATIC : NONE;
+  const shaped = probe(c, y);
+  if (kind === "ray") shaped.position.y = y + (c.capsule.lift + c.capsule.radius);
+  if (beyond(shaped.position)) return undefined;
   for (let ignoreIds = ignoredPhysicsBodyIds; ; ) {
     c.queries++;
     const filter = { ignoreIds, ignoreTypes };
     const hit =
       kind === "ray"
-        ? physics.raycast({ x: c.x, y: y + (c.capsule.lift + c.capsule.radius), z: c.z }, way, distance, filter)
-        : physics.shapeCast(probe(c, y), way, distance, filter);
+        ? physics.raycast(shaped.position, way, distance, filter)
+        : physics.shapeCast(shaped, way, distance, filter);
     if (!hit) return undefined;
     if (hit.body !== except && admits(c, hit)) return hit;
     ignoreIds = [...ignoreIds, hit.id];

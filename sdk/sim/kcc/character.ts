@@ -5,6 +5,7 @@ import { BUFFERED_JUMP, COYOTE_JUMP, LEDGE, namesOf, WALL_SLIDE } from "./events
 import { fold, foldNumber } from "./hash.ts";
 import { findGround, land, reach, ride } from "./motion.ts";
 import {
+  checkPhysics,
   type DeterministicKccBody3D,
   type DeterministicKccInput3D,
   type DeterministicKccOptions3D,
@@ -41,6 +42,7 @@ export function stepDeterministicKcc3D(
   checkWorld(world, false);
   checkBounds("KCC world", "Z", world.minZ, world.maxZ, false);
   onlyKnown("KCC options", options, OPTIONS_3D);
+  checkPhysics(options);
   const tuning = tuningOf(options, false);
   const liftOff = finite("KCC jump.liftOff", options.jump?.liftOff ?? tuning.impulse / 10);
   const body = processed(given, input, options);

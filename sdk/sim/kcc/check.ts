@@ -34,6 +34,14 @@ export function amount(subject: string, value: number, whole: boolean): number {
   return finite(subject, value) >= 0 ? value : refuse(subject, ">= 0", value);
 }
 
+export function list(subject: string, value: unknown): void {
+  if (!Array.isArray(value)) refuse(subject, "an array", value);
+}
+
+export function typed(subject: string, value: unknown, type: "string" | "function"): void {
+  if (typeof value !== type) refuse(subject, `a ${type}`, value);
+}
+
 export function onlyKnown(subject: string, given: object, known: readonly string[]): void {
   for (const name in given) {
     if (!known.includes(name)) throw new RangeError(`${subject} has no "${name}"; ${hint(name, known)}`);

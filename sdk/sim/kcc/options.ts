@@ -2,7 +2,7 @@
 
 import type { Hit, Vec3 } from "../physics/types.ts";
 import type { PhysicsWorld3D } from "../physics/world.ts";
-import { finite } from "./check.ts";
+import { finite, list, refuse, typed } from "./check.ts";
 import type { DeterministicKccEvent3D } from "./events.ts";
 import type { DeterministicKccBody } from "./platformer.ts";
 import type { DeterministicKccJump, DeterministicKccOptions } from "./tuning.ts";
@@ -97,6 +97,16 @@ export interface DeterministicKccStepResult3D {
   checksum: number;
 }
 
+/** Refuses the options that concern physics bodies, if they are not of their types. */
+export function checkPhysics(options: DeterministicKccOptions3D): void {
+  const { physics, collisionFilters: filters = NONE, ignoredPhysicsBodyIds: ids = NONE } = options;
+  if (physics && typeof physics.shapeCast !== "function") refuse("KCC physics", "a PhysicsWorld3D", physics);
+  list("KCC collisionFilters", filters);
+  list("KCC ignoredPhysicsBodyIds", ids);
+  for (let i = 0; i < filters.length; i++) typed(`KCC collisionFilters[${i}]`, filters[i], "function");
+  for (let i = 0; i < ids.length; i++) typed(`KCC ignoredPhysicsBodyIds[${i}]`, ids[i], "string");
+}
+
 /** Returns a copy of the body with its velocity for this frame. */
 export function processed(
   given: Readonly<DeterministicKccBody3D>,
@@ -106,14 +116,20 @@ export function processed(
   const { externalImpulses: impulses = NONE, processors = NONE } = options;
   finite("KCC input.moveX", input.moveX);
   finite("KCC input.moveZ", input.moveZ);
+  list("KCC externalImpulses", impulses);
+  list("KCC processors", processors);
   for (let i = 0; i < impulses.length; i++) {
     const impulse = impulses[i] as DeterministicKccImpulse;
+    if (typeof impulse?.id !== "string") refuse(`KCC externalImpulses[${i}].id`, "a string", impulse?.id);
     if (Number.isFinite(impulse.vx) && Number.isFinite(impulse.vy) && Number.isFinite(impulse.vz)) continue;
     for (const axis of ["vx", "vy", "vz"] as const) finite(`KCC externalImpulses[${i}].${axis}`, impulse[axis]);
   }
   for (let i = 0; i < processors.length; i++) {
-    const { order } = processors[i] as DeterministicKccProcessor;
-    if (!Number.isFinite(order)) finite(`KCC processors[${i}].order`, order);
+    const { id, order, process } = processors[i] as DeterministicKccProcessor;
+    if (typeof id === "string" && Number.isFinite(order) && typeof process === "function") continue;
+    typed(`KCC processors[${i}].id`, id, "string");
+    finite(`KCC processors[${i}].order`, order);
+    typed(`KCC processors[${i}].process`, process, "function");
   }
   let vx = 0;
   let vy = 0;

@@ -46,12 +46,13 @@ export function stepDeterministicKcc2D(
   frame: number,
   options?: DeterministicKccOptions,
 ): DeterministicKccStepResult {
-  const { x, y, vy, grounded, coyoteFrames, jumpBufferFrames, platformId } = body;
+  const { x, y, vx, vy, grounded, coyoteFrames, jumpBufferFrames, platformId } = body;
   const { moveX } = input;
   if ((moveX | 0) !== moveX) integer("KCC input.moveX", moveX);
   if ((frame | 0) !== frame) integer("KCC frame", frame);
   if ((x | 0) !== x) integer("KCC body.x", x);
   if ((y | 0) !== y) integer("KCC body.y", y);
+  if ((vx | 0) !== vx) integer("KCC body.vx", vx);
   if ((vy | 0) !== vy) integer("KCC body.vy", vy);
   if (coyoteFrames >>> 0 !== coyoteFrames) count("KCC body.coyoteFrames", coyoteFrames, 0);
   if (jumpBufferFrames >>> 0 !== jumpBufferFrames) count("KCC body.jumpBufferFrames", jumpBufferFrames, 0);

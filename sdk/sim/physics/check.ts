@@ -22,6 +22,7 @@ export function refuse(problem: string): never {
 }
 
 export function noHandle(thing: "body" | "joint", handle: unknown): never {
+  if (thing === "body" && typeof handle === "string") refuse(`"${handle}" is not a handle; resolveBody gives an id's`);
   return refuse(`no ${thing} has the handle ${handle}; it may have been removed`);
 }
 

@@ -37,8 +37,10 @@ export function checkFilter(f: QueryFilter): void {
   check.members("the filter", f, QUERY_FILTER);
   check.layers(f.ignoreLayers);
   check.flag("sensors", f.sensors);
-  if (f.ignoreIds !== undefined && !Array.isArray(f.ignoreIds)) check.refuse("ignoreIds must be an array of ids");
-  const { ignoreTypes: types = [] } = f;
+  const { ignoreIds: ids = [], ignoreTypes: types = [] } = f;
+  if (!Array.isArray(ids) || !ids.every((id) => typeof id === "string")) {
+    check.refuse("ignoreIds must be an array of ids, which are text; getBody gives a handle's id");
+  }
   if (!Array.isArray(types) || !types.every((type) => BODY_TYPES.includes(type))) {
     check.refuse("ignoreTypes must be an array of dynamic, static or kinematic");
   }

@@ -99,6 +99,8 @@ test("bad input is refused by name", () => {
   expect(() => w.addBody({ shape: ball, layer: 0.5 })).toThrow("layer must be an integer");
   expect(() => w.applyImpulse(1, v(NaN, 0))).toThrow("impulse.x must be a number");
   expect(() => w.readPoses(1 as never)).toThrow("the bodies must be an array of handles");
+  expect(() => w.getBody("crate" as never)).toThrow('"crate" is not a handle; resolveBody gives');
+  expect(() => w.raycast(v(0, 5), v(0, -1), 9, { ignoreIds: [1 as never] })).toThrow("an array of ids, which are text");
   expect(() => w.getBody(2)).toThrow("no body has the handle 2");
   expect(() => PhysicsWorld3D.fromBytes(w.toBytes().subarray(0, 60))).toThrow("the fault is in the bodies");
 });
