@@ -1,15 +1,14 @@
+import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { openTab } from "./testing/browser.ts";
+import { openPage, openTab, seated } from "./testing/browser.ts";
 import { startDev } from "./testing/server.ts";
 import { useBrowser } from "./testing/suite.ts";
 import { eventually } from "./testing/view.ts";
 
 const browser = useBrowser();
 
-test("a porter hops on a crate and rides it home, under rollback and in step with the server", async () => {
-  const server = await startDev("crates", "--bots", "1", "--latency", "30");
-  const ada = await openTab(browser(), server.url, { name: "Ada" });
-  const { page } = ada;
+/** Has the page's porter hop on the nearest crate, and drive it to the bay. */
+async function steerHome(page: Page): Promise<void> {
   await page.setViewportSize({ width: 240, height: 150 });
   // It has been drawn by now. Drawing on in software would leave a busy machine no time to keep up with the server.
   await page.evaluate(() => void Object.assign(WebGL2RenderingContext.prototype, { drawElements() {}, clear() {} }));
@@ -33,6 +32,13 @@ test("a porter hops on a crate and rides it home, under rollback and in step wit
       key("Space", true);
     });
   });
+}
+
+test("a porter hops on a crate and rides it home, under rollback and in step with the server", async () => {
+  const server = await startDev("crates", "--bots", "1", "--latency", "30");
+  const ada = await openTab(browser(), server.url, { name: "Ada" });
+  const { page } = ada;
+  await steerHome(page);
   await page
     .locator(".feed > *", { hasText: /Ada\s*rode one in/ })
     .first()
@@ -45,4 +51,13 @@ test("a porter hops on a crate and rides it home, under rollback and in step wit
     mismatches: 0,
     errors: [],
   });
+});
+
+test("the same page plays with no server", async () => {
+  const server = await startDev("crates", "--bots", "0");
+  const { page, errors } = await seated(await openPage(browser(), `${server.url}/?offline`));
+  expect(errors).toEqual([]);
+  await server.stop();
+  await steerHome(page);
+  await eventually(() => page.evaluate(() => session.shared.score)).not.toEqual([0, 0]);
 });

@@ -1,3 +1,5 @@
+// The page. With `?offline` it needs no server, and each gamepad gets a porter.
+
 import type { Session } from "sametick";
 import { playOffline } from "sametick/rollback";
 import { Controls } from "../../kit/controls.ts";
@@ -12,7 +14,7 @@ import { createScene } from "./scene.ts";
 
 const view = new View("#8fc7ee", 0.5, 200);
 const controls = new Controls(view);
-const hud = new Hud("Crates", { WASD: "Run and push, or drive a crate", Space: "Jump on or off" });
+const hud = new Hud("Crates", { WASD: "Run, push, drive", Space: "Jump on or off" });
 
 function play(session: Session<Crates>): void {
   const drawScene = createScene(view, session);
