@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sametick/sametick/server/admin"
 )
@@ -68,7 +70,7 @@ func (f adminFlags) bind() (port *adminPort, err error) {
 	return port, nil
 }
 
-// serve answers until close, so also while the host drains.
+// serve answers until close, so also while the host waits for its certificate, and while it drains.
 func (a *adminPort) serve(h *host) {
 	if a.listener == nil {
 		return
@@ -81,6 +83,15 @@ func (a *adminPort) serve(h *host) {
 	name = cmp.Or(name, "127.0.0.1")
 	options.Hosts = append(options.Hosts, name)
 	h.adminURL = "http://" + net.JoinHostPort(name, strconv.Itoa(bound.Port))
+	if prepare := h.prepare; prepare != nil {
+		var prepared atomic.Bool
+		options.Starting = func() bool { return !prepared.Load() }
+		h.prepare = func(ctx context.Context) error {
+			err := prepare(ctx)
+			prepared.Store(err == nil)
+			return err
+		}
+	}
 	routes, _ := admin.New(h.server, options) // check has passed the options
 	// There is no timeout on writing, since a profile takes as long as it is asked to.
 	a.web = http.Server{Handler: routes, ErrorLog: slog.NewLogLogger(h.log.Handler(), slog.LevelWarn), MaxHeaderBytes: maxHeader,

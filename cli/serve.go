@@ -119,9 +119,9 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	ctx, stop := h.untilDrained(ctx, c.Node.Drain)
 	defer stop()
 	h.servePage(site)
-	operations.serve(h)
 	wait := c.TLS.keep(certificates, h)
 	defer wait()
+	operations.serve(h)
 	p.log.Info("listening", "game", names, "addr", h.listener.Addr().String(), "webtransport", c.WebTransportAddr)
 	return h.run(ctx, fmt.Sprintf("Serving %s at %s", names, h.url))
 }

@@ -42,6 +42,7 @@ type hosted struct {
 	tickedFor  time.Duration // the last of its phase's times
 	timing     timing
 	reviewAt   time.Duration
+	renewed    int // the players that the directory was last told of
 	unlisted   bool
 	badPackets int
 	aside      aside
@@ -149,7 +150,11 @@ func (r *hosted) review() {
 	s.countTraffic(r.sync(), r.match.Traffic(), &r.counted)
 	r.endParties(func(p *party) bool { return p.until <= r.loop.now })
 	players := s.seats.Taken(s.clock(), r)
-	if s.directory.Renew(lobby.Room, r.header.ID, players); ended || players == 0 {
+	if players != r.renewed { // a look-up in the directory allocates
+		r.renewed = players
+		s.directory.Renew(lobby.Room, r.header.ID, players)
+	}
+	if ended || players == 0 {
 		s.unlist(r)
 		r.match.Close()
 	}

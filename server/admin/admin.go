@@ -33,6 +33,8 @@ type Options struct {
 	Token string
 	// Hosts are the names and addresses that it is reached by, besides localhost and the socket's own address.
 	Hosts []string
+	// Starting, if set, keeps the server from being ready for as long as it returns true.
+	Starting func() bool
 	// Collectors are the program's own metrics, to be served with the server's.
 	Collectors []prometheus.Collector
 }
@@ -58,19 +60,19 @@ func New(s *server.Server, options Options) (http.Handler, error) {
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	metrics, err := newMetrics(s, options.Collectors)
+	metrics, err := newMetrics(s, options)
 	if err != nil {
 		return nil, err
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { answerProbe(w, unhealthy(s.Stats())) })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) { answerProbe(w, unready(s.Stats())) })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) { answerProbe(w, options.unready(s.Stats())) })
 	mux.Handle("GET /metrics", metrics)
 	// The command line is left out, since it may hold secrets.
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
-	inspector{s}.route(mux)
+	inspector{s, options}.route(mux)
 	return origin.OwnPagesOnly(guard(options.Token, mux), options.Hosts...), nil
 }
 
@@ -112,11 +114,16 @@ func unhealthy(stats server.Stats) string {
 }
 
 // unready says why it should be sent no new players.
-func unready(stats server.Stats) string {
-	if stats.Draining && stats.Hung == 0 {
+func (o Options) unready(stats server.Stats) string {
+	switch trouble := unhealthy(stats); {
+	case trouble != "":
+		return trouble
+	case stats.Draining:
 		return "draining"
+	case o.Starting != nil && o.Starting():
+		return "starting"
 	}
-	return unhealthy(stats)
+	return ""
 }
 
 func answerProbe(w http.ResponseWriter, trouble string) {

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -147,15 +148,19 @@ func TestEveryRouteNeedsTheTokenOrLoopbackAndNoOtherSiteCanDriveIt(t *testing.T)
 	}
 }
 
-func TestAServerIsNotReadyWhileAStepHangsOrOnceItDrains(t *testing.T) {
+func TestAServerIsNotReadyWhileItStartsOrAStepHangsOrOnceItDrains(t *testing.T) {
 	t.Parallel()
 	freed := make(chan struct{})
 	free := sync.OnceFunc(func() { close(freed) })
 	defer free()
-	r := start(t, server.Options{Games: []server.Game{servertest.Game{Trap: func() { <-freed }}.Offer("game")}}, admin.Options{})
+	var started atomic.Bool
+	r := start(t, server.Options{Games: []server.Game{servertest.Game{Trap: func() { <-freed }}.Offer("game")}},
+		admin.Options{Starting: func() bool { return !started.Load() }})
 	await := func(want string) {
 		r.Until("the probes give "+want, func() bool { return fmt.Sprint(r.ask("/healthz", ""))+", "+fmt.Sprint(r.ask("/readyz", "")) == want })
 	}
+	await("200ok, 503starting")
+	started.Store(true)
 	await("200ok, 200ok")
 	r.Join(client.Options{}).Do("arm", "")
 	await("503hung, 503hung")

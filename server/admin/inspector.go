@@ -29,7 +29,10 @@ const (
 var page embed.FS
 
 // inspector serves the page, and what it asks for.
-type inspector struct{ server *server.Server }
+type inspector struct {
+	server  *server.Server
+	options Options
+}
 
 type overviewJSON struct {
 	State         string  `json:"state"`
@@ -117,7 +120,7 @@ func compile(file string) ([]byte, error) {
 
 func (in inspector) serveOverview(w http.ResponseWriter, r *http.Request) {
 	stats, totals := in.server.Stats(), in.server.Totals()
-	o := overviewJSON{State: cmp.Or(unready(stats), "ready"), Rooms: stats.Rooms, Lobbies: stats.Lobbies, Players: stats.Players,
+	o := overviewJSON{State: cmp.Or(in.options.unready(stats), "ready"), Rooms: stats.Rooms, Lobbies: stats.Lobbies, Players: stats.Players,
 		TickLateP99Ms: milliseconds(stats.TickLateP99), Faults: totals.Faults, BadPackets: stats.BadPackets,
 		TickMs: milliseconds(totals.TickTook.Sum), LateMs: milliseconds(totals.TickLate.Sum), Listed: []activityJSON{}}
 	for _, count := range totals.TickTook.Counts {

@@ -12,10 +12,10 @@ import (
 	"github.com/sametick/sametick/server"
 )
 
-func newMetrics(s *server.Server, own []prometheus.Collector) (http.Handler, error) {
+func newMetrics(s *server.Server, options Options) (http.Handler, error) {
 	registry := prometheus.NewRegistry()
-	usual := []prometheus.Collector{collector{s}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{})}
-	for _, c := range append(usual, own...) {
+	usual := []prometheus.Collector{collector{s, options}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{})}
+	for _, c := range append(usual, options.Collectors...) {
 		if err := registry.Register(c); err != nil {
 			return nil, fmt.Errorf("a collector cannot be served: %w", err)
 		}
@@ -25,7 +25,10 @@ func newMetrics(s *server.Server, own []prometheus.Collector) (http.Handler, err
 
 // collector reads the server's own counts at each scrape, so a tick never touches Prometheus.
 // No label holds a player's text, or has more than a few values.
-type collector struct{ server *server.Server }
+type collector struct {
+	server  *server.Server
+	options Options
+}
 
 func (c collector) Describe(out chan<- *prometheus.Desc) { prometheus.DescribeByCollect(c, out) }
 
@@ -41,10 +44,10 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	}
 	stats, totals := c.server.Stats(), c.server.Totals()
 	ready := 0
-	if unready(stats) == "" {
+	if c.options.unready(stats) == "" {
 		ready = 1
 	}
-	gauge("ready", "1 unless the server is draining or hung.", ready)
+	gauge("ready", "1 unless the server is starting, draining or hung.", ready)
 	gauge("hung_steps", "Steps and starts of rooms that have not returned.", stats.Hung)
 	out <- prometheus.MustNewConstMetric(describe("load", "The share of the loops' time that rooms have lately taken."), prometheus.GaugeValue, stats.Load)
 	gauge("rooms", "Open rooms.", stats.Rooms)
