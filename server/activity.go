@@ -186,6 +186,7 @@ func (r *hosted) home() (*loop, *slog.Logger) { return r.loop, r.log }
 func (r *hosted) sync() string { return string(cmp.Or(r.match.Config().Sync, room.Authority)) }
 
 func (r *hosted) activity() Activity {
+	r.server.countNow(r.sync(), r.match.Traffic(), &r.counted)
 	a := Activity{ID: r.header.ID, Code: r.header.Code, Game: r.game.Name, Sync: r.sync(), Capacity: r.listing.MaxPlayers,
 		Traffic: Traffic(r.match.Traffic()), TickBudget: r.phase.period}
 	a.TickMean, a.TickWorst = r.timing.look(r.loop.now)
@@ -211,6 +212,7 @@ func (r *hosted) kick(playerID, message string) (found bool) {
 func (h *hostedLobby) home() (*loop, *slog.Logger) { return h.loop, h.log }
 
 func (h *hostedLobby) activity() Activity {
+	h.loop.server.countNow(syncRelay, h.core.Traffic(), &h.counted)
 	terms := h.core.Terms()
 	a := Activity{ID: h.id, Code: h.code, Game: terms.Name, Sync: syncRelay, Title: terms.Title, Capacity: terms.Capacity,
 		Traffic: Traffic(h.core.Traffic()), TickBudget: lobbyPeriod}

@@ -87,9 +87,7 @@ func (l *loop) turnLobbies() {
 			bad := h.core.BadPackets(l.now)
 			s.badPackets.Add(uint64(bad - h.badPackets))
 			h.badPackets, h.reviewAt = bad, l.now+reviewPeriod
-			s.mu.Lock()
-			s.countTraffic(syncRelay, h.core.Traffic(), &h.counted)
-			s.mu.Unlock()
+			s.countNow(syncRelay, h.core.Traffic(), &h.counted)
 		}
 		if done {
 			h.log.Info("lobby closed")

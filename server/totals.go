@@ -17,7 +17,7 @@ const (
 	bounds     = 12
 )
 
-// Totals count from a server's start. Rooms add their traffic once a second.
+// Totals count from a server's start. Rooms add their traffic once a second, and when they are described.
 type Totals struct {
 	// Traffic is by sync model: authority, rollback or relay.
 	Traffic map[string]Traffic
@@ -81,6 +81,12 @@ func (s *Server) countTraffic(sync string, now transport.Traffic, counted *trans
 		t.PacketsOut + now.PacketsOut - counted.PacketsOut, t.BytesOut + now.BytesOut - counted.BytesOut,
 	}
 	*counted = now
+}
+
+func (s *Server) countNow(sync string, now transport.Traffic, counted *transport.Traffic) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.countTraffic(sync, now, counted)
 }
 
 func (s *Server) countAnswer(refusal *seats.Refusal) {

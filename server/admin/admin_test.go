@@ -294,3 +294,21 @@ func TestAProgramsOwnMetricsAndTheFaultsAreServed(t *testing.T) {
 		t.Error("a metric was taken twice")
 	}
 }
+
+func TestTheListStopsAt200AndASearchReachesTheRest(t *testing.T) {
+	t.Parallel()
+	r := start(t, server.Options{Lobbies: &server.Lobbies{}}, admin.Options{})
+	for n := range 201 {
+		body := fmt.Sprintf(`{"protocol":1,"game":"skate","bodies":1,"name":"park %d"}`, n)
+		r.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/lobbies/create", strings.NewReader(body)))
+	}
+	var all, last struct {
+		Listed []detail
+		More   bool
+	}
+	r.read("/rooms", &all)
+	r.read("/rooms?find=park+200", &last)
+	if len(all.Listed) != 200 || !all.More || len(last.Listed) != 1 || last.More {
+		t.Errorf("%d are listed, with more: %v; and the search gives %+v", len(all.Listed), all.More, last)
+	}
+}

@@ -119,27 +119,32 @@ func compile(file string) ([]byte, error) {
 }
 
 func (in inspector) serveOverview(w http.ResponseWriter, r *http.Request) {
+	listed, more := in.find(r.URL.Query().Get("find")) // first, since it brings the totals up to date
 	stats, totals := in.server.Stats(), in.server.Totals()
 	o := overviewJSON{State: cmp.Or(in.options.unready(stats), "ready"), Rooms: stats.Rooms, Lobbies: stats.Lobbies, Players: stats.Players,
 		TickLateP99Ms: milliseconds(stats.TickLateP99), Faults: totals.Faults, BadPackets: stats.BadPackets,
-		TickMs: milliseconds(totals.TickTook.Sum), LateMs: milliseconds(totals.TickLate.Sum), Listed: []activityJSON{}}
+		TickMs: milliseconds(totals.TickTook.Sum), LateMs: milliseconds(totals.TickLate.Sum), Listed: listed, More: more}
 	for _, count := range totals.TickTook.Counts {
 		o.Ticks += count
 	}
 	for _, t := range totals.Traffic {
 		o.BytesIn, o.BytesOut = o.BytesIn+t.BytesIn, o.BytesOut+t.BytesOut
 	}
-	sought := strings.ToLower(strings.TrimSpace(r.URL.Query().Get("find")))
+	answer(w, o)
+}
+
+func (in inspector) find(text string) (listed []activityJSON, more bool) {
+	listed, sought := []activityJSON{}, strings.ToLower(strings.TrimSpace(text))
 	for a := range in.server.Activities() {
 		if !mentions(a, sought) {
 			continue
 		}
-		if o.More = len(o.Listed) == maxListed; o.More {
-			break
+		if len(listed) == maxListed {
+			return listed, true
 		}
-		o.Listed = append(o.Listed, summarise(a))
+		listed = append(listed, summarise(a))
 	}
-	answer(w, o)
+	return listed, false
 }
 
 func mentions(a server.Activity, sought string) bool {
