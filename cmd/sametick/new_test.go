@@ -14,8 +14,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/cli"
 	"github.com/sametick/sametick/examples"
+	"github.com/sametick/sametick/relay"
 )
 
 func TestAProjectFromEachTemplateTypeChecksPassesItsTestsAndPlays(t *testing.T) {
@@ -45,7 +46,7 @@ func TestAProjectFromEachTemplateTypeChecksPassesItsTestsAndPlays(t *testing.T) 
 			}
 			mustRun(t, inFolder("npm", "run", "check"))
 			mustRun(t, inFolder("npm", "test"))
-			wantToPlay(t, inFolder(program, "dev", "--json", "--addr", "127.0.0.1:0"))
+			wantToPlay(t, game, inFolder(program, "dev", "--json", "--addr", "127.0.0.1:0"))
 		})
 	}
 }
@@ -86,7 +87,7 @@ func mustRun(t *testing.T, command *exec.Cmd) string {
 	return string(output)
 }
 
-func wantToPlay(t *testing.T, dev *exec.Cmd) {
+func wantToPlay(t *testing.T, game cli.Game, dev *exec.Cmd) {
 	dev.Stderr = t.Output()
 	out, err := dev.StdoutPipe()
 	if err = errors.Join(err, dev.Start()); err != nil {
@@ -109,9 +110,17 @@ func wantToPlay(t *testing.T, dev *exec.Cmd) {
 	if response.StatusCode != http.StatusOK {
 		t.Errorf("the page has the status %d", response.StatusCode)
 	}
-	player, err := client.Connect(t.Context(), client.Options{URLs: []string{line.URL}})
+	if game.RelayBot == nil {
+		// Unlike a plain Go client, load also plays a script under rollback.
+		mustRun(t, sametick(t, "load", line.URL, "--players", "1", "--duration", "100ms"))
+		return
+	}
+	peer, err := relay.New(relay.Options{Game: relay.Game{Name: game.Name, Layout: relay.Layout{Bodies: 1}}, UDPAddr: "127.0.0.1:0"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	player.Leave()
+	defer peer.Leave()
+	if err := peer.Create(t.Context(), relay.Server{URL: line.URL}, relay.LobbyOptions{ServerHosts: true}); err != nil {
+		t.Error(err)
+	}
 }
