@@ -43,7 +43,7 @@ func (r *ring) witness(options client.Options) *witness {
 		c.OnUndo(name, func(e client.Event) { w.settled[e.ID()]++ })
 		c.OnConfirmed(name, func(e client.Event) {
 			w.settled[e.ID()]++
-			w.confirmed = append(w.confirmed, fmt.Sprint(e.Tick, e.Type, e.Data))
+			w.confirmed = append(w.confirmed, fmt.Sprintf("%d %s %x", e.Tick, e.Type, []byte(e.Data)))
 		})
 	}
 	return w
@@ -57,7 +57,7 @@ func (r *ring) checkHeard(w *witness) {
 	var want []string
 	for _, e := range r.events {
 		if tick, _ := strconv.Atoi(e.Source); tick >= joined && tick <= w.Confirmed().Tick && slices.Contains([]string{"punch", "boom", "gone"}, e.Type) {
-			want = append(want, fmt.Sprint(tick, e.Type, e.Data))
+			want = append(want, fmt.Sprintf("%d %s %x", tick, e.Type, []byte(e.Data)))
 		}
 	}
 	if len(want) == 0 || !slices.Equal(w.confirmed, want) || len(w.settled) != len(w.played) {

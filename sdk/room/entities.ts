@@ -9,6 +9,9 @@ import { quoted, refuse, refuseLimit, shown, shownPoint } from "./refuse.ts";
 import type { Stage } from "./stage.ts";
 import { newFlight, Row } from "./table.ts";
 
+/** So few entities are quicker measured than looked up. */
+const FEW = 32;
+
 /** A target that a path reached, or an entity near a point. */
 export interface Hit {
   row: Row;
@@ -66,6 +69,7 @@ export function entitiesOf(stage: Stage): object {
       const row = givenEntity(stage.within("entities.update"), "update: the id", id);
       if (!row) throw new TypeError(`update: there is no entity ${quoted(arg.id("", id, arg.AN_ENTITY))}`);
       table.refile(row.assign(handles.layout.assign("update: the change", draft.assign(row), change)));
+      table.strips.moved(row);
       return handles.hand(row);
     },
     remove(id: unknown): void {
@@ -92,7 +96,7 @@ export function entitiesOf(stage: Stage): object {
       stage.within("entities.near");
       const centre = arg.point("near: the point", point);
       const radius = arg.number("near: the radius", reach);
-      const rows = table.list(kindOf("near: the kind", kind));
+      const wanted = kindOf("near: the kind", kind);
       if (!isFinitePoint(centre) || !(radius >= 0)) {
         refuse(
           `near: it needs a finite point and a radius of 0 or more, not ${shownPoint(centre)} and ${shown(radius)}`,
@@ -101,7 +105,10 @@ export function entitiesOf(stage: Stage): object {
       const hits: Hit[] = [];
       // Rounding cannot bring one that is this far off along x within the radius.
       const beyond = radius * 1.001 + 1e-100;
-      for (const row of rows) {
+      const rows = table.list(wanted);
+      const strip = rows.length > FEW ? table.strips.around(table.list(), centre.x, beyond) : undefined;
+      for (const row of strip ?? rows) {
+        if (row.removed || (wanted !== "" && row.filedKind !== wanted)) continue;
         if (row.t0 === 0 && Math.abs((row.numbers[X] as number) - centre.x) > beyond) continue;
         row.flight(stage.secondsOf(row), at);
         const x = at.x - centre.x;

@@ -1,6 +1,6 @@
 // Entities as a script holds them.
 
-import type { Field } from "../field/field.ts";
+import { type Field, X } from "../field/field.ts";
 import type { Schema } from "../field/schema.ts";
 import { AN_ENTITY } from "./args.ts";
 import { ADD_FIELDS, Layout, stored, visibilityOf, WRITES, type Write } from "./fields.ts";
@@ -62,6 +62,7 @@ class Entity {
       },
       set(this: Entity, value: unknown): void {
         this.#live().numbers[i] = stored(name, unit, value);
+        if (i === X) this.#handles.table.strips.moved(this.#row);
       },
     };
   }

@@ -1,5 +1,6 @@
 import { TABLE, VX, X } from "../field/field.ts";
 import type { Flight } from "../module/shots.ts";
+import { Strips } from "./strips.ts";
 
 /** Who may see an entity, as a snapshot holds it. Under rollback it hides nothing. */
 export interface Audience {
@@ -27,6 +28,8 @@ export class Row {
   /** A new kind or owner counts in look-ups from the next hook on. */
   filedKind = "";
   filedOwner = "";
+  /** Its x when `Strips` last placed it. */
+  sortedX = 0;
   removed = false;
   /** What scripts know it by, once one has asked. */
   handle: object | undefined = undefined;
@@ -75,6 +78,8 @@ export function newFlight(): Flight {
 export class Table {
   /** An entity that sets no field. */
   readonly blank: Row;
+  /** Whatever writes a row's x in a hook must tell it. */
+  readonly strips = new Strips();
   readonly #byId = new Map<string, Row>();
   #rows: Row[] = [];
   /** Whether those still list one that has gone. */
@@ -133,6 +138,7 @@ export class Table {
     row.filedKind = row.kind;
     row.filedOwner = row.owner;
     this.#rows.push(row);
+    this.strips.added(row);
     this.#byKind.get(row.kind)?.push(row);
     return row;
   }
@@ -158,6 +164,7 @@ export class Table {
 
   /** Ends a hook. */
   settle(): void {
+    this.strips.forget();
     for (let row = this.#unfiled.pop(); row; row = this.#unfiled.pop()) {
       if (row.t0 > 0) row.owner = "";
       row.filedKind = row.kind;
@@ -171,6 +178,7 @@ export class Table {
 
   /** Becomes equal to another table of the same width. Rows that both have are kept, and with them their handles. */
   copyFrom(other: Table): void {
+    this.strips.forget();
     const theirs = other.list();
     const rows = this.list() as Row[];
     let same = 0;
