@@ -113,6 +113,23 @@ func TestLongFramesAndLargeSnapshotsArrive(t *testing.T) {
 	}
 }
 
+// ballast has as much state as a small physics game, and the most ticks.
+type ballast struct{ Bytes []byte }
+
+func (*ballast) Config() room.Config { return room.Config{Sync: room.Rollback, TickHz: 128} }
+func (b *ballast) Init(*room.Ctx)    { b.Bytes = make([]byte, 45_000) }
+
+func TestFramesLeaveRoomForASnapshotOnASlowLink(t *testing.T) {
+	m := roomtest.New(t, &ballast{}, roomtest.Options{Network: roomtest.Network{Latency: 75 * time.Millisecond, Loss: 2}, FrameHz: 10})
+	c := m.Join("a")
+	m.Run(time.Second)
+	c.Network.Bandwidth = 6000 // the snapshot alone takes 7.5 s
+	c.Cut(4 * time.Second)
+	m.Run(4 * time.Second)
+	c.Input.MoveX = 1
+	m.RunUntil(25*time.Second, func() bool { return c.Telemetry().Snapshots > 1 })
+}
+
 func TestAReloadKeepsTheSeatAndItsCommandsInOrder(t *testing.T) {
 	r := newRing(t, brawl{drones: 2}, roomtest.Options{Network: steadyLag})
 	c := r.JoinBots(1, brawler)[0]

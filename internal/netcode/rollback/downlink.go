@@ -38,6 +38,15 @@ func (p *Peer) waits() bool {
 	return h.tickHz > pairHz && p.Link.Backlog() == 0 && (unsent == 1 && p.credit < 0 || unsent == 2 && p.credit < -most/2)
 }
 
+// yields says whether the new frames wait for the reliable lane. On a link whose budget has shrunk, a packet
+// for each tick would spend all of it, and a snapshot would never arrive.
+func (p *Peer) yields(now time.Duration) bool {
+	// A packet is worth its headers once the lane has this many bytes of it, or after a tenth of a second.
+	const worthwhile, leastHz = 128, 10
+	h := p.host
+	return p.Link.Backlog() > maxSyncFrame && h.tick-p.offered < h.tickHz/leastHz && p.Link.Allowance(now) < worthwhile
+}
+
 // sendFrames sends the frames that are new, and those that the client lacks. While there
 // is credit to spare the ones before are repeated.
 func (p *Peer) sendFrames(now time.Duration) {

@@ -133,7 +133,7 @@ func (h *Host) Flush(now time.Duration) {
 			if len(p.unstreamed) > 0 && !p.isBehind() { // or else the lane drains, for a newer snapshot
 				p.stream(netcode.LaneBacklog)
 			}
-			if p.waits() {
+			if p.waits() || p.yields(now) {
 				continue
 			}
 			p.sendFrames(now)
