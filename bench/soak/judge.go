@@ -7,7 +7,7 @@ import (
 
 // The metrics that are judged.
 const (
-	heap        = "go_memstats_heap_alloc_bytes"
+	heap        = "go_gc_heap_live_bytes"
 	resident    = "process_resident_memory_bytes"
 	goroutines  = "go_goroutines"
 	descriptors = "process_open_fds"

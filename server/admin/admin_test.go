@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -287,7 +288,7 @@ func TestAProgramsOwnMetricsAndTheFaultsAreServed(t *testing.T) {
 	r := start(t, server.Options{}, admin.Options{Collectors: []prometheus.Collector{own}})
 	r.Join(client.Options{}).Do("fail", "")
 	r.Until("the fault is counted", func() bool { return r.metric("sametick_faults_total") == 1 })
-	if r.metric("studio_sales_total") != 3 || r.metric("go_goroutines") == 0 {
+	if runtime.GC(); r.metric("studio_sales_total") != 3 || r.metric("go_goroutines") == 0 || r.metric("go_gc_heap_live_bytes") == 0 {
 		t.Error("a metric is wrong")
 	}
 	if _, err := admin.New(r.Server, admin.Options{Collectors: []prometheus.Collector{own, own}}); err == nil {

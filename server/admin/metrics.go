@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -14,7 +15,8 @@ import (
 
 func newMetrics(s *server.Server, options Options) (http.Handler, error) {
 	registry := prometheus.NewRegistry()
-	usual := []prometheus.Collector{collector{s, options}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{})}
+	liveHeap := collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile("^/gc/heap/live:bytes$")})
+	usual := []prometheus.Collector{collector{s, options}, collectors.NewGoCollector(liveHeap), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{})}
 	for _, c := range append(usual, options.Collectors...) {
 		if err := registry.Register(c); err != nil {
 			return nil, fmt.Errorf("a collector cannot be served: %w", err)
