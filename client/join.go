@@ -27,7 +27,9 @@ import (
 const (
 	// udpPatience is how long UDP or WebTransport is tried before WebSocket, when either will do.
 	udpPatience = 1500 * time.Millisecond
-	maxAnswer   = 64 << 10
+	// resumePatience is how long the answer to a resume may take, while another node is left to ask.
+	resumePatience = 2 * time.Second
+	maxAnswer      = 64 << 10
 )
 
 // joiner does the join step and dials. One attempt at a time uses it.
@@ -65,20 +67,25 @@ func newJoiner(o Options) (joiner, error) {
 // connect returns a connection to the first server that answers. Its error is a
 // *seats.Refusal if one said no.
 func (j *joiner) connect(ctx context.Context, request seats.Request) (grant seats.Grant, pipe transport.Pipe, lossy bool, err error) {
-	for _, address := range j.urls {
-		attempt, cancel := context.WithTimeout(ctx, session.AttemptTimeout)
-		if grant, err = j.join(attempt, address, request); err == nil {
+	for i, address := range j.urls {
+		patience := session.AttemptTimeout
+		if request.Resume != "" && i < len(j.urls)-1 {
+			patience = resumePatience
+		}
+		asking, cancel := context.WithTimeout(ctx, patience)
+		grant, err = j.join(asking, address, request)
+		if cancel(); err == nil {
 			j.urls = []*url.URL{address}
 			for _, node := range grant.Nodes {
 				if other, err := url.Parse(node); err == nil && node != address.String() {
 					j.urls = append(j.urls, other)
 				}
 			}
+			attempt, cancel := context.WithTimeout(ctx, session.AttemptTimeout)
 			pipe, lossy, err = j.dial(attempt, address, request, &grant)
 			cancel()
 			break
 		}
-		cancel()
 		if refusal, ok := errors.AsType[*seats.Refusal](err); ok && refusal.Code != seats.CodeUnavailable {
 			break
 		}

@@ -172,9 +172,6 @@ func TestKillingANodeEndsOnlyItsRoomsWhosePlayersAreToldAndJoinAgain(t *testing.
 			s := startSite(t, "1h")
 			victim := s.nodes[2] // through which all three joined
 			others := s.nodes[:2]
-			if name == "frozen" {
-				victim, others = s.nodes[0], s.nodes[1:]
-			}
 			_ = victim.Process.Signal(signal)
 			killed := time.Now()
 			if ending := s.ends(victim); ending.Code != "node_lost" {

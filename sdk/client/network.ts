@@ -16,6 +16,8 @@ import { dial, type Receiver } from "./websocket.ts";
 const WATCH_PERIOD = 100;
 /** How long one server is tried for one connection. */
 const ATTEMPT_TIMEOUT = 5000;
+/** How long the answer to a resume may take, while another node is left to ask. */
+const RESUME_TIMEOUT = 2000;
 /** How long the first state may take, from the first connection. */
 const READY_TIMEOUT = 15_000;
 /** How long WebTransport is passed over, after a try that brought no packet. */
@@ -90,16 +92,17 @@ export class Network {
     for (const address of this.addresses) {
       const attempt = new AbortController();
       const giveUp = (): void => attempt.abort();
-      let timeout = setTimeout(giveUp, ATTEMPT_TIMEOUT);
+      const hasty = this.core.request.resume && address !== this.addresses.at(-1);
+      let timeout = setTimeout(giveUp, hasty ? RESUME_TIMEOUT : ATTEMPT_TIMEOUT);
       this.#attempt = attempt;
       try {
         let grant = await join(address, this.core.request, attempt.signal);
         this.addresses = [...new Set([address, ...(grant.nodes ?? [])])];
-        if (grant.script?.hash !== this.rollback?.hash) {
-          clearTimeout(timeout);
-          if (!(await this.#chooseModel(address, grant))) return await this.#connect();
-          timeout = setTimeout(giveUp, ATTEMPT_TIMEOUT);
+        clearTimeout(timeout);
+        if (grant.script?.hash !== this.rollback?.hash && !(await this.#chooseModel(address, grant))) {
+          return await this.#connect();
         }
+        timeout = setTimeout(giveUp, ATTEMPT_TIMEOUT);
         if (first && grant.webtransport) {
           this.#webTransportAt = performance.now() + WEBTRANSPORT_REST;
           try {
