@@ -60,6 +60,7 @@ type Cluster struct {
 	arrived []string
 	peers   map[string]peer // the own node too
 	down    bool            // the last renewal failed
+	sentAt  time.Time       // when it began
 	sureAt  time.Time       // when every node has had time to refill the directory
 }
 
@@ -209,7 +210,7 @@ func (c *Cluster) send(ctx context.Context, whole bool) error {
 	if whole {
 		r.Held, r.Freed = slices.Collect(maps.Keys(c.held)), nil
 	}
-	r.Arrived, c.arrived, c.changed = c.arrived, nil, map[string]bool{}
+	r.Arrived, c.arrived, c.changed, c.sentAt = c.arrived, nil, map[string]bool{}, time.Now()
 	c.mu.Unlock()
 	r.Node.Rooms, r.Node.Open = c.config.Load()
 	nodes, err := c.config.Shared.Renew(ctx, r)
@@ -263,7 +264,9 @@ func (c *Cluster) Node(id string) (lobby.Node, bool) {
 	if p, ok := c.peer(id); ok || len(id) != idLength || c.isDown() {
 		return p.Node, ok
 	}
-	c.renew(func() bool { return !c.down })
+	// Anyone can make an id up, so all who wait share the next renewal.
+	asked := time.Now()
+	c.renew(func() bool { return !c.down && !c.sentAt.After(asked) })
 	p, ok := c.peer(id)
 	return p.Node, ok
 }

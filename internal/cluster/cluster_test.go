@@ -1,0 +1,48 @@
+package cluster
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/sametick/sametick/lobby"
+)
+
+// distant is a directory whose renewals take a while.
+type distant struct {
+	lobby.Memory
+	renewals atomic.Int64
+}
+
+func (d *distant) Renew(ctx context.Context, r lobby.Renewal) ([]lobby.Node, error) {
+	d.renewals.Add(1)
+	time.Sleep(20 * time.Millisecond)
+	return d.Memory.Renew(ctx, r)
+}
+
+func TestMadeUpNodesShareRenewalsAndANewNodeIsFoundAtOnce(t *testing.T) {
+	directory := &distant{}
+	start := func() *Cluster {
+		c := New(Config{Shared: directory, Load: func() (int, bool) { return 0, true }, Log: slog.New(slog.DiscardHandler)})
+		if err := c.Start(); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(c.Close)
+		return c
+	}
+	c := start()
+	const askers = 200
+	var asking sync.WaitGroup
+	for range askers {
+		asking.Go(func() { c.Node("aaaaaaaaaa") })
+	}
+	if asking.Wait(); directory.renewals.Load() > askers/2 {
+		t.Errorf("%d made-up ids took %d renewals", askers, directory.renewals.Load())
+	}
+	if _, found := c.Node(start().Self().ID); !found {
+		t.Error("a node that has just started is not found")
+	}
+}
