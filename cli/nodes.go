@@ -20,7 +20,7 @@ type nodeFlags struct {
 	Redis   string        `env:"SAMETICK_REDIS" placeholder:"URL" help:"Share rooms with the other nodes that use this Redis, such as redis://10.0.0.5:6379."`
 	NodeURL string        `env:"SAMETICK_NODE_URL" name:"node-url" placeholder:"URL" help:"This node's own address, for players and other nodes. The default is that of --addr, if it names a host."`
 	Drain   time.Duration `env:"SAMETICK_DRAIN" default:"1m" help:"How long matches may go on after SIGTERM."`
-	MaxLoad float64       `env:"SAMETICK_MAX_LOAD" default:"0.75" help:"The share of the cores' time that ticks may take before new rooms are refused."`
+	MaxLoad float64       `env:"SAMETICK_MAX_LOAD" default:"0.75" help:"The share of the cores' time that rooms and lobbies may take before new rooms are refused."`
 }
 
 func (f nodeFlags) check() error {

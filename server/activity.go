@@ -218,7 +218,7 @@ func (h *hostedLobby) activity() Activity {
 		Traffic: Traffic(h.core.Traffic()), TickBudget: lobbyPeriod}
 	a.TickMean, a.TickWorst = h.timing.look(h.loop.now)
 	for _, p := range h.core.Peers(h.loop.now) {
-		a.Members = append(a.Members, Member{ID: strconv.Itoa(p.ID), Name: p.Name, Away: p.Away, Hosts: p.Hosts, Ping: p.Ping, Loss: p.Loss})
+		a.Members = append(a.Members, Member{ID: strconv.Itoa(p.ID), UID: p.Account, Name: p.Name, Away: p.Away, Hosts: p.Hosts, Ping: p.Ping, Loss: p.Loss})
 	}
 	return a
 }

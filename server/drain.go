@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/sametick/sametick/internal/seats"
@@ -55,7 +56,7 @@ func (s *Server) noSpace() *seats.Refusal {
 	return nil
 }
 
-// load is the share of the loops' time that rooms have lately taken, up to 1. The caller holds the lock.
+// load is the share of the loops' time that rooms and lobbies have lately taken, up to 1. The caller holds the lock.
 func (s *Server) load() (share float64) {
 	for _, own := range s.loopLoads() {
 		share += own
@@ -65,8 +66,44 @@ func (s *Server) load() (share float64) {
 
 func (s *Server) loopLoads() []float64 {
 	loads := make([]float64, len(s.loops))
+	for i, l := range s.loops {
+		loads[i] = l.lobbyLoad.share()
+	}
 	for _, p := range s.phases {
 		loads[p.loop.id] += float64(p.work.Load()) / float64(p.period)
 	}
 	return loads
 }
+
+const (
+	lobbyWindow = 500 * time.Millisecond
+	// maxLobbyTurn is the most that one turn counts for, since one stall of the machine is no load.
+	maxLobbyTurn = 8 * lobbyPeriod
+)
+
+// lobbyLoad is the time that a loop with lobbies works outside its phases' ticks, which count for themselves.
+type lobbyLoad struct {
+	last atomic.Int64 // of the last whole window
+
+	// The loop's own:
+	since, work time.Duration
+}
+
+func (m *lobbyLoad) add(began, ended time.Duration) {
+	if m.since == 0 {
+		m.since = began
+	}
+	if m.work += min(ended-began, maxLobbyTurn); ended-m.since >= lobbyWindow {
+		m.last.Store(int64(m.work * lobbyWindow / (ended - m.since)))
+		m.since, m.work = ended, 0
+	}
+}
+
+func (m *lobbyLoad) reset() {
+	if m.since != 0 {
+		m.since, m.work = 0, 0
+		m.last.Store(0)
+	}
+}
+
+func (m *lobbyLoad) share() float64 { return float64(m.last.Load()) / float64(lobbyWindow) }

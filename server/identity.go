@@ -72,9 +72,6 @@ func (s *Server) identify(r *http.Request, request *seats.Request) (*applicant, 
 	if refusal != nil {
 		return nil, refusal
 	}
-	if strings.HasPrefix(strings.ToLower(identity.UID), seats.GuestPrefix) {
-		return nil, seats.Refuse(codeUnauthorized, "an account's id cannot start with %q, which marks guests", seats.GuestPrefix)
-	}
 	a.join.UID, a.join.Guest, a.join.Name = identity.UID, identity.UID == "", cmp.Or(identity.Name, request.Name)
 	if identity.Room != "" {
 		a.Room, a.Party, a.key, a.options = "", nil, roomKey{identity.Room, true}, nil
@@ -113,6 +110,9 @@ func (s *Server) ask(r *http.Request, token string) (identity Identity, refusal 
 	identity, err := s.authenticate(r, token)
 	if err != nil {
 		return identity, seats.Refuse(codeUnauthorized, "%v", err)
+	}
+	if strings.HasPrefix(strings.ToLower(identity.UID), seats.GuestPrefix) {
+		return identity, seats.Refuse(codeUnauthorized, "an account's id cannot start with %q, which marks guests", seats.GuestPrefix)
 	}
 	return identity, nil
 }

@@ -39,6 +39,7 @@ type foyer struct {
 	open    map[string]*hostedLobby // by code
 	tickets map[transport.Ticket]lobbyTicket
 	issued  ring.Queue[transport.Ticket]
+	logins  map[string]lobbyLogin // by account
 }
 
 type lobbyTicket struct {
@@ -55,6 +56,9 @@ type caller struct {
 	// blocked says that they have guessed too often at another node. drawn is a code that no other node has.
 	blocked *seats.Refusal
 	drawn   string
+	// account is known once they are vouched for. secret says that they were answered about an unlisted lobby in which they had no seat.
+	account string
+	secret  bool
 }
 
 func (s *Server) offerLobbies(options *Lobbies) error {
@@ -64,7 +68,8 @@ func (s *Server) offerLobbies(options *Lobbies) error {
 				return fmt.Errorf("Lobbies.Games has %.200q; a namespace has 1 to %d bytes", game, relay.MaxDefinition)
 			}
 		}
-		s.foyer = &foyer{games: slices.Clone(options.Games), open: map[string]*hostedLobby{}, tickets: map[transport.Ticket]lobbyTicket{}}
+		s.foyer = &foyer{games: slices.Clone(options.Games), open: map[string]*hostedLobby{}, tickets: map[transport.Ticket]lobbyTicket{},
+			logins: map[string]lobbyLogin{}}
 	}
 	for name, route := range map[string]func(*caller) (any, *seats.Refusal){"list": s.listLobbies, "create": s.createLobbyOnAnyNode, "join": s.joinLobbyOnAnyNode} {
 		s.mux.HandleFunc("OPTIONS /lobbies/"+name, servePreflight)
@@ -131,7 +136,9 @@ func (s *Server) listLobbies(c *caller) (any, *seats.Refusal) {
 
 func (s *Server) vouchFor(c *caller) (refusal *seats.Refusal) {
 	if s.authenticate != nil {
-		_, refusal = s.ask(c.http, c.Auth)
+		var identity Identity
+		identity, refusal = s.ask(c.http, c.Auth)
+		c.account = identity.UID
 	}
 	return refusal
 }
@@ -144,14 +151,23 @@ func (s *Server) createLobby(c *caller) (any, *seats.Refusal) {
 	if refusal := s.vouchFor(c); refusal != nil {
 		return nil, refusal
 	}
+	h, grant, refusal := s.openLobby(c, terms)
+	if refusal != nil {
+		return nil, refusal
+	}
+	s.signIn(c, h, grant)
+	return grant, nil
+}
+
+func (s *Server) openLobby(c *caller, terms lobbies.Terms) (h *hostedLobby, grant lobbies.Grant, refusal *seats.Refusal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.clock()
 	if refusal := s.noSpace(); refusal != nil {
-		return nil, refusal
+		return nil, grant, refusal
 	}
 	if refusal := s.limits.Room(c.from); refusal != nil {
-		return nil, refusal
+		return nil, grant, refusal
 	}
 	entry := lobby.Entry{Kind: lobby.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Unlisted, Players: 1, Capacity: terms.Capacity}
 	entry.Details, _ = json.Marshal(terms) // it is plain data
@@ -161,14 +177,15 @@ func (s *Server) createLobby(c *caller) (any, *seats.Refusal) {
 	core, err := lobbies.NewLobby(now, entry.Code, terms, rand.Reader)
 	if err != nil {
 		s.directory.Release(lobby.Lobby, entry.ID)
-		return nil, seats.Refuse(seats.CodeBadRequest, "%v", err)
+		return nil, grant, seats.Refuse(seats.CodeBadRequest, "%v", err)
 	}
 	seat, grant, refusal := s.seatCounted(now, core, c)
 	if refusal != nil { // a neighbour has just taken the address's last seat
 		s.directory.Release(lobby.Lobby, entry.ID)
-		return nil, refusal
+		return nil, grant, refusal
 	}
-	return s.issue(s.hostLobby(entry, core), seat, grant), nil
+	h = s.hostLobby(entry, core)
+	return h, s.issue(h, seat, grant), nil
 }
 
 func (c *caller) ownAddr() netip.Addr {
@@ -190,6 +207,7 @@ func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
 	if h != nil && c.Resume != "" {
 		h.loop.call(func() { resumes = h.core.Held(c.Resume) != nil })
 	}
+	c.secret = h != nil && h.unlisted && !resumes
 	switch {
 	case closing:
 		return nil, seats.Refuse(seats.CodeUnavailable, "the server is shutting down")
@@ -209,12 +227,16 @@ func (s *Server) joinLobby(c *caller) (any, *seats.Refusal) {
 	h.loop.call(func() {
 		if h.players > 0 {
 			seat, grant, refusal = s.seatCounted(h.loop.now, h.core, c)
+			if refusal != nil && refusal.Code == relay.ReasonFull.String() && h.makeWayFor(c.account) {
+				seat, grant, refusal = s.seatCounted(h.loop.now, h.core, c)
+			}
 			h.recount()
 		}
 	})
 	if refusal != nil {
 		return nil, refusal
 	}
+	s.signIn(c, h, grant)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.issue(h, seat, grant), nil

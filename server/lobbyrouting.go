@@ -58,6 +58,9 @@ func (s *Server) joinLobbyOnAnyNode(c *caller) (any, *seats.Refusal) {
 	case doubt != nil:
 		return nil, nodeSilent().Refusal
 	case o.LobbyGrant != nil || o.Verdict.given():
+		if blocked := s.limits.Guess(c.from, false); blocked != nil && o.Secret { // guesses may have raced
+			return nil, blocked
+		}
 		return o.ofLobby()
 	}
 	return s.joinLobby(c) // which counts the wrong guess
@@ -84,7 +87,7 @@ func (s *Server) runLobby(ctx context.Context, e *lobbyErrand) (o outcome) {
 		s.atThisNode(&grant.WebSocket, grant.UDP, grant.WebTransport)
 		o.LobbyGrant = &grant
 	}
-	o.Verdict.Refusal = refusal
+	o.Verdict.Refusal, o.Secret = refusal, c.secret
 	return o
 }
 

@@ -23,6 +23,7 @@ type loop struct {
 	stopped  chan struct{}
 	// lobbyCount is guarded by the server's lock.
 	lobbyCount int
+	lobbyLoad  lobbyLoad
 
 	mu    sync.Mutex
 	inbox []func()
@@ -137,6 +138,11 @@ func (l *loop) turn() (kept bool) {
 	l.phases = slices.DeleteFunc(l.phases, func(p *phase) bool { return len(p.rooms) == 0 })
 	l.pumpSimulated()
 	l.flush()
+	if len(l.lobbies) > 0 {
+		l.lobbyLoad.add(l.now, l.server.clock())
+	} else {
+		l.lobbyLoad.reset()
+	}
 	return true
 }
 

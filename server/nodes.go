@@ -109,6 +109,8 @@ type outcome struct {
 	Entries    []lobby.Entry  `json:",omitempty"`
 	// Elsewhere says that another node has taken the room's key.
 	Elsewhere bool
+	// Secret says that the answer gives an unlisted lobby's code away.
+	Secret bool
 }
 
 // joinErrand is an applicant. The node that the client asked has checked their token.

@@ -19,6 +19,7 @@ import (
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/servertest"
 	"github.com/sametick/sametick/internal/transport/websocket"
+	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/relay"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
@@ -222,4 +223,38 @@ func TestAnOverloadedServerRefusesNewRoomsUntilItsLoadFalls(t *testing.T) {
 	bob.Leave()
 	rig.Until("the load falls", func() bool { return rig.Stats().Load == 0 })
 	rig.Join(client.Options{Key: "new"})
+}
+
+func TestLobbiesCountTowardsOverload(t *testing.T) {
+	t.Parallel()
+	rig := servertest.Start(t, server.Options{MaxLoad: 1e-9, Lobbies: &server.Lobbies{}})
+	made := askLobbies(rig, "127.0.0.1", "create", "")
+	rig.Until("the load shows", func() bool { return rig.Stats().Load > 1e-9 })
+	if a := askLobbies(rig, "127.0.0.1", "create", ""); !strings.Contains(a.Message, "too busy") {
+		t.Errorf("another lobby gets %d %v", a.status, a.Refusal)
+	}
+	if err := rig.Kick(made.Lobby.Code, fmt.Sprint(made.ID), ""); err != nil {
+		t.Fatal(err)
+	}
+	rig.Until("the load falls", func() bool { return rig.Stats().Load == 0 })
+}
+
+func TestGuessesThatRaceLearnNoUnlistedCodeOfAnotherNode(t *testing.T) {
+	t.Parallel()
+	var other *servertest.Rig
+	directory := &lobby.Memory{}
+	options := server.Options{PlayersPerAddress: 2, Lobbies: &server.Lobbies{}, MaxLoad: 1, Node: &server.Node{Directory: directory}}
+	options.Authenticate = func(_ *http.Request, token string) (server.Identity, error) {
+		if token == "slow" { // the wrong guesses overtake the right one
+			untilRefused(func(n int) int { return askLobbies(other, crowdAddr, "join", withCode(fmt.Sprint(n))).status })
+		}
+		return server.Identity{}, nil
+	}
+	home := servertest.Start(t, options)
+	code := withCode(askLobbies(home, "127.0.0.1", "create", `,"unlisted":true`).Lobby.Code)
+	options.Node = &server.Node{Directory: directory}
+	other = servertest.Start(t, options)
+	if a := askLobbies(other, crowdAddr, "join", code+`,"auth":"slow"`); a.Code != "too_many" {
+		t.Errorf("the right guess gets %d %v", a.status, a.Refusal)
+	}
 }

@@ -157,6 +157,7 @@ func (s *Server) reserve(r *hosted, terms seats.Terms, a *applicant) verdict {
 		r.seatInParty(a)
 	}
 	s.supersede(own)
+	s.loginOf(a.account()).supersede()
 	return verdict{Grant: s.addressed(grant)}
 }
 

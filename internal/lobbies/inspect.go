@@ -6,15 +6,22 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/netcode/relay"
+	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
 )
 
-// maxKicked is how many kicked peers a lobby knows again by their tokens.
-const maxKicked = relay.MaxCapacity
+// maxDismissed is how many dismissed peers a lobby knows again by their tokens.
+const maxDismissed = relay.MaxCapacity
+
+type dismissal struct {
+	token  string
+	reason relay.Reason
+}
 
 // Peer is a seat as an operator sees it.
 type Peer struct {
-	ID int
+	ID      int
+	Account string
 	// Name, Ping and Loss are known only where the server hosts.
 	Name        string
 	Ping        time.Duration
@@ -34,7 +41,7 @@ func (l *Lobby) Peers(now time.Duration) (peers []Peer) {
 		if s == nil {
 			continue
 		}
-		p := Peer{ID: s.ID, Hosts: s == l.arbiter.host, Away: s.line == nil || s.line.closed || now-s.heardAt >= relay.SearchAfter}
+		p := Peer{ID: s.ID, Account: s.Account, Hosts: s == l.arbiter.host, Away: s.line == nil || s.line.closed || now-s.heardAt >= relay.SearchAfter}
 		if s.line != nil && s.line.guest != nil {
 			p.Name, p.Ping, p.Loss = s.line.guest.Describe()
 		}
@@ -43,18 +50,33 @@ func (l *Lobby) Peers(now time.Duration) (peers []Peer) {
 	return peers
 }
 
-// Kick frees a seat. A peer who misses the goodbye, or gets none as a player hosts, is told when they resume.
+// Kick frees a seat, at an operator's word.
 func (l *Lobby) Kick(now time.Duration, id int) (found bool) {
+	return l.dismiss(now, id, relay.ReasonKicked)
+}
+
+// Supersede frees a seat whose account has been given another.
+func (l *Lobby) Supersede(now time.Duration, id int) { l.dismiss(now, id, relay.ReasonSuperseded) }
+
+// A peer who misses the goodbye, or gets none as a player hosts, is told when they resume.
+func (l *Lobby) dismiss(now time.Duration, id int, reason relay.Reason) (found bool) {
 	slot := slices.IndexFunc(l.seats, func(s *Seat) bool { return s != nil && s.ID == id })
 	if slot < 0 {
 		return false
 	}
-	l.kicked = append(l.kicked[max(0, len(l.kicked)+1-maxKicked):], l.seats[slot].token)
+	l.dismissed = append(l.dismissed[max(0, len(l.dismissed)+1-maxDismissed):], dismissal{l.seats[slot].token, reason})
 	l.arbiter.noteLeaver(id)
-	l.free(now, l.seats[slot], relay.ReasonKicked)
+	l.free(now, l.seats[slot], reason)
 	return true
 }
 
-func (l *Lobby) wasKicked(token string) bool {
-	return slices.ContainsFunc(l.kicked, func(kicked string) bool { return subtle.ConstantTimeCompare([]byte(kicked), []byte(token)) == 1 })
+// whyDismissed is nil for any other token.
+func (l *Lobby) whyDismissed(token string) *seats.Refusal {
+	switch i := slices.IndexFunc(l.dismissed, func(d dismissal) bool { return subtle.ConstantTimeCompare([]byte(d.token), []byte(token)) == 1 }); {
+	case i < 0:
+		return nil
+	case l.dismissed[i].reason == relay.ReasonKicked:
+		return seats.Refuse(relay.ReasonKicked.String(), "an operator removed this player")
+	}
+	return seats.Refuse(relay.ReasonSuperseded.String(), "%s", seats.SecondLogin.Message)
 }

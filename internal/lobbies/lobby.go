@@ -26,7 +26,8 @@ type Lobby struct {
 	closing bool
 	bad     int
 	traffic transport.Traffic
-	kicked  []string // tokens
+
+	dismissed []dismissal
 
 	host    *relay.Host // if the server hosts
 	arbiter arbiter     // if a player does
@@ -37,6 +38,8 @@ type Seat struct {
 	relay.Seat
 	// Freed, if set, is called when the seat ends.
 	Freed func()
+	// Account is empty for a guest.
+	Account string
 
 	token   string
 	addr    netip.Addr // where its last request came from, if that is known
@@ -101,8 +104,8 @@ func (l *Lobby) Seat(now time.Duration, r *Request, from netip.Addr) (*Seat, Gra
 	if refusal := l.terms.Mismatch(r); refusal != nil {
 		return nil, Grant{}, refusal
 	}
-	if l.wasKicked(r.Resume) {
-		return nil, Grant{}, seats.Refuse(relay.ReasonKicked.String(), "an operator removed this player")
+	if refusal := l.whyDismissed(r.Resume); refusal != nil {
+		return nil, Grant{}, refusal
 	}
 	s := l.Held(r.Resume)
 	if s == nil {
