@@ -38,5 +38,6 @@ func (s session) Measures() any {
 		"corrections": t.Corrections, "snaps": t.Snaps, "projectilesPredicted": t.ProjectilesPredicted,
 		"projectilesConfirmed": t.ProjectilesConfirmed, "projectilesRejected": t.ProjectilesRejected,
 		"lastProjectileLeadMs": ms(t.LastProjectileLead), "reconnects": t.Reconnects, "badPackets": t.BadPackets,
+		"rollbacks": t.Rollbacks, "ticksAhead": t.TicksAhead, "snapshots": t.Snapshots, "mismatches": t.Mismatches,
 	}
 }
