@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/sametick/sametick/internal/limits"
 	"github.com/sametick/sametick/internal/origin"
@@ -86,7 +87,8 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 		if site, err = p.buildPage(ctx, game, page.Options{Minify: true}, false); err != nil {
 			return err
 		}
-		debug.FreeOSMemory() // the bundler's, which is more than a few hundred players need
+		// The bundler's memory is more than a few hundred players need, and it holds on for a quarter of a second.
+		defer time.AfterFunc(time.Second, debug.FreeOSMemory).Stop()
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
