@@ -116,3 +116,10 @@ func TestANamedPeerMustExistAndNoneNeedBeNamed(t *testing.T) {
 		t.Errorf("with an empty folder: %v", err)
 	}
 }
+
+func TestTheSDKAsServeBundlesItIsAtMost25kB(t *testing.T) {
+	weights, err := weighSDK(t.Context(), nil, nil)
+	if got := weights[gzippedKB]; err != nil || got < 1 || got > 25 {
+		t.Errorf("it weighs %v kB: %v", got, err)
+	}
+}

@@ -3,13 +3,13 @@
 import type { Config } from "../module/config.ts";
 import type { RoomModule } from "../module/room.ts";
 import type { World } from "../sim/collide.ts";
-import * as detmath from "../sim/detmath.ts";
 import { hint } from "../sim/suggest.ts";
 import { classOf, describe } from "../value/classify.ts";
 import { type Codecs, IMPORTED_CODECS } from "../value/codec.ts";
 import { readMessage } from "../value/revive.ts";
 import { members, only } from "./args.ts";
 import { type Round, roundOf, worldOf } from "./config.ts";
+import { mathWith } from "./math.ts";
 import { quotedShort, wordsFor } from "./refuse.ts";
 
 /** Bytes. */
@@ -106,22 +106,4 @@ function checkModule(module: unknown): RoomModule {
     }
   }
   return module as RoomModule;
-}
-
-/** The members of `Math` that rooms share: the engine's exact ones, and `detmath` for those that engines differ in. */
-const SAME_MATH = /* @__PURE__ */ sameMath();
-
-function sameMath(): PropertyDescriptorMap {
-  const all: PropertyDescriptorMap = Object.getOwnPropertyDescriptors(Math) as PropertyDescriptorMap;
-  for (const [name, exact] of Object.entries(detmath) as [string, (...args: number[]) => number][]) {
-    const ofTwo = (a: number, b: number): number => exact(+a, +b);
-    const ofMany = (...sides: number[]): number => exact(...sides.map(Number));
-    const ofOne = (a: number): number => exact(+a);
-    all[name] = { value: name === "hypot" ? ofMany : name === "pow" || name === "atan2" ? ofTwo : ofOne };
-  }
-  return all;
-}
-
-function mathWith(random: () => number): Math {
-  return Object.freeze(Object.defineProperties({}, { ...SAME_MATH, random: { value: random } })) as Math;
 }

@@ -114,39 +114,38 @@ export function worldQueriesOf(stage: Stage): object {
   const world = (call: string): World => stage.within(call).round.world;
   const wall = (hit: Hit | undefined): Hit | undefined =>
     hit && { dist: hit.dist, point: copy(hit.point), normal: copy(hit.normal), solid: hit.solid };
-  const { point, number } = arg;
   return {
     raycast: (origin: unknown, dir: unknown, range: unknown): Hit | undefined =>
       wall(
         world("world.raycast").raycast(
-          point("raycast: origin", origin),
-          point("raycast: dir", dir),
-          number("raycast: range", range),
+          arg.point("raycast: origin", origin),
+          arg.point("raycast: dir", dir),
+          arg.number("raycast: range", range),
         ),
       ),
     sphereContacts: (centre: unknown, radius: unknown): Contact[] =>
       world("world.sphereContacts")
-        .sphereContacts(point("sphereContacts: centre", centre), number("sphereContacts: radius", radius))
+        .sphereContacts(arg.point("sphereContacts: centre", centre), arg.number("sphereContacts: radius", radius))
         .map(({ depth, point, normal, solid }) => ({ depth, point: copy(point), normal: copy(normal), solid })),
     sweepSphere: (centre: unknown, radius: unknown, dir: unknown, range: unknown): Hit | undefined =>
       wall(
         world("world.sweepSphere").sweepSphere(
-          point("sweepSphere: centre", centre),
-          number("sweepSphere: radius", radius),
-          point("sweepSphere: dir", dir),
-          number("sweepSphere: range", range),
+          arg.point("sweepSphere: centre", centre),
+          arg.number("sweepSphere: radius", radius),
+          arg.point("sweepSphere: dir", dir),
+          arg.number("sweepSphere: range", range),
         ),
       ),
     sweepHull: (hull: Hull, feet: unknown, dir: unknown, range: unknown): Hit | undefined =>
       wall(
         world("world.sweepHull").sweepHull(
           {
-            radius: number("sweepHull: hull.radius", hull.radius),
-            height: number("sweepHull: hull.height", hull.height),
+            radius: arg.number("sweepHull: hull.radius", hull.radius),
+            height: arg.number("sweepHull: hull.height", hull.height),
           },
-          point("sweepHull: feet", feet),
-          point("sweepHull: dir", dir),
-          number("sweepHull: range", range),
+          arg.point("sweepHull: feet", feet),
+          arg.point("sweepHull: dir", dir),
+          arg.number("sweepHull: range", range),
         ),
       ),
     get hash(): number {
