@@ -4,21 +4,7 @@
 
 package roomtest_test
 
-import (
-	"testing"
-
-	"github.com/sametick/sametick/room"
-)
-
-// plantedScene has two drones, and the planted behaviour on the second.
-func plantedScene(t *testing.T, top, hooks string) func() room.Game {
-	return plantedScript(t, `import { defineScene } from "sametick/behavior"; `+top+`;
-		const fly = { update(ctx) { ctx.state.n = (ctx.state.n ?? 0) + Math.random() } };
-		export default defineScene({
-			config: { tickHz: 10, sync: "rollback" }, meta: { strings: {} }, behaviors: { fly, planted: { `+hooks+` } },
-			entities: [{ id: "drone#1", behaviors: [{ use: "fly" }] }, { id: "drone#2", behaviors: [{ use: "fly" }, { use: "planted" }] }],
-		})`)
-}
+import "testing"
 
 func TestResimNamesAFaultPlantedInABehaviour(t *testing.T) {
 	const place = `entity "drone#2" state.n (behaviour planted) was `

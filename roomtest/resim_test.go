@@ -53,6 +53,16 @@ func plantedRoom(t *testing.T, top, step string) func() room.Game {
 		init(ctx) { ctx.entities.spawn({ id: "ball" }); ctx.report("opened", 1) }, step(ctx) { const ball = ctx.entities.get("ball"); `+step+` } }`)
 }
 
+// plantedScene has two drones, and the planted behaviour on the second.
+func plantedScene(t *testing.T, top, hooks string) func() room.Game {
+	return plantedScript(t, `import { defineScene } from "sametick/behavior"; `+top+`;
+		const fly = { update(ctx) { ctx.state.n = (ctx.state.n ?? 0) + Math.random() } };
+		export default defineScene({
+			config: { tickHz: 10, sync: "rollback" }, meta: { strings: {} }, behaviors: { fly, planted: { `+hooks+` } },
+			entities: [{ id: "drone#1", behaviors: [{ use: "fly" }] }, { id: "drone#2", behaviors: [{ use: "fly" }, { use: "planted" }] }],
+		})`)
+}
+
 func TestResimNamesAFaultPlantedInARoomModule(t *testing.T) {
 	for _, c := range [][]string{
 		{"let n = 0", "if (ctx.tick > 4) ball.hp = ++n", `resim-mismatch: tick 5 differs`, `entity "ball" hp was 1, and is now 2`},
