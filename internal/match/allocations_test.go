@@ -4,12 +4,11 @@ package match_test
 
 import (
 	"reflect"
-	"runtime"
-	"runtime/debug"
 	"testing"
 	"time"
 
 	"github.com/sametick/sametick/examples/arena"
+	"github.com/sametick/sametick/internal/allocations"
 	"github.com/sametick/sametick/room"
 )
 
@@ -50,15 +49,13 @@ func TestASteadyTickWithSharedDataFieldsAndAViewRadiusAllocatesNothing(t *testin
 }
 
 func wantNoAllocations(t *testing.T, newGame func() room.Game) {
-	// The count is the whole process's, so nothing else may run.
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	for _, lossy := range []bool{false, true} {
 		for _, roundTrip := range []time.Duration{0, 100 * time.Millisecond} {
 			b := newBoutOf(t, newGame, players, roundTrip, lossy)
 			b.run(measured)
 			h := b.rerun(t, warmUp)
-			if got := h.replay(b.recorded[warmUp:]); got != 0 {
+			var events int
+			if got := allocations.During(func() { events = h.replay(b.recorded[warmUp:]) }) - events; got != 0 {
 				t.Errorf("lossy %v, at %v: %d allocations in %d ticks", lossy, roundTrip, got, measured)
 			}
 			if !reflect.DeepEqual(h.Room().Entities(), b.host.Room().Entities()) || h.BadPackets() != 0 {

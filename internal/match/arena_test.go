@@ -171,16 +171,12 @@ func (b *bout) rerun(t testing.TB, ticks int) *host {
 	return h
 }
 
-// replay returns the engine's allocations in some ticks. The game's are one an
-// event, which it boxes into an interface.
-func (h *host) replay(ticks [][]arrival) (allocations int) {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
+// replay returns the events of some ticks. They are the game's allocations, since it boxes each into an interface.
+func (h *host) replay(ticks [][]arrival) (events int) {
 	for _, arrivals := range ticks {
-		allocations -= h.tick(arrivals)
+		events += h.tick(arrivals)
 	}
-	runtime.ReadMemStats(&after)
-	return allocations + int(after.Mallocs-before.Mallocs)
+	return events
 }
 
 // BenchmarkSteadyTick is the server's side of one tick of the arena, with ten players and no sockets.
@@ -199,8 +195,13 @@ func (bt *bout) benchmark(b *testing.B, ticks int) {
 	for left := b.N; left > 0; left -= ticks {
 		b.StopTimer()
 		h := bt.rerun(b, warmUp)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
 		b.StartTimer()
-		allocations += h.replay(bt.recorded[warmUp:][:min(left, ticks)])
+		events := h.replay(bt.recorded[warmUp:][:min(left, ticks)])
+		b.StopTimer()
+		runtime.ReadMemStats(&after)
+		allocations += int(after.Mallocs-before.Mallocs) - events
 	}
 	b.ReportMetric(float64(allocations)/float64(b.N), "engine-allocs/tick")
 }

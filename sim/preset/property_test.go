@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/sametick/sametick/internal/allocations"
 	"github.com/sametick/sametick/internal/workload/maps"
 	"github.com/sametick/sametick/sim/collide"
 	"github.com/sametick/sametick/sim/preset"
@@ -222,14 +223,14 @@ func TestWhatIsNotFiniteInABodyReadsZero(t *testing.T) {
 func TestAStepThroughAWorldAllocatesNothing(t *testing.T) {
 	for _, name := range []string{"firstperson", "vehicle"} {
 		w := wanderer{stage: newStage(t, name, nil, maps.Jumble(1, 100, 30)), random: rand.New(rand.NewPCG(1, 1))}
-		if got := testing.AllocsPerRun(1, func() {
-			for range 50 {
+		if got := allocations.During(func() {
+			for range 100 {
 				w.X, w.Y, w.Z = w.within(500), w.within(500), 100+w.within(100)
 				w.VX, w.VY, w.VZ = w.within(3500), w.within(3500), w.within(3500)
 				w.hold(10, w.input())
 			}
 		}); got != 0 {
-			t.Errorf("%s: %v allocations in 500 steps", name, got)
+			t.Errorf("%s: %v allocations in 1,000 steps", name, got)
 		}
 	}
 }
