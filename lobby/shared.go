@@ -20,9 +20,15 @@ type Node struct {
 	Key []byte
 	// Offers are the kinds and games that it serves.
 	Offers []string
-	// Rooms counts its lobbies too. Open says that it takes more.
+	Load
+}
+
+// Load is what a new room is placed by.
+type Load struct {
+	// Rooms counts lobbies too.
 	Rooms int
-	Open  bool
+	// Open says that the node takes more. Hung says that it should be given one only if no other takes it.
+	Open, Hung bool
 }
 
 // Renewal is a node's news since its last.

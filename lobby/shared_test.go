@@ -37,7 +37,7 @@ func renew(t *testing.T, d lobby.Shared, r lobby.Renewal) []lobby.Node {
 }
 
 func begin(id string, rooms int, held ...string) lobby.Renewal {
-	return lobby.Renewal{Node: lobby.Node{ID: id, Rooms: rooms}, Serial: 1, Whole: true, Held: held}
+	return lobby.Renewal{Node: lobby.Node{ID: id, Load: lobby.Load{Rooms: rooms}}, Serial: 1, Whole: true, Held: held}
 }
 
 func is(t *testing.T, want string) func(string, error) {
@@ -99,7 +99,7 @@ func TestPlacementCountsRoomsThatHaveYetToArrive(t *testing.T) {
 		if !maps.Equal(placed, map[string]int{"a": 2, "b": 6}) {
 			t.Errorf("eight rooms went to %v", placed)
 		}
-		renew(t, d, lobby.Renewal{Node: lobby.Node{ID: "b", Rooms: 3}, Serial: 2, Arrived: []string{"0", "1", "2", "3"}})
+		renew(t, d, lobby.Renewal{Node: lobby.Node{ID: "b", Load: lobby.Load{Rooms: 3}}, Serial: 2, Arrived: []string{"0", "1", "2", "3"}})
 		is(t, "b")(d.Place(t.Context(), "8", among))
 		is(t, "")(d.Place(t.Context(), "9", among[:1]))
 	})

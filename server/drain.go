@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/seats"
+	"github.com/sametick/sametick/lobby"
 )
 
 const (
@@ -25,7 +26,7 @@ func (s *Server) Drain(ctx context.Context) error {
 	ticker := time.NewTicker(drainPeriod)
 	defer ticker.Stop()
 	for {
-		if rooms, _ := s.space(); rooms == 0 {
+		if s.space().Rooms == 0 {
 			return nil
 		}
 		select {
@@ -37,10 +38,10 @@ func (s *Server) Drain(ctx context.Context) error {
 }
 
 // space counts the rooms and lobbies, and says whether another may open.
-func (s *Server) space() (rooms int, open bool) {
+func (s *Server) space() lobby.Load {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.count, s.noSpace() == nil
+	return lobby.Load{Rooms: s.count, Open: s.noSpace() == nil, Hung: s.hung.Load() > 0}
 }
 
 // noSpace says why no room or lobby may open, or is nil. The caller holds the lock.

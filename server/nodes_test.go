@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -203,6 +204,57 @@ func TestADrainingNodeTakesNoNewRoomsAndLetsItsMatchesEnd(t *testing.T) {
 			t.Errorf("the drain gave %v, and left %+v", err, home.Stats())
 		}
 	})
+}
+
+// watched is a directory that tells of each renewal that it has answered.
+type watched struct {
+	lobby.Shared
+	answered func(asker string, living []lobby.Node)
+}
+
+func (w watched) Renew(ctx context.Context, r lobby.Renewal) ([]lobby.Node, error) {
+	living, err := w.Shared.Renew(ctx, r)
+	w.answered(r.Node.ID, living)
+	return living, err
+}
+
+func TestAHungNodeGetsANewRoomOnlyIfNoOtherTakesIt(t *testing.T) {
+	t.Parallel()
+	freed := make(chan struct{})
+	defer close(freed)
+	var mu sync.Mutex
+	told := map[string]int{} // by node, how often that one hangs
+	directory := watched{openRedis(t, redistest.Start(t).URL), func(asker string, living []lobby.Node) {
+		mu.Lock()
+		defer mu.Unlock()
+		if len(living) == 2 && living[0].Hung != living[1].Hung {
+			told[asker]++
+		}
+	}}
+	start := func(maxRooms int) *servertest.Rig {
+		return servertest.Start(t, server.Options{MaxLoad: 1, MaxRooms: maxRooms, Lobbies: &server.Lobbies{}, Node: &server.Node{Directory: directory},
+			Games: []server.Game{servertest.Game{Trap: func() { <-freed }}.Offer("game")}})
+	}
+	hung := start(0)
+	victim := hung.Join(client.Options{})
+	healthy := start(4)
+	victim.Do("arm", nil)
+	hung.Ends(victim, "fault")
+	hung.Until("both nodes have taken the news in", func() bool {
+		mu.Lock()
+		defer mu.Unlock()
+		return len(told) == 2 && slices.Min(slices.Collect(maps.Values(told))) > 1
+	})
+	hung.Join(client.Options{})
+	hung.Join(client.Options{Key: "a"})
+	hung.Join(client.Options{Private: true, URLs: []string{healthy.URL}})
+	askLobbies(hung, "127.0.0.1", "create", "")
+	if got := healthy.Stats(); got.Rooms != 3 || got.Lobbies != 1 {
+		t.Fatalf("the healthy node has %+v, and the hung one %+v", got, hung.Stats())
+	}
+	if hung.Echo(hung.Join(client.Options{Key: "b"}), "the other is full"); hung.Stats().Rooms != 1 {
+		t.Errorf("the hung node has %+v", hung.Stats())
+	}
 }
 
 // heavy takes most of each tick, without using a processor.

@@ -114,19 +114,23 @@ func (s *Server) nodesFor(kind lobby.Kind, game string) []lobby.Node {
 }
 
 // sendToLeastLoaded has a room or a lobby opened. It passes over a node that turns out to be silent or full.
+// One that hangs is the last resort: a fault that a player can cause on every node must not close the game.
 func (s *Server) sendToLeastLoaded(ctx context.Context, kind lobby.Kind, game string, e *errand) outcome {
 	last := outcome{Verdict: refused(seats.CodeUnavailable, "no node can take another %s; try again later", kind)}
 	nodes := slices.DeleteFunc(s.nodesFor(kind, game), func(node lobby.Node) bool { return !node.Open })
-	for len(nodes) > 0 {
-		e.Placement = newID()
-		i := s.cluster.Place(ctx, e.Placement, nodes)
-		o := s.send(ctx, nodes[i], e)
-		if refusal := o.Verdict.Refusal; refusal != nil && refusal.Code == seats.CodeUnavailable {
-			last = o
-		} else if o.Verdict.given() || o.LobbyGrant != nil || o.Elsewhere {
-			return o
+	for _, hung := range []bool{false, true} {
+		left := slices.DeleteFunc(slices.Clone(nodes), func(node lobby.Node) bool { return node.Hung != hung })
+		for len(left) > 0 {
+			e.Placement = newID()
+			i := s.cluster.Place(ctx, e.Placement, left)
+			o := s.send(ctx, left[i], e)
+			if refusal := o.Verdict.Refusal; refusal != nil && refusal.Code == seats.CodeUnavailable {
+				last = o
+			} else if o.Verdict.given() || o.LobbyGrant != nil || o.Elsewhere {
+				return o
+			}
+			left = slices.Delete(left, i, i+1)
 		}
-		nodes = slices.Delete(nodes, i, i+1)
 	}
 	return last
 }

@@ -36,9 +36,8 @@ type Config struct {
 	Shared lobby.Shared
 	URL    string
 	Offers []string
-	// Load gives the Rooms and Open of a [lobby.Node].
-	Load func() (rooms int, open bool)
-	Log  *slog.Logger
+	Load   func() lobby.Load
+	Log    *slog.Logger
 }
 
 // Cluster is the own node's view.
@@ -212,7 +211,7 @@ func (c *Cluster) send(ctx context.Context, whole bool) error {
 	}
 	r.Arrived, c.arrived, c.changed, c.sentAt = c.arrived, nil, map[string]bool{}, time.Now()
 	c.mu.Unlock()
-	r.Node.Rooms, r.Node.Open = c.config.Load()
+	r.Node.Load = c.config.Load()
 	nodes, err := c.config.Shared.Renew(ctx, r)
 
 	c.mu.Lock()

@@ -26,7 +26,7 @@ func (d *distant) Renew(ctx context.Context, r lobby.Renewal) ([]lobby.Node, err
 func TestMadeUpNodesShareRenewalsAndANewNodeIsFoundAtOnce(t *testing.T) {
 	directory := &distant{}
 	start := func() *Cluster {
-		c := New(Config{Shared: directory, Load: func() (int, bool) { return 0, true }, Log: slog.New(slog.DiscardHandler)})
+		c := New(Config{Shared: directory, Load: func() lobby.Load { return lobby.Load{} }, Log: slog.New(slog.DiscardHandler)})
 		if err := c.Start(); err != nil {
 			t.Fatal(err)
 		}
