@@ -39,6 +39,7 @@ linters:
           files: ["${base-path}/sim/**", "!$test"]
           allow:
             - github.com/sametick/sametick/sim
+            - github.com/sametick/sametick/internal/metered
             - github.com/sametick/sametick/internal/stride
             - github.com/sametick/sametick/internal/suggest
           deny:
@@ -60,6 +61,7 @@ linters:
             - github.com/sametick/sametick/sim
             - github.com/sametick/sametick/sdk
             - github.com/sametick/sametick/internal/field
+            - github.com/sametick/sametick/internal/metered
             - github.com/sametick/sametick/internal/spatial
             - github.com/sametick/sametick/internal/stride
             - github.com/sametick/sametick/internal/suggest

@@ -93,7 +93,7 @@ func TestTiesGoToTheLowerIDTheLowerIndexAndTheEarlierSpawn(t *testing.T) {
 		}
 		var got string
 		out := once(t, func(ctx *plainCtx) {
-			near := ctx.World.QueryNear(vec{X: 5}, behavior.Query{Tag: "crawler", Radius: 1, Limit: 2})
+			near := ctx.World.QueryNear(vec{X: 5}, 1, behavior.Query{Tag: "crawler", Limit: 2})
 			rays := ctx.World.RaycastMany(make([]vec, 3), []vec{{X: 2}, {X: 1}, {Z: 1}}, 9, behavior.RayOptions{ExcludeEach: []*behavior.Entity{nil, near[1], nil}})
 			got = fmt.Sprint(idsOf(near), ctx.World.NearestMany([]vec{{}, {X: math.NaN()}}, ctx.World.Positions(near), math.Inf(1)),
 				rays[0].Entity.ID(), rays[0].Point, rays[1].Entity.ID(), rays[2].Hit)
@@ -101,6 +101,21 @@ func TestTiesGoToTheLowerIDTheLowerIndexAndTheEarlierSpawn(t *testing.T) {
 		if want := "[crawler#10 crawler#2] [0 -1]crawler#2{4 0 0}crawler#10false"; got != want {
 			t.Errorf("among %d: got %s, and %v; want %s", crowd, got, out.Faults, want)
 		}
+	}
+}
+
+func TestAZeroRadiusOrVolumeIsNoDefault(t *testing.T) {
+	var near []string
+	out := once(t, func(ctx *plainCtx) {
+		near = idsOf(ctx.World.QueryNear(vec{}, 0, behavior.Query{}))
+		ctx.Audio.Play("faded", behavior.Sound{Volume: new(0.0)})
+	}, spec{ID: "beside", Position: vec{X: 1}})
+	var heard behavior.Effect
+	if err := out.Events[0].Data.Decode(&heard); err != nil || heard.Volume == nil || *heard.Volume != 0 {
+		t.Errorf("a client hears %+v, and %v; want a volume of 0", heard, err)
+	}
+	if !slices.Equal(near, []string{"probe"}) {
+		t.Errorf("at the point are %v; want only the probe", near)
 	}
 }
 
@@ -135,7 +150,7 @@ func TestABadCallIsRefusedInWordsThatHelp(t *testing.T) {
 		`player 1 has the figure "figure"`:          func(ctx *plainCtx) { ctx.World.Spawn(spec{Player: 1}) },
 		"it must be one word":                       func(ctx *plainCtx) { ctx.Entity.AddTag("two words") },
 		"must be finite":                            func(ctx *plainCtx) { ctx.Entity.Teleport(vec{X: math.NaN()}) },
-		"use QueryNear":                             func(ctx *plainCtx) { ctx.World.Query(behavior.Query{Radius: 1}) },
+		"the radius is -1":                          func(ctx *plainCtx) { ctx.World.QueryNear(vec{}, -1, behavior.Query{}) },
 		"the limit is 65536":                        func(ctx *plainCtx) { ctx.World.NearestMany(make([]vec, 65537), nil, 1) },
 		"need as many directions":                   func(ctx *plainCtx) { ctx.World.RaycastMany(make([]vec, 1), nil, 1, behavior.RayOptions{}) },
 		"the seconds is -1":                         func(ctx *plainCtx) { ctx.Time.After(-1, "past", nil) },
@@ -230,7 +245,7 @@ func TestAnotherScenesSnapshotIsAFaultAndNoCrash(t *testing.T) {
 func TestASteadyRollbackAllocatesNothing(t *testing.T) {
 	chaser := &behavior.Behavior[counter, behavior.None]{Name: "chaser", Update: func(ctx *counted, dt float64) {
 		ctx.State.N += len(ctx.World.Query(behavior.Query{Tag: "chaser"}))
-		ctx.Entity.MoveToward(ctx.World.QueryNear(vec{X: ctx.Random()}, behavior.Query{Limit: 1})[0].Position(), dt)
+		ctx.Entity.MoveToward(ctx.World.QueryNear(vec{X: ctx.Random()}, math.Inf(1), behavior.Query{Limit: 1})[0].Position(), dt)
 		ctx.Events.EmitTo("0", "hello", nil)
 		ctx.HUD.Score(1)
 	}}

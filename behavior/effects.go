@@ -31,7 +31,7 @@ type Effect struct {
 	Name      string      `json:",omitzero"`
 	At        *Place      `json:",omitzero"`
 	To        *Place      `json:",omitzero"`
-	Volume    float64     `json:",omitzero"`
+	Volume    *float64    `json:",omitzero"`
 	Pitch     float64     `json:",omitzero"`
 	Loop      bool        `json:",omitzero"`
 	Count     int         `json:",omitzero"`
@@ -155,16 +155,20 @@ type Audio struct{ stage *stage }
 type Sound struct {
 	// At is where it comes from. The default is nowhere in particular.
 	At Anchor
-	// Volume and Pitch are factors.
-	Volume, Pitch float64
-	Loop          bool
+	// Volume and Pitch are factors. Write Volume: new(0.5).
+	Volume *float64
+	Pitch  float64
+	Loop   bool
 	// Player is the one seat that hears it. The default is everyone.
 	Player int
 }
 
 // Play returns a handle that is the same on every machine, so state may hold it.
 func (v Audio) Play(name string, sound Sound) (handle string) {
-	require("a sound's", cmp.Or(about("Volume", checkSize(sound.Volume)), about("Pitch", checkSize(sound.Pitch))))
+	if sound.Volume != nil {
+		require("a sound's Volume", checkSize(*sound.Volume))
+	}
+	require("a sound's Pitch", checkSize(sound.Pitch))
 	v.stage.effect = Effect{Op: "play", Name: name, Volume: sound.Volume, Pitch: sound.Pitch, Loop: sound.Loop}
 	return v.stage.play(AudioEvent, sound.At, sound.Player)
 }

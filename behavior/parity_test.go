@@ -6,6 +6,7 @@ package behavior_test
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -36,7 +37,7 @@ func everything() behavior.Scene {
 	critter := &behavior.Behavior[critterState, critterProps]{
 		Name: "critter",
 		Init: func(ctx *critterCtx) {
-			ctx.State.Hum = ctx.Audio.Play("hum", behavior.Sound{At: ctx.Entity.Anchor(), Loop: true, Volume: 0.5})
+			ctx.State.Hum = ctx.Audio.Play("hum", behavior.Sound{At: ctx.Entity.Anchor(), Loop: true, Volume: new(0.5)})
 			ctx.Time.AfterTo(ctx.Props.Life, ctx.Entity.ID(), "die", nil)
 		},
 		Update: func(ctx *critterCtx, dt float64) {
@@ -68,7 +69,7 @@ func everything() behavior.Scene {
 			e.Controller().SetScripted(!e.Controller().Scripted())
 		}
 		e.Controller().SetEnabled(ctx.Time.Frame()%50 > 4)
-		hand, near := e.Animator().Bone("hand"), ctx.World.QueryNear(somewhere(ctx.Services), behavior.Query{Tag: "critter", Limit: 3})
+		hand, near := e.Animator().Bone("hand"), ctx.World.QueryNear(somewhere(ctx.Services), math.Inf(1), behavior.Query{Tag: "critter", Limit: 3})
 		from, along := []behavior.Vec3{hand.Position, e.Position()}, []behavior.Vec3{room.Aim(in.Yaw, 0), somewhere(ctx.Services)}
 		var hits []any
 		for _, hit := range ctx.World.RaycastMany(from, along, 30, behavior.RayOptions{ExcludeEach: []*behavior.Entity{e, e}}) {
@@ -79,7 +80,7 @@ func everything() behavior.Scene {
 		}
 		ctx.Page.Emit(0, "saw", []any{
 			numbers(hand.Position), hand.Rotation, e.Animator().Time(), hits, idsOf(near), e.Controller().Grounded(), in.Turned().MoveX, in.Released(8), in.Axis("lean"),
-			idsOf(ctx.World.QueryNear(e.Position(), behavior.Query{Radius: 7, ByID: true, Limit: 4})), idsOf(ctx.World.Query(behavior.Query{Tag: "there"})),
+			idsOf(ctx.World.QueryNear(e.Position(), 7, behavior.Query{ByID: true, Limit: 4})), idsOf(ctx.World.Query(behavior.Query{Tag: "there"})),
 			ctx.World.NearestMany(along, ctx.World.Positions(near), 9),
 		})
 		ctx.Particles.Emit("flash", behavior.Spray{At: e.Animator().Drawn("hand"), To: behavior.At(along[1]), Direction: along[0], Player: e.Player()})

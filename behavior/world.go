@@ -112,8 +112,6 @@ func (w World) Find(id string) *Entity { return w.stage.byID[id].live() }
 // Query narrows a search. A zero field does not.
 type Query struct {
 	Tag string
-	// Radius is around the point of [World.QueryNear].
-	Radius float64
 	// ByID sorts by id. Ids compare as plain strings, so crawler#10 comes before crawler#2.
 	ByID  bool
 	Limit int
@@ -121,9 +119,6 @@ type Query struct {
 
 // Query returns entities in the order of spawning.
 func (w World) Query(q Query) []*Entity {
-	if q.Radius != 0 {
-		refusef("query: a Radius needs a point; use QueryNear")
-	}
 	found := w.stage.finder.found[:0]
 	for _, e := range w.stage.withTag(q.Tag) {
 		if !e.gone {
@@ -133,12 +128,13 @@ func (w World) Query(q Query) []*Entity {
 	return w.answer(found, q)
 }
 
-// QueryNear returns entities by their distance from a point, and equally near ones by id.
-func (w World) QueryNear(point Vec3, q Query) []*Entity {
+// QueryNear returns the entities within a radius of a point, nearest first, and equally near ones
+// by id. The radius may be infinite.
+func (w World) QueryNear(point Vec3, radius float64, q Query) []*Entity {
 	s := w.stage
 	require("QueryNear: the point", checkPoint(point))
-	require("QueryNear: Radius", checkReach(q.Radius))
-	radius, candidates := cmp.Or(q.Radius, math.Inf(1)), s.withTag(q.Tag)
+	require("QueryNear: the radius", checkReach(radius))
+	candidates := s.withTag(q.Tag)
 	if len(candidates) <= few {
 		return w.answer(s.measure(candidates, point, radius), q)
 	}

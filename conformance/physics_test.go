@@ -71,7 +71,7 @@ func tumble(w *physics.World, depth float64, s stream, steps int, restore bool) 
 		w.Step()
 		probe := physics.Probe{Shape: physics.Shape{Type: physics.Capsule, Radius: 0.5, HalfHeight: 1}, Position: draw(5)}
 		ray, cast := must(w.Raycast(probe.Position, draw(1), 30, physics.QueryFilter{})), must(w.ShapeCast(probe, draw(1), 30, physics.QueryFilter{}))
-		for _, hit := range must(w.Overlap([]physics.Hit{ray, cast}, probe, physics.QueryFilter{})) {
+		for _, hit := range must(w.AppendOverlaps([]physics.Hit{ray, cast}, probe, physics.QueryFilter{})) {
 			if hit.Body != 0 {
 				sum.addF64(hit.Distance + hit.Depth + hit.Point.X + hit.Normal.Y)
 			}

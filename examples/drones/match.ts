@@ -1,6 +1,6 @@
 // The seats, the clock and the score. It runs on confirmed ticks only, so none of them is ever taken back.
 
-import type { Behavior, BehaviorCtx, CommandData, SeatInfo } from "sametick/behavior";
+import type { Behavior, BehaviorCtx, CommandData, Seat } from "sametick/behavior";
 import { type Kill, type Phase, SEATS, TICK_HZ } from "./rules.ts";
 
 const COUNTDOWN_SECONDS = 3;
@@ -59,7 +59,7 @@ export const match = {
       const { by, points } = data as Kill;
       setScore(ctx, by, (s.scores[by - 1] ?? 0) + points);
     } else if (name === "player-joined" || name === "player-left") {
-      setSeat(ctx, data as SeatInfo, name === "player-joined");
+      setSeat(ctx, data as Seat, name === "player-joined");
     } else if (name === "command" && (data as CommandData).name === "rematch" && s.phase === "results") {
       ctx.session.restart();
     }
@@ -75,11 +75,11 @@ function enter(ctx: Ctx, phase: Phase, seconds: number): void {
   for (const player of SEATS) ctx.events.emitTo(`player#${player}`, "phase", phase);
 }
 
-function nameOf({ name, player }: SeatInfo): string {
+function nameOf({ name, player }: Seat): string {
   return name || `Player ${player}`;
 }
 
-function setSeat(ctx: Ctx, seat: SeatInfo, filled: boolean): void {
+function setSeat(ctx: Ctx, seat: Seat, filled: boolean): void {
   const { player } = seat;
   ctx.events.emitTo(`player#${player}`, filled ? "seat" : "unseat");
   ctx.ui.set(`scores:seat${player}`, "visible", filled);

@@ -1,11 +1,13 @@
 // Package stride lets validate see the moves that a game gives its movers. A mover is a pure
-// function that knows no room, so watchers hear of the whole process. Nothing flows back to it.
+// function that knows no room, so a watcher is found by the goroutine that they share. Nothing
+// flows back to the mover, and other games in the process are not heard.
 package stride
 
 import (
 	"fmt"
 	"math"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -23,27 +25,34 @@ type Stride struct {
 }
 
 var (
-	watchers sync.Map // by the address of a func(Stride)
+	watchers sync.Map // a func(Stride), by goroutine
 	watching atomic.Int32
 )
 
-// Watch calls heard with each stride, on the mover's goroutine, until stop is called.
+// goroutine is the caller's number. A stack trace starts with it, as in "goroutine 7 [running]".
+func goroutine() string {
+	var trace [32]byte
+	return strings.Fields(string(trace[:runtime.Stack(trace[:], false)]))[1]
+}
+
+// Watch calls heard with each stride that is made on the caller's goroutine, until stop is called.
 func Watch(heard func(Stride)) (stop func()) {
-	watchers.Store(&heard, nil)
+	own := goroutine()
+	watchers.Store(own, heard)
 	watching.Add(1)
 	return func() {
 		watching.Add(-1)
-		watchers.Delete(&heard)
+		watchers.Delete(own)
 	}
 }
 
-// Watched says whether anyone would hear of a stride.
+// Watched says whether anyone may hear of a stride.
 func Watched() bool { return watching.Load() > 0 }
 
-// Tell gives a stride to the watchers.
+// Tell gives a stride to the watcher of the caller's goroutine, if it has one.
 func Tell(s Stride) {
-	for heard := range watchers.Range {
-		(*heard.(*func(Stride)))(s)
+	if heard, found := watchers.Load(goroutine()); found {
+		heard.(func(Stride))(s)
 	}
 }
 

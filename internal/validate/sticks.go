@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/sametick/sametick/internal/stride"
 	"github.com/sametick/sametick/room"
@@ -14,7 +13,6 @@ import (
 // sticks looks for a stick that reaches a mover scaled by fixedScale. At its end, such a stick is a
 // whole multiple of the scale. A dash or a teleport may be one too, but far less often.
 type sticks struct {
-	mu     sync.Mutex // the game of another validation may be heard too
 	scale  float64
 	pushed int // inputs with moveX at an end
 	calls  map[string]scaledCall
@@ -27,8 +25,6 @@ type scaledCall struct {
 }
 
 func (s *sticks) before(frame *room.Frame, config *room.Config) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.scale = float64(config.FixedScale)
 	for _, turn := range frame.Turns {
 		for _, in := range turn.Inputs {
@@ -40,8 +36,6 @@ func (s *sticks) before(frame *room.Frame, config *room.Config) {
 }
 
 func (s *sticks) heard(long stride.Stride) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	if math.Mod(long.Move, s.scale) != 0 {
 		return
 	}
@@ -53,8 +47,6 @@ func (s *sticks) heard(long stride.Stride) {
 }
 
 func (c *checker) checkSticks(s *sticks) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	for _, source := range slices.Sorted(maps.Keys(s.calls)) {
 		if call := s.calls[source]; 4*call.times > s.pushed {
 			c.add(Problem{Severity: Warning, Code: "scaled-stick", Message: fmt.Sprintf(

@@ -3,7 +3,7 @@ import type { Animator, Controller, Entity } from "./handles.ts";
 import type {
   Audio,
   Events,
-  HudWriter,
+  Hud,
   Page,
   Particles,
   Players,
@@ -27,7 +27,7 @@ export interface BehaviorEvent {
 }
 
 /** A seat with someone in it. It is also the data of `player-joined` and `player-left`. */
-export interface SeatInfo {
+export interface Seat {
   /** The seat's number, from 1. */
   player: number;
   /** The room's id for them, which is their page's `session.id`. */
@@ -41,6 +41,12 @@ export interface SeatInfo {
 /** The data of the event `command`: one `session.send`. Its name and its data can be anything, so check them. */
 export interface CommandData {
   player: number;
+  name: string;
+  data: unknown;
+}
+
+/** The data of the event `message`: what the host program sent. */
+export interface MessageData {
   name: string;
   data: unknown;
 }
@@ -74,7 +80,7 @@ export interface BehaviorCtx<State = Record<string, unknown>, Props = Record<str
   readonly players: Players;
   readonly audio: Audio;
   readonly particles: Particles;
-  readonly hud: HudWriter;
+  readonly hud: Hud;
   readonly ui: Ui;
   readonly page: Page;
   readonly save: Save;

@@ -1,14 +1,34 @@
 // `sametick/behavior`: a game as entities with scripts attached, which runs as an ordinary room module.
 
-export type { Batch, Behavior, BehaviorCtx, BehaviorEvent, CommandData, SeatInfo } from "./behavior.ts";
-export type { Anchor, Animator, BonePose, Controller, Entity, Quat, Vec3 } from "./handles.ts";
+export type { Batch, Behavior, BehaviorCtx, BehaviorEvent, CommandData, MessageData, Seat } from "./behavior.ts";
+export type { Anchor, Animator, BonePose, Controller, Entity, Quat, Target, Vec3 } from "./handles.ts";
 export { defineScene } from "./scene.ts";
 export type { BoneData, ClipData, Component, EntityData, PrefabData, RigData, SceneData } from "./scenedata.ts";
-export type { Query, RayHit, RayOptions, SeatInput } from "./services.ts";
+export type {
+  Audio,
+  EffectOptions,
+  Events,
+  Hud,
+  Page,
+  ParticleOptions,
+  Particles,
+  Players,
+  Points,
+  Query,
+  RayHit,
+  RayOptions,
+  Save,
+  SeatInput,
+  Session,
+  SoundOptions,
+  Time,
+  Ui,
+  UiProperty,
+  World,
+} from "./services.ts";
 export type {
   AudioEffect,
   EffectHandle,
-  Hud,
   ParticleEffect,
   Place,
   Playing,
@@ -17,5 +37,7 @@ export type {
   SceneShared,
   SceneTypes,
   Screen,
+  Spray,
+  StockHud,
   UiNode,
 } from "./view.ts";

@@ -83,6 +83,27 @@ test("a behaviour has ctx.math, at the scene's scale", () => {
   expect(seen).toEqual([90, 720]);
 });
 
+test("a seat that has yet to press waits through a restart, which leaves the room's options as they were", () => {
+  const seated = [];
+  const match = {
+    init: (ctx) => void seated.push(ctx.players.list().map(({ id }) => id)),
+    update: (ctx) => ctx.session.restart(),
+  };
+  const entities = [{ id: "e", behaviors: [{ use: "match" }] }];
+  const scene = defineScene({ players: { join: "press" }, behaviors: { match }, entities });
+  const options = [];
+  const room = new Room({
+    ...scene,
+    init(ctx) {
+      options.push(ctx.options);
+      scene.init(ctx);
+    },
+  });
+  room.step({ joins: [{ id: "a" }, { id: "b" }], turns: [{ player: "b", inputs: [{ buttons: 1 }] }] });
+  expect(seated).toEqual([[], ["b"]]);
+  expect(options).toEqual([{}, {}]);
+});
+
 test("a member named $engine is ordinary data", () => {
   const keeper = { init: (ctx) => Object.assign(ctx.state, { car: { $engine: "V8" } }) };
   const scene = defineScene({ behaviors: { keeper }, entities: [{ id: "e", behaviors: [{ use: "keeper" }] }] });

@@ -12,8 +12,6 @@ import { Stage } from "./stage.ts";
 import type { Room, SceneRoomTypes } from "./state.ts";
 import { HUD } from "./ui.ts";
 
-/** A restart keeps nothing but options. This one lists the seats that have yet to press. */
-const WAITING = "seatsWaiting";
 const NO_AXES: readonly string[] = [];
 
 /** The scenes that one function's options made, and that are kept for the next room. */
@@ -30,7 +28,7 @@ export function defineScene(scene: SceneData | ((options: Options) => SceneData)
   const blueprints = new Map<string, Blueprint>();
   const stages = new WeakMap<Room, Stage>();
 
-  function blueprintFor({ [WAITING]: _, ...options }: Options): Blueprint {
+  function blueprintFor(options: Options): Blueprint {
     const key = JSON.stringify(options);
     if (typeof scene !== "function" || key === "{}") return standard;
     const blueprint = blueprints.get(key) ?? new Blueprint(scene(options));
@@ -118,11 +116,10 @@ function reset(room: Room, blueprint: Blueprint): void {
 }
 
 function begin(stage: Stage): void {
-  const { room, blueprint } = stage;
-  const waiting = blueprint.joinByPress ? room.options[WAITING] : undefined;
+  const { room, waiting } = stage;
   for (const { id, seat } of room.players) {
     const added = addSeat(stage, seat, id);
-    if (!(Array.isArray(waiting) && waiting.includes(seat))) fillSeat(stage, added, false);
+    if (!waiting.includes(seat)) fillSeat(stage, added, false);
   }
   populate(stage);
   keepEvents(stage);
@@ -137,8 +134,8 @@ function step(stage: Stage): void {
   keepEvents(stage);
   for (const seat of state.seats) seat.pressed = seat.released = 0;
   if (state.restarting) {
-    const waiting = state.seats.filter((seat) => seat.waiting).map(({ player }) => player);
-    room.restart(stage.blueprint.joinByPress ? { ...room.options, [WAITING]: waiting } : undefined);
+    stage.waiting = state.seats.filter((seat) => seat.waiting).map(({ player }) => player);
+    room.restart();
     disposeAll(stage);
   }
   state.effects = 0;

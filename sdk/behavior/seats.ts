@@ -2,7 +2,7 @@
 
 import type { InputData } from "../module/types.ts";
 import { turnInput } from "../sim/turned.ts";
-import type { BehaviorCtx, SeatInfo } from "./behavior.ts";
+import type { BehaviorCtx, Seat } from "./behavior.ts";
 import * as check from "./check.ts";
 import { service } from "./engine.ts";
 import { reading } from "./running.ts";
@@ -161,6 +161,6 @@ function bits(buttons: number): number {
 }
 
 export const players = service<Players>("ctx.players", {
-  list: (): SeatInfo[] => reading().room.shared.seats.map((info) => ({ ...info })),
+  list: (): Seat[] => reading().room.shared.seats.map((info) => ({ ...info })),
   input: (player) => inputOf(check.whole("players.input: the player", player, 1, reading().blueprint.maxPlayers)).input,
 });

@@ -1,6 +1,6 @@
 // The members of a behaviour's ctx.
 
-import type { BehaviorEvent, SeatInfo } from "./behavior.ts";
+import type { BehaviorEvent, Seat } from "./behavior.ts";
 import type { Anchor, Entity, Target, Vec3 } from "./handles.ts";
 import type { EntityData } from "./scenedata.ts";
 import type { EffectHandle, Screen, UiNode } from "./view.ts";
@@ -97,7 +97,7 @@ export interface SeatInput {
 
 export interface Players {
   /** The seats that are filled, in order. */
-  list(): SeatInfo[];
+  list(): Seat[];
   input(player: number): SeatInput;
 }
 
@@ -108,21 +108,27 @@ export interface EffectOptions {
   player?: number;
 }
 
+/** Without `at`, it comes from nowhere in particular. `volume` and `pitch` are factors. */
+export interface SoundOptions extends EffectOptions {
+  volume?: number;
+  pitch?: number;
+  loop?: boolean;
+}
+
 export interface Audio {
-  /** Without `at`, it comes from nowhere in particular. `volume` and `pitch` are factors. */
-  play(name: string, options?: EffectOptions & { volume?: number; pitch?: number; loop?: boolean }): EffectHandle;
+  play(name: string, options?: SoundOptions): EffectHandle;
   stop(handle: EffectHandle): void;
 }
 
 /** `at` is `ctx.entity` unless it is given. */
-export type ParticleOptions = EffectOptions & {
+export interface ParticleOptions extends EffectOptions {
   count?: number;
   direction?: Readonly<Vec3>;
   /** The far end, for a beam or a trail. */
   to?: Target | Anchor;
   color?: string;
   scale?: number;
-};
+}
 
 export interface Particles {
   /** One burst. */
@@ -133,7 +139,7 @@ export interface Particles {
 }
 
 /** The stock HUD. A text is a key of `meta.strings`, and a missing one reads `[[key]]`. Null takes a value away. */
-export interface HudWriter {
+export interface Hud {
   set(slot: string, value: string | number | null): void;
   score(points: number | null): void;
   timer(seconds: number | null): void;

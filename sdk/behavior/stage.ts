@@ -100,6 +100,8 @@ export class Stage {
   muted = false;
   /** Counts the room's hooks. */
   pass = 0;
+  /** Takes the seats that have yet to press through a restart, within its tick. */
+  waiting: readonly number[] = [];
   #fault: { thrown: unknown } | undefined;
 
   constructor(blueprint: Blueprint, room: Room) {

@@ -4,7 +4,7 @@ import * as check from "./check.ts";
 import { service } from "./engine.ts";
 import { reading, writing } from "./running.ts";
 import { lookUp, PROPERTIES, readScreen, setProperty } from "./screen.ts";
-import type { HudWriter, Ui } from "./services.ts";
+import type { Hud, Ui } from "./services.ts";
 import type { Stage } from "./stage.ts";
 import type { Screen, UiNode } from "./view.ts";
 
@@ -21,7 +21,7 @@ function showStock(key: string, value: unknown, read: (path: string, value: unkn
   if (stage) show(stage, stage.room.shared.hud, key, value === null ? null : read(`hud.${key}: the value`, value));
 }
 
-export const hud = service<HudWriter>("ctx.hud", {
+export const hud = service<Hud>("ctx.hud", {
   set(slot, value) {
     const stage = writing();
     if (value !== null && typeof value !== "string") check.number("hud.set: the value", value);

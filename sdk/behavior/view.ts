@@ -1,10 +1,10 @@
 // What a page receives of a scene: `session.shared`, and the events that carry effects.
 
-import type { SeatInfo } from "./behavior.ts";
+import type { Seat } from "./behavior.ts";
 import type { Vec3 } from "./handles.ts";
 
 /** The stock HUD, with its texts looked up. What is not shown is left out. */
-export interface Hud {
+export interface StockHud {
   score?: number;
   /** Seconds. It does not count by itself. */
   timer?: number;
@@ -55,12 +55,12 @@ export interface Playing {
 
 /** A scene's `session.shared`. It is room state, so it rolls back, and a late joiner has it. */
 export interface SceneShared {
-  hud: Hud;
+  hud: StockHud;
   /** By name. */
   screens: Record<string, Screen>;
   /** The screens to show, from the bottom. The first is always `hud`. */
   stack: string[];
-  seats: SeatInfo[];
+  seats: Seat[];
   /** By entity id. */
   animations: Record<string, Playing>;
   /** What `ctx.page.set` wrote. */
@@ -82,7 +82,8 @@ export type AudioEffect =
   | { op: "play"; handle: EffectHandle; name: string; at?: Place; volume?: number; pitch?: number; loop?: boolean }
   | { op: "stop"; handle: EffectHandle };
 
-interface Particles {
+/** What a burst or an emitter asks for. */
+export interface Spray {
   name: string;
   at: Place;
   to?: Place;
@@ -93,9 +94,7 @@ interface Particles {
 }
 
 export type ParticleEffect =
-  | ({ op: "emit" } & Particles)
-  | ({ op: "play"; handle: EffectHandle } & Particles)
-  | { op: "stop"; handle: EffectHandle };
+  ({ op: "emit" } & Spray) | ({ op: "play"; handle: EffectHandle } & Spray) | { op: "stop"; handle: EffectHandle };
 
 export type SaveEffect = { op: "set"; key: string; value: unknown } | { op: "remove"; key: string };
 

@@ -12,7 +12,8 @@ import { Screens, STYLE } from "./screens.ts";
 export type { Look, PlayerOptions, Project, Sound } from "./options.ts";
 export type { Tone } from "./tones.ts";
 
-type SceneSession = Pick<Session, "on" | "send" | "entities" | "me" | "shared" | "status" | "spectator">;
+/** What the player uses of a session. */
+export type SceneSession = Pick<Session, "on" | "send" | "entities" | "me" | "shared" | "status" | "spectator">;
 
 export class ScenePlayer {
   readonly #session: SceneSession;

@@ -1,6 +1,6 @@
 // Shows `ctx.hud` and `ctx.ui` as elements. They are changed in place, so a button keeps its focus and its click.
 
-import type { Hud, SceneShared, Screen, UiNode } from "../behavior/view.ts";
+import type { SceneShared, Screen, StockHud, UiNode } from "../behavior/view.ts";
 
 /** In a layer, so that any rule of the page's wins. */
 export const STYLE = `@layer sametick {
@@ -29,7 +29,7 @@ function clock(seconds: number): string {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-function stockHud({ timer, score, objective, slots }: Hud): Screen {
+function stockHud({ timer, score, objective, slots }: StockHud): Screen {
   const line = (name: string, value: string | number | undefined, id?: string): UiNode => ({
     type: "text",
     id,

@@ -66,7 +66,7 @@ func (c *character) leaveOverlaps() {
 	}
 	c.result.PhysicsQueryCount++
 	filter := physics.QueryFilter{IgnoreIDs: c.options.IgnoredPhysicsBodyIDs}
-	for _, hit := range must(c.options.Physics.Overlap(make([]physics.Hit, 0, 8), probe, filter)) {
+	for _, hit := range must(c.options.Physics.AppendOverlaps(make([]physics.Hit, 0, 8), probe, filter)) {
 		n, holds := hit.Normal, c.holds(hit.Type)
 		// On steep ground the capsule is in it by this much, since the feet are on it.
 		sunk := 0.0

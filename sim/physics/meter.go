@@ -1,6 +1,10 @@
 package physics
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/sametick/sametick/internal/metered"
+)
 
 // The tariffs, in units of work. They follow from the state alone, so a restored world is charged the same.
 const (
@@ -13,16 +17,16 @@ const (
 
 type meter struct{ work, most int }
 
-// Meter is for a host that must bound what its guests cost. It counts work anew, in units of roughly a tenth of a
-// microsecond. Once that passes most, steps and queries end early: their results are wrong, but the world stays valid.
-// With 0 there is no bound.
-func (w *World) Meter(most int) { w.meter = meter{most: most} }
+// costs is a World as the host of a script sees it.
+type costs World
 
-// Work is what steps and queries have done since Meter.
-func (w *World) Work() int { return w.meter.work }
+func init() { metered.Of = func(world any) metered.World { return (*costs)(world.(*World)) } }
 
-// Slots is the length of the lists that adding, removing or copying may go through.
-func (w *World) Slots() int { return len(w.bodies) + len(w.joints) + len(w.contacts) }
+func (w *costs) Meter(most int) { w.meter = meter{most: most} }
+
+func (w *costs) Work() int { return w.meter.work }
+
+func (w *costs) Slots() int { return len(w.bodies) + len(w.joints) + len(w.contacts) }
 
 // spend counts work, and reports whether there may be more.
 func (m *meter) spend(work int) bool {
@@ -30,8 +34,7 @@ func (m *meter) spend(work int) bool {
 	return m.most == 0 || m.work <= m.most
 }
 
-// Footprint is about how many bytes the world holds, scratch space included.
-func (w *World) Footprint() int {
+func (w *costs) Footprint() int {
 	const idEntry = 48
 	size := int(unsafe.Sizeof(*w)) + held(w.bodies) + held(w.joints) + held(w.contacts) + held(w.previous) + held(w.events) +
 		held(w.triangles) + held(w.tree.nodes) + held(w.solver.constraints) + held(w.solver.rows) + len(w.ids)*(int(unsafe.Sizeof(traits{}))+idEntry)

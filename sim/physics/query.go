@@ -63,8 +63,8 @@ func (w *World) beginQuery(margin float64) *narrow {
 	return n
 }
 
-// Overlap appends a hit for each body that a probe overlaps, by rising handle. A heightfield's is its deepest.
-func (w *World) Overlap(hits []Hit, probe Probe, filter QueryFilter) ([]Hit, error) {
+// AppendOverlaps appends a hit for each body that a probe overlaps, by rising handle. A heightfield's is its deepest.
+func (w *World) AppendOverlaps(hits []Hit, probe Probe, filter QueryFilter) ([]Hit, error) {
 	c := checker{planar: w.planar}
 	s := c.probe(&probe)
 	if c.err != nil {

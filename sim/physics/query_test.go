@@ -75,7 +75,7 @@ func TestCapsuleOverlapsAgreeWithSampling(t *testing.T) {
 	s, placed := scatter(r)
 	for range 100 {
 		probe := Probe{Shape: capsule(0.4, 0.6), Position: drawVec(r, 3), Rotation: drawTurn(r)}
-		hits := must(s.Overlap(nil, probe, QueryFilter{}))
+		hits := must(s.AppendOverlaps(nil, probe, QueryFilter{}))
 		for slot, p := range placed {
 			want, got := 0.0, 0.0
 			for k := -300; k <= 300; k++ {
@@ -102,7 +102,7 @@ func TestACastStopsWhereAnOverlapBegins(t *testing.T) {
 		hit := must(s.ShapeCast(probe, way, math.Inf(1), QueryFilter{}))
 		overlapsAt := func(distance float64) []Hit {
 			probe.Position = along(start, way, distance/size(way))
-			return must(s.Overlap(nil, probe, QueryFilter{}))
+			return must(s.AppendOverlaps(nil, probe, QueryFilter{}))
 		}
 		for _, before := range []float64{1e-5, 0.3, 1, 2} {
 			if found := overlapsAt(hit.Distance - before); len(found) > 0 {
@@ -150,7 +150,7 @@ func TestAQueryLeavesOutWhatItsFilterSays(t *testing.T) {
 		BodySpec{ID: "far", Type: Static, Shape: sphere(1), Motion: at(9, 0, 0)})
 	for i, filter := range []QueryFilter{{Sensors: true}, {}, {IgnoreIDs: []string{"near"}}, {IgnoreLayers: 1 << 31}, {IgnoreTypes: []BodyType{Dynamic}}} {
 		want := []string{"sensor", "near", "far"}[min(i, 2)]
-		ray, overlaps := must(s.Raycast(Vec3{}, v(1, 0, 0), 20, filter)), must(s.Overlap(nil, Probe{Shape: sphere(20)}, filter))
+		ray, overlaps := must(s.Raycast(Vec3{}, v(1, 0, 0), 20, filter)), must(s.AppendOverlaps(nil, Probe{Shape: sphere(20)}, filter))
 		if ray.ID != want || overlaps[0].ID != want {
 			t.Errorf("%+v finds %q and %q, want %q", filter, ray.ID, overlaps[0].ID, want)
 		}

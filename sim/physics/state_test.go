@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sametick/sametick/internal/metered"
 	. "github.com/sametick/sametick/sim/physics"
 )
 
@@ -79,14 +80,15 @@ func TestWorkIsTheSameAfterARestoreAndAStepStopsAtTheMeter(t *testing.T) {
 	check(restored.UnmarshalBinary(s.bytes()))
 	cut.CopyFrom(s.World)
 	before := s.get(bodies[0])
-	s.Meter(0)
+	spent, spentAgain, spentCut := metered.Of(s.World), metered.Of(restored.World), metered.Of(cut.World)
+	spent.Meter(0)
 	s.Step()
-	if restored.Step(); s.Work() < len(bodies) || restored.Work() != s.Work() {
-		t.Errorf("a step took %d, and %d after a restore", s.Work(), restored.Work())
+	if restored.Step(); spent.Work() < len(bodies) || spentAgain.Work() != spent.Work() {
+		t.Errorf("a step took %d, and %d after a restore", spent.Work(), spentAgain.Work())
 	}
-	cut.Meter(s.Work() / 2)
-	if cut.Step(); cut.Work() >= s.Work() || cut.get(bodies[0]) != before || s.get(bodies[0]) == before {
-		t.Errorf("half the work was allowed, and it took %d of %d", cut.Work(), s.Work())
+	spentCut.Meter(spent.Work() / 2)
+	if cut.Step(); spentCut.Work() >= spent.Work() || cut.get(bodies[0]) != before || s.get(bodies[0]) == before {
+		t.Errorf("half the work was allowed, and it took %d of %d", spentCut.Work(), spent.Work())
 	}
 	check(new(World).UnmarshalBinary(cut.bytes()))
 }

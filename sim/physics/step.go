@@ -6,7 +6,7 @@ const restSpeed = 0.03
 // Step advances the world by one tick.
 func (w *World) Step() {
 	w.events = w.events[:0]
-	if !w.meter.spend(w.Slots()/idlePerUnit) || !w.stirred() {
+	if !w.meter.spend((*costs)(w).Slots()/idlePerUnit) || !w.stirred() {
 		return
 	}
 	for i := range w.bodies {

@@ -43,7 +43,7 @@ func shoot(ctx *blasterCtx) {
 	e := ctx.Entity
 	// The simulated pose picks the target. The drawn one only places the beam.
 	muzzle := e.Animator().Bone("muzzle").Position
-	for _, target := range ctx.World.QueryNear(muzzle, behavior.Query{Tag: "drone", Radius: blasterRange, Limit: 1}) {
+	for _, target := range ctx.World.QueryNear(muzzle, blasterRange, behavior.Query{Tag: "drone", Limit: 1}) {
 		ctx.Events.EmitTo(target.ID(), "hit", hit{e.Player(), 1})
 		ctx.Particles.Emit("beam", behavior.Spray{At: e.Animator().Drawn("muzzle"), To: target.Anchor(), Color: colours[e.Player()-1]})
 		ctx.Audio.Play("shot", behavior.Sound{At: e.Anchor()})
@@ -53,7 +53,7 @@ func shoot(ctx *blasterCtx) {
 
 func pulse(ctx *blasterCtx) {
 	e := ctx.Entity
-	for _, target := range ctx.World.QueryNear(e.Position(), behavior.Query{Tag: "drone", Radius: pulseRadius}) {
+	for _, target := range ctx.World.QueryNear(e.Position(), pulseRadius, behavior.Query{Tag: "drone"}) {
 		ctx.Events.EmitTo(target.ID(), "hit", hit{e.Player(), pulseDamage})
 	}
 	ctx.Particles.Emit("pulse", behavior.Spray{Color: colours[e.Player()-1], Scale: pulseRadius})

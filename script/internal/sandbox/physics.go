@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/sametick/sametick/internal/metered"
 	"github.com/sametick/sametick/script/internal/quickjs"
 	"github.com/sametick/sametick/sim/physics"
 )
@@ -110,7 +111,7 @@ func (g *game) loadWorld(args quickjs.Args) quickjs.Value {
 	done(w.UnmarshalBinary(bytes))
 	v, kept := g.js.Keep(w)
 	g.check(v)
-	g.js.Weigh(kept, w.Footprint())
+	g.js.Weigh(kept, metered.Of(w).Footprint())
 	return v
 }
 
@@ -123,18 +124,19 @@ func (g *game) afford(steps int) {
 
 // metered runs a step or a query, which ends early if it would use up the budget.
 func (c worldCall) metered(work func()) {
+	costs := metered.Of(c.World)
 	c.g.afford(1)
-	c.Meter(c.g.steps + 1)
+	costs.Meter(c.g.steps + 1)
 	work()
-	if c.Work() >= c.Slots() { // or else it has taken little room, and weighing would cost more than it did
-		c.g.js.Weigh(c.kept, c.Footprint())
+	if costs.Work() >= costs.Slots() { // or else it has taken little room, and weighing would cost more than it did
+		c.g.js.Weigh(c.kept, costs.Footprint())
 	}
-	c.g.afford(c.Work())
+	c.g.afford(costs.Work())
 }
 
 // walked charges for a call that went through the world's lists.
 func (c worldCall) walked(err error) quickjs.Value {
-	c.g.afford(c.Slots() / lookedAtPerStep)
+	c.g.afford(metered.Of(c.World).Slots() / lookedAtPerStep)
 	return done(err)
 }
 
@@ -160,8 +162,9 @@ func (c worldCall) copy() quickjs.Value {
 		typeErrorf("physics: copyFrom was given what is not a world")
 	}
 	c.CopyFrom(from)
-	c.g.js.Weigh(c.kept, c.Footprint())
-	c.g.afford(c.Slots())
+	costs := metered.Of(c.World)
+	c.g.js.Weigh(c.kept, costs.Footprint())
+	c.g.afford(costs.Slots())
 	return quickjs.Undefined
 }
 
@@ -235,7 +238,7 @@ func (c worldCall) shapeCast() quickjs.Value {
 
 func (c worldCall) overlap() quickjs.Value {
 	scratch, probe, filter := &c.g.physics, c.probe(c.args.At(0)), c.queryFilter(c.args.At(1))
-	c.metered(func() { scratch.hits = granted(c.Overlap(scratch.hits[:0], probe, filter)) })
+	c.metered(func() { scratch.hits = granted(c.AppendOverlaps(scratch.hits[:0], probe, filter)) })
 	return newResults(c.g, scratch.hits, c.newHit)
 }
 
