@@ -47,7 +47,7 @@ type Options struct {
 	Authenticate func(r *http.Request, token string) (server.Identity, error)
 	OnReport     func(ctx context.Context, report server.Report) error
 	// OpenRedis, if set, lets serve take --redis. Package lobby/redis has it, as Open.
-	OpenRedis func(address string) (lobby.Shared, error)
+	OpenRedis func(address string) (lobby.Directory, error)
 	// Stdin, Stdout and Stderr stand in for the process's own.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer

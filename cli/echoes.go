@@ -2,14 +2,12 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/sametick/sametick/internal/lobbies"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/relay"
+	"github.com/sametick/sametick/server"
 )
 
 const (
@@ -25,11 +23,11 @@ const (
 func (h *host) keepEchoes(ctx context.Context, count int) {
 	for ; count > 0 && ctx.Err() == nil; pause(ctx, lookPeriod) {
 		open := h.server.Lobbies()
-		i := slices.IndexFunc(open, func(e lobby.Entry) bool { return e.Players < e.Capacity })
+		i := slices.IndexFunc(open, func(e server.Lobby) bool { return e.Players < e.MaxPlayers })
 		if i < 0 {
 			continue
 		}
-		if err := h.echo(ctx, open[i], min(count, open[i].Capacity/2, open[i].Capacity-open[i].Players)); err != nil && ctx.Err() == nil {
+		if err := h.echo(ctx, open[i], min(count, open[i].MaxPlayers/2, open[i].MaxPlayers-open[i].Players)); err != nil && ctx.Err() == nil {
 			h.log.Warn("the bots have no seats, and will ask again", "in", rejoinDelay, "error", err)
 		}
 		pause(ctx, rejoinDelay)
@@ -37,12 +35,8 @@ func (h *host) keepEchoes(ctx context.Context, count int) {
 }
 
 // echo plays in a lobby for as long as anyone else does.
-func (h *host) echo(ctx context.Context, entry lobby.Entry, count int) error {
-	var terms lobbies.Terms
-	if err := json.Unmarshal(entry.Details, &terms); err != nil {
-		return err
-	}
-	game := relay.Game{Name: terms.Name, Map: terms.Map, Physics: terms.Physics, Layout: relay.Layout{Bodies: terms.Bodies, Anchors: terms.Anchors}}
+func (h *host) echo(ctx context.Context, lobby server.Lobby, count int) error {
+	game := relay.Game{Name: lobby.Game, Map: lobby.Map, Physics: lobby.Physics, Layout: relay.Layout{Bodies: lobby.Bodies, Anchors: lobby.Anchors}}
 	var peers []*relay.Peer
 	var ids []int
 	defer func() {
@@ -55,7 +49,7 @@ func (h *host) echo(ctx context.Context, entry lobby.Entry, count int) error {
 	for i := range count {
 		peer, err := relay.New(relay.Options{Game: game, Name: botName(i), ForwardOnly: true})
 		if err == nil {
-			err = peer.Join(ctx, relay.Server{URL: h.url}, entry.Code)
+			err = peer.Join(ctx, relay.Server{URL: h.url}, lobby.Code)
 		}
 		if err != nil {
 			return err

@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
+	"github.com/sametick/sametick/internal/cluster"
 	"github.com/sametick/sametick/server"
 )
 
@@ -24,7 +23,7 @@ type nodeFlags struct {
 }
 
 func (f nodeFlags) check() error {
-	switch u, err := url.Parse(f.NodeURL); {
+	switch _, fits := cluster.HostOf(f.NodeURL); {
 	case f.Drain < 0:
 		return fmt.Errorf("--drain is %v; it must be 0s or more", f.Drain)
 	case !(f.MaxLoad > 0 && f.MaxLoad <= 1):
@@ -32,7 +31,7 @@ func (f nodeFlags) check() error {
 	case f.NodeURL == "":
 	case f.Redis == "":
 		return errors.New("--node-url is for one of several nodes; give --redis too")
-	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || strings.ContainsAny(f.NodeURL, "?#"):
+	case !fits:
 		return fmt.Errorf("--node-url is %.80q; it must look like https://a.example.com", f.NodeURL)
 	}
 	return nil

@@ -29,7 +29,7 @@ func TestServeOffersSeveralGames(t *testing.T) {
 
 func TestTheFlagsOfANodeAreChecked(t *testing.T) {
 	t.Parallel()
-	inMemory := cli.Options{OpenRedis: func(string) (lobby.Shared, error) { return &lobby.Memory{}, nil }}
+	inMemory := cli.Options{OpenRedis: func(string) (lobby.Directory, error) { return lobby.NewMemory(), nil }}
 	for flags, says := range map[string]string{
 		"--node-url http://a.example":      "give --redis too",
 		"--redis r --node-url a.example":   "must look like https://",

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/sametick/sametick/lobby"
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/room"
 )
 
@@ -32,27 +32,14 @@ type Activity struct {
 	ID, Code, Game string
 	// Sync is authority, rollback or relay.
 	Sync string
-	// Title is the name that a lobby's maker chose.
-	Title    string
-	Capacity int
-	Members  []Member
-	Traffic  Traffic
+	// Name is the one that a lobby's maker chose.
+	Name                string
+	MaxPlayers          int
+	Players, Spectators []Player
+	Traffic             Traffic
 	// TickMean and TickWorst are of the last 128 ticks, network code included. Ticks are
 	// only timed for ten seconds after each look, so at the first these are 0.
 	TickMean, TickWorst, TickBudget time.Duration
-}
-
-// Member is a player or a spectator. Their name is any text that they chose.
-type Member struct {
-	ID, UID, Name   string
-	Away, Spectator bool
-	// Hosts is for the player who hosts a lobby. There the server knows no name, ping or loss.
-	Hosts bool
-	Ping  time.Duration
-	// Loss is the recent share of the packets to them that were lost.
-	Loss float64
-	// Dropped counts their inputs and commands that were shed or refused.
-	Dropped int
 }
 
 // inspected is a room or a lobby. All but home run on its loop.
@@ -112,7 +99,7 @@ func (s *Server) allInspected() (all []inspected) {
 			all = append(all, r)
 		}
 	}
-	for _, entry := range s.directory.All(lobby.Lobby) {
+	for _, entry := range s.directory.All(directory.Lobby) {
 		all = append(all, s.foyer.open[entry.Code])
 	}
 	return all
@@ -124,7 +111,7 @@ func (s *Server) inspectedNamed(name string) inspected {
 	if r := s.roomNamed(name); r != nil {
 		return r
 	}
-	if entry, found := s.directory.Find(lobby.Lobby, name); found {
+	if entry, found := s.directory.Find(directory.Lobby, name); found {
 		return s.foyer.open[entry.Code]
 	}
 	return nil
@@ -158,7 +145,7 @@ func (s *Server) Entities(name string, limit int) (entities []room.EntityState, 
 	return entities, count, err
 }
 
-// Kick removes a [Member] from the room or lobby of an id or a code. They cannot resume,
+// Kick removes a player or a spectator from the room or lobby of an id or a code. They cannot resume,
 // but nothing stops them joining afresh. In a room they are shown the message, of up to 256 bytes.
 func (s *Server) Kick(name, playerID, message string) error {
 	if len(message) > maxKickMessage || !utf8.ValidString(message) {
@@ -187,15 +174,10 @@ func (r *hosted) sync() string { return string(cmp.Or(r.match.Config().Sync, roo
 
 func (r *hosted) activity() Activity {
 	r.server.countNow(r.sync(), r.match.Traffic(), &r.counted)
-	a := Activity{ID: r.header.ID, Code: r.header.Code, Game: r.game.Name, Sync: r.sync(), Capacity: r.listing.MaxPlayers,
+	a := Activity{ID: r.header.ID, Code: r.header.Code, Game: r.game.Name, Sync: r.sync(), MaxPlayers: r.listing.MaxPlayers,
 		Traffic: Traffic(r.match.Traffic()), TickBudget: r.phase.period}
 	a.TickMean, a.TickWorst = r.timing.look(r.loop.now)
-	for p := range r.match.Peers {
-		ping, _ := p.Link.RoundTrip()
-		c := &p.Counts
-		a.Members = append(a.Members, Member{ID: p.Join.ID, UID: p.Join.UID, Name: cmp.Or(p.Player.Name, p.Join.Name), Away: p.Away, Spectator: p.Join.Spectator,
-			Ping: ping, Loss: p.Link.Loss(), Dropped: c.InputsShed + c.InputsRefused + c.CommandsShed + c.CommandsRefused})
-	}
+	a.Players, a.Spectators = r.people()
 	return a
 }
 
@@ -214,11 +196,11 @@ func (h *hostedLobby) home() (*loop, *slog.Logger) { return h.loop, h.log }
 func (h *hostedLobby) activity() Activity {
 	h.loop.server.countNow(syncRelay, h.core.Traffic(), &h.counted)
 	terms := h.core.Terms()
-	a := Activity{ID: h.id, Code: h.code, Game: terms.Name, Sync: syncRelay, Title: terms.Title, Capacity: terms.Capacity,
+	a := Activity{ID: h.id, Code: h.code, Game: terms.Name, Sync: syncRelay, Name: terms.Title, MaxPlayers: terms.Capacity,
 		Traffic: Traffic(h.core.Traffic()), TickBudget: lobbyPeriod}
 	a.TickMean, a.TickWorst = h.timing.look(h.loop.now)
 	for _, p := range h.core.Peers(h.loop.now) {
-		a.Members = append(a.Members, Member{ID: strconv.Itoa(p.ID), UID: p.Account, Name: p.Name, Away: p.Away, Hosts: p.Hosts, Ping: p.Ping, Loss: p.Loss})
+		a.Players = append(a.Players, Player{ID: strconv.Itoa(p.ID), UID: p.Account, Name: p.Name, Away: p.Away, Hosts: p.Hosts, Ping: p.Ping, Loss: p.Loss})
 	}
 	return a
 }

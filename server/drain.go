@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/seats"
-	"github.com/sametick/sametick/lobby"
 )
 
 const (
@@ -38,10 +38,10 @@ func (s *Server) Drain(ctx context.Context) error {
 }
 
 // space counts the rooms and lobbies, and says whether another may open.
-func (s *Server) space() lobby.Load {
+func (s *Server) space() directory.Load {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return lobby.Load{Rooms: s.count, Open: s.noSpace() == nil, Hung: s.hung.Load() > 0}
+	return directory.Load{Rooms: s.count, Open: s.noSpace() == nil, Hung: s.hung.Load() > 0}
 }
 
 // noSpace says why no room or lobby may open, or is nil. The caller holds the lock.

@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
 )
 
@@ -152,7 +152,7 @@ func (r *hosted) review() {
 	players := s.seats.Taken(s.clock(), r)
 	if players != r.renewed { // a look-up in the directory allocates
 		r.renewed = players
-		s.directory.Renew(lobby.Room, r.header.ID, players)
+		s.directory.Renew(directory.Room, r.header.ID, players)
 	}
 	if ended || players == 0 {
 		s.unlist(r)

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/lobbies"
 	"github.com/sametick/sametick/internal/transport"
-	"github.com/sametick/sametick/lobby"
 )
 
 const (
@@ -43,7 +43,7 @@ func (c lobbyLine) Receive(packet []byte) { c.line.Receive(c.loop.now, packet) }
 func (c lobbyLine) Closed()               { c.line.Closed(c.loop.now) }
 
 // hostLobby gives a new lobby to a loop. The caller holds the lock.
-func (s *Server) hostLobby(entry lobby.Entry, core *lobbies.Lobby) *hostedLobby {
+func (s *Server) hostLobby(entry directory.Entry, core *lobbies.Lobby) *hostedLobby {
 	l := slices.MinFunc(s.loops, func(a, b *loop) int { return cmp.Compare(a.lobbyCount/loopLobbies, b.lobbyCount/loopLobbies) })
 	h := &hostedLobby{id: entry.ID, code: entry.Code, unlisted: entry.Unlisted, loop: l, core: core, players: entry.Players,
 		log: s.log.With("game", entry.Game, "lobby", entry.ID)}
@@ -66,10 +66,10 @@ func (h *hostedLobby) recount() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if h.players = players; players > 0 {
-		s.directory.Renew(lobby.Lobby, h.id, players)
+		s.directory.Renew(directory.Lobby, h.id, players)
 		return
 	}
-	s.directory.Release(lobby.Lobby, h.id)
+	s.directory.Release(directory.Lobby, h.id)
 	delete(s.foyer.open, h.code)
 	s.cluster.Drop(lobbyName(h.code))
 	h.core.Close(h.loop.now)

@@ -1,12 +1,16 @@
 package server
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/sametick/sametick/internal/directory"
+	"github.com/sametick/sametick/internal/lobbies"
 	"github.com/sametick/sametick/internal/match"
-	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
 
@@ -17,20 +21,38 @@ var ErrNoRoom = errors.New("no such room")
 type Room struct {
 	ID, Code, Game string
 	// Key is what it was made under, if anything.
-	Key        string
-	MaxPlayers int
-	Locked     bool
-	Metadata   room.Data
-	Players    []Player
-	Spectators int
+	Key  string
+	Sync room.Sync
+	// Private says that it was opened for only its id or code to reach.
+	Private, Locked     bool
+	MaxPlayers          int
+	Metadata            room.Data
+	Players, Spectators []Player
 }
 
-// Player is a seated player, and what became of what they sent.
+// Lobby is an open lobby at one moment. [Server.Activity] says who is in it.
+type Lobby struct {
+	ID, Code string
+	// Game is its namespace. That and the rest are as its maker gave them.
+	Game, Name, Map, Physics string
+	Bodies, Anchors          int
+	Private, ServerHosts     bool
+	Players, MaxPlayers      int
+}
+
+// Player is someone in a room or a lobby. Their name is any text that they chose.
 type Player struct {
 	ID, UID, Name string
-	Seat, Team    int
-	Away          bool
-	Diagnostics   Diagnostics
+	// Seat and Team are 0 for a spectator, and in a lobby.
+	Seat, Team int
+	Away       bool
+	// Hosts is for the player who hosts a lobby. There the server knows no name, ping or loss.
+	Hosts bool
+	Ping  time.Duration
+	// Loss is the recent share of the packets to them that were lost.
+	Loss float64
+	// Diagnostics are zero in a lobby.
+	Diagnostics Diagnostics
 }
 
 // Diagnostics count a player's inputs and commands, over all their connections.
@@ -53,7 +75,7 @@ func (s *Server) Rooms() []Room {
 		for r := range s.roomsOf(game) {
 			open = append(open, r)
 			rooms = append(rooms, Room{
-				ID: r.header.ID, Code: r.header.Code, Game: game.Name, Key: r.key.name,
+				ID: r.header.ID, Code: r.header.Code, Game: game.Name, Key: r.key.name, Sync: cmp.Or(r.listing.Sync, room.Authority), Private: r.private,
 				MaxPlayers: r.listing.MaxPlayers, Locked: r.listing.Locked, Metadata: slices.Clone(r.listing.Metadata),
 			})
 		}
@@ -63,7 +85,8 @@ func (s *Server) Rooms() []Room {
 		l.call(func() {
 			for i, r := range open {
 				if r.loop == l {
-					rooms[i].fill(r.match)
+					rooms[i].Players, rooms[i].Spectators = r.people()
+					rooms[i].Players = slices.DeleteFunc(rooms[i].Players, func(p Player) bool { return p.Seat == 0 }) // the next tick seats them
 				}
 			}
 		})
@@ -71,14 +94,34 @@ func (s *Server) Rooms() []Room {
 	return rooms
 }
 
-func (r *Room) fill(m *match.Match[*seat]) {
-	m.Each(func(s *seat, player netcode.Player, counts netcode.Diagnostics) {
-		if s.Join.Spectator {
-			r.Spectators++
-		} else if player.ID != "" {
-			r.Players = append(r.Players, Player{player.ID, s.Join.UID, player.Name, player.Seat, player.Team, player.Away, Diagnostics(counts)})
+// people runs on the room's loop.
+func (r *hosted) people() (players, spectators []Player) {
+	for p := range r.match.Peers {
+		ping, _ := p.Link.RoundTrip()
+		player := Player{ID: p.Join.ID, UID: p.Join.UID, Name: cmp.Or(p.Player.Name, p.Join.Name), Seat: p.Player.Seat, Team: p.Player.Team,
+			Away: p.Away, Ping: ping, Loss: p.Link.Loss(), Diagnostics: Diagnostics(p.Counts)}
+		if p.Join.Spectator {
+			spectators = append(spectators, player)
+		} else {
+			players = append(players, player)
 		}
-	})
+	}
+	return players, spectators
+}
+
+// Lobbies lists the open lobbies, private ones too, the oldest first.
+func (s *Server) Lobbies() (open []Lobby) {
+	s.mu.Lock()
+	entries := s.directory.All(directory.Lobby)
+	s.mu.Unlock()
+	for _, e := range entries {
+		var terms lobbies.Terms
+		_ = json.Unmarshal(e.Details, &terms) // openLobby wrote them
+		open = append(open, Lobby{ID: e.ID, Code: e.Code, Game: e.Game, Name: terms.Title, Map: terms.Map, Physics: terms.Physics,
+			Bodies: terms.Bodies, Anchors: terms.Anchors, Private: e.Unlisted, ServerHosts: terms.Host == lobbies.ByServer,
+			Players: e.Players, MaxPlayers: e.Capacity})
+	}
+	return open
 }
 
 // Message gives a room's game up to 64 KiB of plain data, in its OnMessage, with

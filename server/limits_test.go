@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/servertest"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/relay"
 	"github.com/sametick/sametick/server"
 )
@@ -221,7 +221,7 @@ func TestAnAddressWithTooManyConnectionsHasTheNextClosed(t *testing.T) {
 
 func TestASeatCountsForItsClientWhicheverNodeWasAsked(t *testing.T) {
 	t.Parallel()
-	options := server.Options{PlayersPerAddress: 1, Lobbies: &server.Lobbies{}, MaxLoad: 1, Node: &server.Node{Directory: &lobby.Memory{}}}
+	options := server.Options{PlayersPerAddress: 1, Lobbies: &server.Lobbies{}, MaxLoad: 1, Node: &server.Node{Directory: &directory.Memory{}}}
 	home := servertest.Start(t, options)
 	room, code := fmt.Sprintf(`,"room":%q`, home.Join(client.Options{}).Room().Code), withCode(askLobbies(home, "127.0.0.1", "create", "").Lobby.Code)
 	options.Node = &server.Node{Directory: options.Node.Directory}

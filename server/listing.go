@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
 )
 
@@ -19,7 +19,7 @@ const defaultPage, maxPage = 20, 100
 
 // pageQuery asks a node for its listed rooms or lobbies, or for the one room of a name.
 type pageQuery struct {
-	Kind       lobby.Kind
+	Kind       directory.Kind
 	Game, Room string
 	Filter     map[string]any
 	After      int64
@@ -39,7 +39,7 @@ func (s *Server) serveRooms(w http.ResponseWriter, r *http.Request) {
 		refuse(w, seats.Refuse(seats.CodeBadRequest, "the body must be a query in JSON: %v", err))
 		return
 	}
-	var entries []lobby.Entry
+	var entries []directory.Entry
 	var more bool
 	from := proxy.ClientOf(r)
 	q, refusal := s.pageQueryOf(query)
@@ -64,7 +64,7 @@ func (s *Server) serveRooms(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) pageQueryOf(query seats.Query) (q pageQuery, refusal *seats.Refusal) {
-	q = pageQuery{Kind: lobby.Room, Game: query.Game, Room: query.Room, Limit: cmp.Or(query.Limit, defaultPage)}
+	q = pageQuery{Kind: directory.Room, Game: query.Game, Room: query.Room, Limit: cmp.Or(query.Limit, defaultPage)}
 	game, refusal := s.gameOf(&seats.Request{Game: query.Game})
 	if refusal != nil {
 		return q, refusal
@@ -84,7 +84,7 @@ func (s *Server) pageQueryOf(query seats.Query) (q pageQuery, refusal *seats.Ref
 }
 
 // page merges the pages of all the nodes that answer, the oldest first.
-func (s *Server) page(ctx context.Context, q pageQuery) (entries []lobby.Entry, more bool) {
+func (s *Server) page(ctx context.Context, q pageQuery) (entries []directory.Entry, more bool) {
 	entries = s.ownPage(q)
 	if s.cluster != nil {
 		ctx, cancel := context.WithTimeout(ctx, errandTime)
@@ -93,7 +93,7 @@ func (s *Server) page(ctx context.Context, q pageQuery) (entries []lobby.Entry, 
 		if q.Room != "" {
 			nodes = s.cluster.Locate(ctx, roomName(q.Room))
 		}
-		pages := make([][]lobby.Entry, len(nodes))
+		pages := make([][]directory.Entry, len(nodes))
 		var asking sync.WaitGroup
 		for i, node := range nodes {
 			if !s.isSelf(node) {
@@ -102,7 +102,9 @@ func (s *Server) page(ctx context.Context, q pageQuery) (entries []lobby.Entry, 
 		}
 		asking.Wait()
 		entries = append(entries, slices.Concat(pages...)...)
-		slices.SortFunc(entries, func(a, b lobby.Entry) int { return cmp.Or(cmp.Compare(a.Opened, b.Opened), cmp.Compare(a.ID, b.ID)) })
+		slices.SortFunc(entries, func(a, b directory.Entry) int {
+			return cmp.Or(cmp.Compare(a.Opened, b.Opened), cmp.Compare(a.ID, b.ID))
+		})
 	}
 	end := min(q.Limit, len(entries))
 	// The cursor is a time, so it must not fall between two nodes' entries of the same microsecond.
@@ -113,24 +115,24 @@ func (s *Server) page(ctx context.Context, q pageQuery) (entries []lobby.Entry, 
 }
 
 // ownPage has one entry past the limit, if more follow. A draining node lists none.
-func (s *Server) ownPage(q pageQuery) (entries []lobby.Entry) {
+func (s *Server) ownPage(q pageQuery) (entries []directory.Entry) {
 	var rooms []seats.Listing
 	s.mu.Lock()
-	add := func(e lobby.Entry) {
-		if entries = append(entries, e); e.Kind == lobby.Room {
+	add := func(e directory.Entry) {
+		if entries = append(entries, e); e.Kind == directory.Room {
 			r := s.rooms[e.ID]
 			rooms = append(rooms, seats.Listing{ID: e.ID, Code: e.Code, Game: e.Game, Players: s.seats.Taken(s.clock(), r),
 				MaxPlayers: r.listing.MaxPlayers, Locked: r.listing.Locked, Metadata: r.listing.Metadata})
 		}
 	}
-	if e, ok := s.directory.Find(lobby.Room, q.Room); ok && (q.Game == "" || q.Game == e.Game) {
+	if e, ok := s.directory.Find(directory.Room, q.Room); ok && (q.Game == "" || q.Game == e.Game) {
 		add(e)
 	}
 	for e := range s.directory.After(q.Kind, q.Game, q.After) {
 		if q.Room != "" || s.draining || len(entries) > q.Limit {
 			break
 		}
-		if !e.Unlisted && (e.Kind == lobby.Lobby || s.rooms[e.ID].listing.matches(q.Filter)) {
+		if !e.Unlisted && (e.Kind == directory.Lobby || s.rooms[e.ID].listing.matches(q.Filter)) {
 			add(e)
 		}
 	}

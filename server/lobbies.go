@@ -12,13 +12,13 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/lobbies"
 	"github.com/sametick/sametick/internal/netcode/relay"
 	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/transport"
-	"github.com/sametick/sametick/lobby"
 )
 
 const (
@@ -108,20 +108,12 @@ func (s *Server) callerOf(w http.ResponseWriter, r *http.Request) (*caller, *sea
 	return c, nil
 }
 
-// Lobbies returns the open lobbies, unlisted ones too, the oldest first. The details of each are its
-// game, map, physics, bodies, anchors, name and host, as in the request that made it.
-func (s *Server) Lobbies() []lobby.Entry {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.directory.All(lobby.Lobby)
-}
-
 func (s *Server) listLobbies(c *caller) (any, *seats.Refusal) {
 	after, err := strconv.ParseInt(c.After, 36, 64)
 	if c.After != "" && err != nil {
 		return nil, seats.Refuse(seats.CodeBadRequest, "after is %.64q; it must be the next of an earlier page", c.After)
 	}
-	entries, more := s.page(c.http.Context(), pageQuery{Kind: lobby.Lobby, Game: c.Name, After: after, Limit: *c.Limit})
+	entries, more := s.page(c.http.Context(), pageQuery{Kind: directory.Lobby, Game: c.Name, After: after, Limit: *c.Limit})
 	page := lobbies.Page{Lobbies: make([]lobbies.Listing, len(entries))}
 	for i, e := range entries {
 		var terms lobbies.Terms
@@ -169,19 +161,19 @@ func (s *Server) openLobby(c *caller, terms lobbies.Terms) (h *hostedLobby, gran
 	if refusal := s.limits.Room(c.from); refusal != nil {
 		return nil, grant, refusal
 	}
-	entry := lobby.Entry{Kind: lobby.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Unlisted, Players: 1, Capacity: terms.Capacity}
+	entry := directory.Entry{Kind: directory.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Unlisted, Players: 1, Capacity: terms.Capacity}
 	entry.Details, _ = json.Marshal(terms) // it is plain data
 	for entry.Code == "" || !s.directory.Claim(entry) {
 		entry.ID, entry.Code, c.drawn = newID(), cmp.Or(c.drawn, newLobbyCode()), ""
 	}
 	core, err := lobbies.NewLobby(now, entry.Code, terms, rand.Reader)
 	if err != nil {
-		s.directory.Release(lobby.Lobby, entry.ID)
+		s.directory.Release(directory.Lobby, entry.ID)
 		return nil, grant, seats.Refuse(seats.CodeBadRequest, "%v", err)
 	}
 	seat, grant, refusal := s.seatCounted(now, core, c)
 	if refusal != nil { // a neighbour has just taken the address's last seat
-		s.directory.Release(lobby.Lobby, entry.ID)
+		s.directory.Release(directory.Lobby, entry.ID)
 		return nil, grant, refusal
 	}
 	h = s.hostLobby(entry, core)

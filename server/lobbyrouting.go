@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/lobbies"
 	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
-	"github.com/sametick/sametick/lobby"
 )
 
 // lobbyErrand is a caller, with what Authenticate may read of their request.
@@ -44,7 +44,7 @@ func (s *Server) createLobbyOnAnyNode(c *caller) (any, *seats.Refusal) {
 	}
 	ctx, cancel := context.WithTimeout(c.http.Context(), errandTime)
 	defer cancel()
-	return s.sendToLeastLoaded(ctx, lobby.Lobby, c.Name, c.errand(true)).ofLobby()
+	return s.sendToLeastLoaded(ctx, directory.Lobby, c.Name, c.errand(true)).ofLobby()
 }
 
 func (s *Server) joinLobbyOnAnyNode(c *caller) (any, *seats.Refusal) {

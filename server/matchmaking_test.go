@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/redistest"
 	"github.com/sametick/sametick/internal/servertest"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/lobby/redis"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
@@ -30,34 +30,34 @@ type fleet struct {
 	turn  atomic.Int64
 }
 
-func startFleet(t *testing.T, directory lobby.Shared) *fleet {
+func startFleet(t *testing.T, shared directory.Shared) *fleet {
 	options := server.Options{Lobbies: &server.Lobbies{}, MaxLoad: 1, Authenticate: knowing(map[string]server.Identity{
 		"ann": {UID: "u1"}, "sent": {UID: "u2", Room: "match", Data: map[string]int{"rank": 7}, Options: rules{Mode: "ranked"}}, "poser": {UID: "guest:x"},
 	})}
 	f := &fleet{}
-	for len(f.nodes) == 0 || directory != nil && len(f.nodes) < 3 {
-		if directory != nil {
-			options.Node = &server.Node{Directory: directory}
+	for len(f.nodes) == 0 || shared != nil && len(f.nodes) < 3 {
+		if shared != nil {
+			options.Node = &server.Node{Directory: shared}
 		}
 		f.nodes = append(f.nodes, startLeague(t, options))
 	}
 	f.Rig = f.nodes[0]
-	f.Until("the nodes know each other", func() bool { return directory == nil || f.sum(func(s server.Stats) int { return s.Nodes }) == 9 })
+	f.Until("the nodes know each other", func() bool { return shared == nil || f.sum(func(s server.Stats) int { return s.Nodes }) == 9 })
 	return f
 }
 
-func openRedis(t *testing.T, url string) lobby.Shared {
-	directory, err := redis.Open(url)
+func openRedis(t *testing.T, url string) directory.Shared {
+	shared, err := redis.Open(url)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = directory.Close() })
-	return directory
+	t.Cleanup(func() { _ = shared.Close() })
+	return shared.(directory.Shared)
 }
 
 func eachDirectory(t *testing.T, test func(t *testing.T, f *fleet)) {
 	t.Parallel()
-	t.Run("memory", func(t *testing.T) { t.Parallel(); test(t, startFleet(t, &lobby.Memory{})) })
+	t.Run("memory", func(t *testing.T) { t.Parallel(); test(t, startFleet(t, &directory.Memory{})) })
 	t.Run("redis", func(t *testing.T) { t.Parallel(); test(t, startFleet(t, openRedis(t, redistest.Start(t).URL))) })
 }
 

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/sametick/sametick/internal/cluster"
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/lobbies"
 	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
@@ -27,7 +27,7 @@ const (
 // Node makes a server one of several, any of which seats a player in the rooms and lobbies of all.
 type Node struct {
 	// Directory is what they share, such as redis.Open gives. The caller closes it, after the server.
-	Directory lobby.Shared
+	Directory lobby.Directory
 	// URL is the address of this very server, for players and other nodes, such as "https://a.example.com".
 	URL string
 }
@@ -51,31 +51,34 @@ func (r *hosted) names() []string {
 }
 
 // offerOf is how a node says that it serves a game. A lobby's game may be "", for any.
-func offerOf(kind lobby.Kind, game string) string { return string(kind) + ":" + game }
+func offerOf(kind directory.Kind, game string) string { return string(kind) + ":" + game }
 
 func (s *Server) becomeNode(node *Node) error {
 	if node == nil {
 		return nil
 	}
-	address, err := url.Parse(node.URL)
-	if err != nil || node.Directory == nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" ||
-		address.User != nil || strings.ContainsAny(node.URL, "?#") {
-		return errors.New("a node needs a directory, and a URL of its own such as https://a.example.com")
+	shared, ok := node.Directory.(directory.Shared)
+	if !ok {
+		return errors.New("a node needs a directory, from lobby.NewMemory or package lobby/redis")
+	}
+	host, ok := cluster.HostOf(node.URL)
+	if !ok {
+		return errors.New("a node needs a URL of its own, such as https://a.example.com")
 	}
 	var offers []string
 	for _, game := range s.games {
-		offers = append(offers, offerOf(lobby.Room, game.Name))
+		offers = append(offers, offerOf(directory.Room, game.Name))
 	}
 	if s.foyer != nil {
 		for _, game := range s.foyer.games {
-			offers = append(offers, offerOf(lobby.Lobby, game))
+			offers = append(offers, offerOf(directory.Lobby, game))
 		}
 		if len(s.foyer.games) == 0 {
-			offers = append(offers, offerOf(lobby.Lobby, ""))
+			offers = append(offers, offerOf(directory.Lobby, ""))
 		}
 	}
-	s.host = address.Hostname()
-	s.cluster = cluster.New(cluster.Config{Shared: node.Directory, URL: strings.TrimRight(node.URL, "/"), Offers: offers, Load: s.space, Log: s.log})
+	s.host = host
+	s.cluster = cluster.New(cluster.Config{Shared: shared, URL: strings.TrimRight(node.URL, "/"), Offers: offers, Load: s.space, Log: s.log})
 	s.seats.Prefix = s.cluster.Self().ID + tokenMark
 	s.seats.OnAccount = func(uid string, seated bool) {
 		if seated {
@@ -105,8 +108,8 @@ type errand struct {
 // outcome answers an errand. That of a node which did not answer is zero.
 type outcome struct {
 	Verdict    verdict
-	LobbyGrant *lobbies.Grant `json:",omitempty"`
-	Entries    []lobby.Entry  `json:",omitempty"`
+	LobbyGrant *lobbies.Grant    `json:",omitempty"`
+	Entries    []directory.Entry `json:",omitempty"`
 	// Elsewhere says that another node has taken the room's key.
 	Elsewhere bool
 	// Secret says that the answer gives an unlisted lobby's code away.
@@ -143,10 +146,10 @@ func (s *Server) applicantOf(j *joinErrand) *applicant {
 	return a
 }
 
-func (s *Server) isSelf(node lobby.Node) bool { return node.ID == s.cluster.Self().ID }
+func (s *Server) isSelf(node directory.Node) bool { return node.ID == s.cluster.Self().ID }
 
 // send has a node run an errand.
-func (s *Server) send(ctx context.Context, node lobby.Node, e *errand) (o outcome) {
+func (s *Server) send(ctx context.Context, node directory.Node, e *errand) (o outcome) {
 	if s.isSelf(node) {
 		return s.run(ctx, e)
 	}
@@ -157,7 +160,7 @@ func (s *Server) send(ctx context.Context, node lobby.Node, e *errand) (o outcom
 }
 
 // sendEach tries the nodes that may hold a name, and says whether the one that does is still in doubt.
-func (s *Server) sendEach(ctx context.Context, nodes []lobby.Node, e *errand) (o outcome, doubt error) {
+func (s *Server) sendEach(ctx context.Context, nodes []directory.Node, e *errand) (o outcome, doubt error) {
 	if len(nodes) == 1 && !s.isSelf(nodes[0]) {
 		if doubt = s.cluster.Insist(ctx, nodes[0], e, &o); errors.Is(doubt, cluster.ErrGone) {
 			doubt = nil

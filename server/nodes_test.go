@@ -16,11 +16,11 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/redistest"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/servertest"
 	"github.com/sametick/sametick/internal/transport/websocket"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/relay"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
@@ -208,11 +208,11 @@ func TestADrainingNodeTakesNoNewRoomsAndLetsItsMatchesEnd(t *testing.T) {
 
 // watched is a directory that tells of each renewal that it has answered.
 type watched struct {
-	lobby.Shared
-	answered func(asker string, living []lobby.Node)
+	directory.Shared
+	answered func(asker string, living []directory.Node)
 }
 
-func (w watched) Renew(ctx context.Context, r lobby.Renewal) ([]lobby.Node, error) {
+func (w watched) Renew(ctx context.Context, r directory.Renewal) ([]directory.Node, error) {
 	living, err := w.Shared.Renew(ctx, r)
 	w.answered(r.Node.ID, living)
 	return living, err
@@ -224,7 +224,7 @@ func TestAHungNodeGetsANewRoomOnlyIfNoOtherTakesIt(t *testing.T) {
 	defer close(freed)
 	var mu sync.Mutex
 	told := map[string]int{} // by node, how often that one hangs
-	directory := watched{openRedis(t, redistest.Start(t).URL), func(asker string, living []lobby.Node) {
+	shared := watched{openRedis(t, redistest.Start(t).URL), func(asker string, living []directory.Node) {
 		mu.Lock()
 		defer mu.Unlock()
 		if len(living) == 2 && living[0].Hung != living[1].Hung {
@@ -232,7 +232,7 @@ func TestAHungNodeGetsANewRoomOnlyIfNoOtherTakesIt(t *testing.T) {
 		}
 	}}
 	start := func(maxRooms int) *servertest.Rig {
-		return servertest.Start(t, server.Options{MaxLoad: 1, MaxRooms: maxRooms, Lobbies: &server.Lobbies{}, Node: &server.Node{Directory: directory},
+		return servertest.Start(t, server.Options{MaxLoad: 1, MaxRooms: maxRooms, Lobbies: &server.Lobbies{}, Node: &server.Node{Directory: shared},
 			Games: []server.Game{servertest.Game{Trap: func() { <-freed }}.Offer("game")}})
 	}
 	hung := start(0)
@@ -294,8 +294,8 @@ func TestLobbiesCountTowardsOverload(t *testing.T) {
 func TestGuessesThatRaceLearnNoUnlistedCodeOfAnotherNode(t *testing.T) {
 	t.Parallel()
 	var other *servertest.Rig
-	directory := &lobby.Memory{}
-	options := server.Options{PlayersPerAddress: 2, Lobbies: &server.Lobbies{}, MaxLoad: 1, Node: &server.Node{Directory: directory}}
+	shared := &directory.Memory{}
+	options := server.Options{PlayersPerAddress: 2, Lobbies: &server.Lobbies{}, MaxLoad: 1, Node: &server.Node{Directory: shared}}
 	options.Authenticate = func(_ *http.Request, token string) (server.Identity, error) {
 		if token == "slow" { // the wrong guesses overtake the right one
 			untilRefused(func(n int) int { return askLobbies(other, crowdAddr, "join", withCode(fmt.Sprint(n))).status })
@@ -304,7 +304,7 @@ func TestGuessesThatRaceLearnNoUnlistedCodeOfAnotherNode(t *testing.T) {
 	}
 	home := servertest.Start(t, options)
 	code := withCode(askLobbies(home, "127.0.0.1", "create", `,"unlisted":true`).Lobby.Code)
-	options.Node = &server.Node{Directory: directory}
+	options.Node = &server.Node{Directory: shared}
 	other = servertest.Start(t, options)
 	if a := askLobbies(other, crowdAddr, "join", code+`,"auth":"slow"`); a.Code != "too_many" {
 		t.Errorf("the right guess gets %d %v", a.status, a.Refusal)

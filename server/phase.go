@@ -112,7 +112,7 @@ type lateness struct {
 	mu      sync.Mutex
 	samples ring.Queue[lateSample]
 	// Since the start:
-	late, took Histogram
+	late, took buckets
 }
 
 type lateSample struct{ at, late time.Duration }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/seats"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
 )
 
@@ -97,7 +97,7 @@ func (s *Server) seatInOpenRoom(a *applicant) verdict {
 			return refused(codeUnauthorized, "the room seats only those whom the backend sent to it")
 		}
 	case a.key.name != "":
-		entry, _ := s.directory.Keyed(lobby.Room, a.game.Name, a.key.String())
+		entry, _ := s.directory.Keyed(directory.Room, a.game.Name, a.key.String())
 		r = s.rooms[entry.ID]
 	default:
 		r = s.anyRoom(a)
@@ -191,7 +191,7 @@ func (s *Server) seatInNewRoom(a *applicant) verdict {
 		v.Refusal = terms.Admits(a.Request)
 	case a.Party != nil && a.Party.Size > terms.MaxPlayers:
 		v = refused(seats.CodeRoomFull, "a party of %d does not fit a room of %d seats", a.Party.Size, terms.MaxPlayers)
-	case !s.directory.Claim(lobby.Entry{Kind: lobby.Room, Game: game.Name, ID: r.header.ID, Code: r.header.Code, Key: r.key.String(),
+	case !s.directory.Claim(directory.Entry{Kind: directory.Room, Game: game.Name, ID: r.header.ID, Code: r.header.Code, Key: r.key.String(),
 		Opened: time.Now().UnixMicro(), Unlisted: !r.public(), Players: 1, Capacity: terms.MaxPlayers}):
 		v = refused(seats.CodeUnavailable, "another new room drew the same code; try again")
 	default:
@@ -231,14 +231,14 @@ func newID() string { return strings.ToLower(rand.Text()[:idLength]) }
 
 // roomNamed returns the room of an id or a code, or nil. The caller holds the lock.
 func (s *Server) roomNamed(name string) *hosted {
-	entry, _ := s.directory.Find(lobby.Room, name)
+	entry, _ := s.directory.Find(directory.Room, name)
 	return s.rooms[entry.ID]
 }
 
 // roomsOf gives a game's rooms that can be joined, the oldest first. The caller holds the lock.
 func (s *Server) roomsOf(game *offer) iter.Seq[*hosted] {
 	return func(yield func(*hosted) bool) {
-		for entry := range s.directory.After(lobby.Room, game.Name, 0) {
+		for entry := range s.directory.After(directory.Room, game.Name, 0) {
 			if !yield(s.rooms[entry.ID]) {
 				return
 			}
@@ -253,7 +253,7 @@ func (s *Server) unlist(r *hosted) {
 	}
 	r.unlisted = true
 	delete(s.rooms, r.header.ID)
-	s.directory.Release(lobby.Room, r.header.ID)
+	s.directory.Release(directory.Room, r.header.ID)
 	s.cluster.Drop(r.names()...)
 	r.endParties(func(*party) bool { return true })
 }

@@ -144,7 +144,7 @@ func TestASpectatorWatchesAFullRoomAndSeesNoSecret(t *testing.T) {
 		if eve.Me() != nil || len(eve.Entities()) != 1 || len(eve.Private()) != 0 || jsonOf(eve.Shared()) != jsonOf(ann.Shared()) {
 			t.Errorf("the spectator has %v, %s and %s", eve.Entities(), jsonOf(eve.Shared()), jsonOf(eve.Private()))
 		}
-		if r := rig.Rooms()[0]; len(r.Players) != 1 || r.Spectators != 1 || len(ann.Players()) != 1 || eve.Send("say", "boo") == nil {
+		if r := rig.Rooms()[0]; len(r.Players) != 1 || len(r.Spectators) != 1 || len(ann.Players()) != 1 || eve.Send("say", "boo") == nil {
 			t.Errorf("the room is %+v, or the spectator could speak", r)
 		}
 		_, err = rig.Try(client.Options{Room: ann.Room().ID, Spectate: true})

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/cluster"
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/seats"
-	"github.com/sametick/sametick/lobby"
 )
 
 // Only a room's own node gives its seats out, so no race between nodes can overfill it.
@@ -30,7 +30,7 @@ func (s *Server) seatOnAnyNode(ctx context.Context, a *applicant) verdict {
 	}
 	if a.Party == nil {
 		if a.Private {
-			return s.sendToLeastLoaded(ctx, lobby.Room, a.game.Name, a.errand()).Verdict
+			return s.sendToLeastLoaded(ctx, directory.Room, a.game.Name, a.errand()).Verdict
 		}
 		if v := s.seatInAnyOpenRoom(ctx, a); v.given() {
 			return v
@@ -42,7 +42,7 @@ func (s *Server) seatOnAnyNode(ctx context.Context, a *applicant) verdict {
 	// Racing joins take their turns at one node: the game's first.
 	e := a.errand()
 	e.Join.Match = true
-	for _, node := range s.nodesFor(lobby.Room, a.game.Name) {
+	for _, node := range s.nodesFor(directory.Room, a.game.Name) {
 		if v := s.send(ctx, node, e).Verdict; v.given() {
 			return v
 		}
@@ -65,7 +65,7 @@ func (s *Server) seatByName(ctx context.Context, a *applicant) verdict {
 		case !a.mayOpen():
 			return a.noRoom()
 		}
-		if o = s.sendToLeastLoaded(ctx, lobby.Room, a.game.Name, a.errand()); !o.Elsewhere {
+		if o = s.sendToLeastLoaded(ctx, directory.Room, a.game.Name, a.errand()); !o.Elsewhere {
 			return o.Verdict
 		}
 		time.Sleep(keyPause) // while the key's node opens the room, or frees the key
@@ -75,14 +75,14 @@ func (s *Server) seatByName(ctx context.Context, a *applicant) verdict {
 
 // seatInAnyOpenRoom asks each node in turn, and first that of the party or the account.
 func (s *Server) seatInAnyOpenRoom(ctx context.Context, a *applicant) verdict {
-	var first []lobby.Node
+	var first []directory.Node
 	if a.Party != nil {
 		first = s.cluster.Locate(ctx, a.partyName())
 	} else if a.account() != "" {
 		first = s.cluster.Locate(ctx, accountName(a.account()))
 	}
 	asked := map[string]bool{}
-	for _, node := range slices.Concat(first, s.nodesFor(lobby.Room, a.game.Name)) {
+	for _, node := range slices.Concat(first, s.nodesFor(directory.Room, a.game.Name)) {
 		if asked[node.ID] {
 			continue
 		}
@@ -104,22 +104,22 @@ func (s *Server) matchmake(ctx context.Context, a *applicant) verdict {
 	if v := s.seatInAnyOpenRoom(ctx, a); v.given() {
 		return v
 	}
-	return s.sendToLeastLoaded(ctx, lobby.Room, a.game.Name, a.errand()).Verdict
+	return s.sendToLeastLoaded(ctx, directory.Room, a.game.Name, a.errand()).Verdict
 }
 
-func (s *Server) nodesFor(kind lobby.Kind, game string) []lobby.Node {
-	return slices.DeleteFunc(s.cluster.Nodes(), func(node lobby.Node) bool {
+func (s *Server) nodesFor(kind directory.Kind, game string) []directory.Node {
+	return slices.DeleteFunc(s.cluster.Nodes(), func(node directory.Node) bool {
 		return !slices.Contains(node.Offers, offerOf(kind, game)) && !slices.Contains(node.Offers, offerOf(kind, ""))
 	})
 }
 
 // sendToLeastLoaded has a room or a lobby opened. It passes over a node that turns out to be silent or full.
 // One that hangs is the last resort: a fault that a player can cause on every node must not close the game.
-func (s *Server) sendToLeastLoaded(ctx context.Context, kind lobby.Kind, game string, e *errand) outcome {
+func (s *Server) sendToLeastLoaded(ctx context.Context, kind directory.Kind, game string, e *errand) outcome {
 	last := outcome{Verdict: refused(seats.CodeUnavailable, "no node can take another %s; try again later", kind)}
-	nodes := slices.DeleteFunc(s.nodesFor(kind, game), func(node lobby.Node) bool { return !node.Open })
+	nodes := slices.DeleteFunc(s.nodesFor(kind, game), func(node directory.Node) bool { return !node.Open })
 	for _, hung := range []bool{false, true} {
-		left := slices.DeleteFunc(slices.Clone(nodes), func(node lobby.Node) bool { return node.Hung != hung })
+		left := slices.DeleteFunc(slices.Clone(nodes), func(node directory.Node) bool { return node.Hung != hung })
 		for len(left) > 0 {
 			e.Placement = newID()
 			i := s.cluster.Place(ctx, e.Placement, left)

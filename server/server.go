@@ -24,6 +24,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/sametick/sametick/internal/cluster"
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/limits"
 	"github.com/sametick/sametick/internal/proxy"
 	"github.com/sametick/sametick/internal/seats"
@@ -31,7 +32,6 @@ import (
 	"github.com/sametick/sametick/internal/transport/netsim"
 	"github.com/sametick/sametick/internal/transport/udp"
 	"github.com/sametick/sametick/internal/transport/websocket"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/room"
 )
 
@@ -151,7 +151,7 @@ type Server struct {
 
 	mu        sync.Mutex // guards the rest
 	seats     *seats.Table[*hosted]
-	directory *lobby.Directory
+	directory *directory.Local
 	foyer     *foyer             // nil without Lobbies
 	rooms     map[string]*hosted // that can be joined, by id
 	phases    []*phase
@@ -168,7 +168,7 @@ func New(options Options) (*Server, error) {
 		log:      cmp.Or(options.Logger, slog.Default()),
 		maxRooms: cmp.Or(options.MaxRooms, defaultMaxRooms), began: time.Now(), mux: http.NewServeMux(),
 		hashEvery: options.HashEvery, authenticate: options.Authenticate, onTick: options.OnTick,
-		seats: seats.NewTable[*hosted](rand.Reader), directory: lobby.NewDirectory(), rooms: map[string]*hosted{},
+		seats: seats.NewTable[*hosted](rand.Reader), directory: directory.NewLocal(), rooms: map[string]*hosted{},
 		maxLoad: cmp.Or(options.MaxLoad, defaultMaxLoad), parties: map[string]*hosted{}, unanswered: rate.Sometimes{Interval: time.Second},
 	}
 	if !(s.maxLoad > 0 && s.maxLoad <= 1) {
@@ -325,7 +325,7 @@ func (s *Server) Stats() Stats {
 			stats.Players += s.seats.Taken(s.clock(), r)
 		}
 	}
-	for _, entry := range s.directory.All(lobby.Lobby) {
+	for _, entry := range s.directory.All(directory.Lobby) {
 		stats.Lobbies++
 		stats.Players += entry.Players
 	}

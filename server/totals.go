@@ -31,26 +31,38 @@ type Totals struct {
 // Traffic counts packets, and their bytes without those of the transport.
 type Traffic struct{ PacketsIn, BytesIn, PacketsOut, BytesOut uint64 }
 
-// Histogram counts durations.
+// Histogram counts durations. A later version may have other bounds.
 type Histogram struct {
-	// Counts has at i those over Bound(i-1) and up to Bound(i). The last has all that are longer.
-	Counts [bounds + 1]uint64
+	Bounds []time.Duration
+	// Counts has at i those over Bounds[i-1] and up to Bounds[i], and one more for all that are longer.
+	Counts []uint64
 	Sum    time.Duration
 }
 
-// Bound doubles from 125 µs.
-func (*Histogram) Bound(i int) time.Duration { return firstBound << i }
-
-func (h *Histogram) add(d time.Duration) {
-	h.Counts[min(bounds, bits.Len64(uint64(max(0, d-1)/firstBound)))]++
-	h.Sum += d
+// buckets is a loop's own histogram, whose bounds double from firstBound.
+type buckets struct {
+	counts [bounds + 1]uint64
+	sum    time.Duration
 }
 
-func (h *Histogram) merge(other *Histogram) {
-	for i, count := range other.Counts {
+func (b *buckets) add(d time.Duration) {
+	b.counts[min(bounds, bits.Len64(uint64(max(0, d-1)/firstBound)))]++
+	b.sum += d
+}
+
+func newHistogram() Histogram {
+	h := Histogram{Counts: make([]uint64, bounds+1)}
+	for i := range bounds {
+		h.Bounds = append(h.Bounds, firstBound<<i)
+	}
+	return h
+}
+
+func (h *Histogram) merge(b *buckets) {
+	for i, count := range b.counts {
 		h.Counts[i] += count
 	}
-	h.Sum += other.Sum
+	h.Sum += b.sum
 }
 
 func newTotals() Totals {
@@ -63,7 +75,7 @@ func (s *Server) Totals() Totals {
 	totals := s.totals
 	totals.Traffic, totals.Answers = maps.Clone(totals.Traffic), maps.Clone(totals.Answers)
 	s.mu.Unlock()
-	totals.Faults = s.faults.Load()
+	totals.Faults, totals.TickTook, totals.TickLate = s.faults.Load(), newHistogram(), newHistogram()
 	for _, l := range s.loops {
 		l.lateness.mu.Lock()
 		totals.TickTook.merge(&l.lateness.took)

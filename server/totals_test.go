@@ -7,8 +7,10 @@ import (
 
 func TestADurationCountsUnderTheFirstBoundThatHoldsIt(t *testing.T) {
 	for d, want := range map[time.Duration]int{0: 0, 125_000: 0, 125_001: 1, time.Millisecond: 3, 1_000_001: 4, 256 * time.Millisecond: 11, time.Hour: 12} {
-		var h Histogram
-		if h.add(d); h.Counts[want] != 1 || h.Sum != d {
+		var b buckets
+		b.add(d)
+		h := newHistogram()
+		if h.merge(&b); h.Counts[want] != 1 || h.Sum != d || want < len(h.Bounds) && d > h.Bounds[want] || want > 0 && d <= h.Bounds[want-1] {
 			t.Errorf("%v gives %+v, want it at %d", d, h, want)
 		}
 	}

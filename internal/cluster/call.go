@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sametick/sametick/lobby"
+	"github.com/sametick/sametick/internal/directory"
 )
 
 // A call is JSON sealed with AES-GCM under its receiver's key, and so is the answer, which is bound to the call's nonce.
@@ -55,7 +55,7 @@ func sealer(key []byte) (cipher.AEAD, error) {
 
 // Call sends another node a question, and reads its answer. It waits no longer than
 // the node's lease lasts, and only a moment for one that has none.
-func (c *Cluster) Call(ctx context.Context, node lobby.Node, question, answer any) error {
+func (c *Cluster) Call(ctx context.Context, node directory.Node, question, answer any) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if p, _ := c.peer(node.ID); p.gone() {
@@ -92,7 +92,7 @@ func (c *Cluster) Call(ctx context.Context, node lobby.Node, question, answer an
 }
 
 // Insist is Call for what only that node can answer. It tries again until the node's lease runs out.
-func (c *Cluster) Insist(ctx context.Context, node lobby.Node, question, answer any) error {
+func (c *Cluster) Insist(ctx context.Context, node directory.Node, question, answer any) error {
 	for {
 		p, _ := c.peer(node.ID)
 		gone, err := p.gone(), c.Call(ctx, node, question, answer)

@@ -13,12 +13,13 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/sametick/sametick/lobby"
+	"github.com/sametick/sametick/internal/directory"
 )
 
 const (
@@ -33,17 +34,26 @@ const (
 
 // Config describes the own node.
 type Config struct {
-	Shared lobby.Shared
+	Shared directory.Shared
 	URL    string
 	Offers []string
-	Load   func() lobby.Load
+	Load   func() directory.Load
 	Log    *slog.Logger
+}
+
+// HostOf returns the host's name in a node's URL, and whether a route can be added to that.
+func HostOf(address string) (host string, ok bool) {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || strings.ContainsAny(address, "?#") {
+		return "", false
+	}
+	return u.Hostname(), u.Hostname() != ""
 }
 
 // Cluster is the own node's view.
 type Cluster struct {
 	config  Config
-	self    lobby.Node
+	self    directory.Node
 	web     *http.Client
 	replays replays
 	stop    context.CancelFunc
@@ -64,7 +74,7 @@ type Cluster struct {
 }
 
 type peer struct {
-	lobby.Node
+	directory.Node
 	seen time.Time
 	// lease ends when the node has gone.
 	lease context.Context
@@ -75,7 +85,7 @@ func (p peer) gone() bool { return p.lease == nil || p.lease.Err() != nil }
 
 // New returns a node that has not started.
 func New(config Config) *Cluster {
-	self := lobby.Node{ID: strings.ToLower(rand.Text()[:idLength]), URL: config.URL, Offers: config.Offers, Key: make([]byte, keySize)}
+	self := directory.Node{ID: strings.ToLower(rand.Text()[:idLength]), URL: config.URL, Offers: config.Offers, Key: make([]byte, keySize)}
 	_, _ = rand.Read(self.Key) // it never fails
 	return &Cluster{config: config, self: self, web: newClient(), held: map[string]int{}, changed: map[string]bool{}, peers: map[string]peer{}}
 }
@@ -124,7 +134,7 @@ func (c *Cluster) Close() {
 }
 
 // Self is the own node, without its load.
-func (c *Cluster) Self() lobby.Node { return c.self }
+func (c *Cluster) Self() directory.Node { return c.self }
 
 // Hold has the node keep a name, until Drop has been called as often. Both do nothing on a nil cluster.
 func (c *Cluster) Hold(names ...string) { c.count(names, 1) }
@@ -178,13 +188,13 @@ func (c *Cluster) renew(needed func() bool) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	err := lobby.ErrLapsed
+	err := directory.ErrLapsed
 	if !wasDown {
 		err = c.send(ctx, false)
 	}
-	if errors.Is(err, lobby.ErrLapsed) {
+	if errors.Is(err, directory.ErrLapsed) {
 		c.mu.Lock()
-		c.sureAt = time.Now().Add(lobby.Lease)
+		c.sureAt = time.Now().Add(directory.Lease)
 		c.mu.Unlock()
 		if err = c.send(ctx, true); err == nil {
 			c.config.Log.Info("the directory has this node's rooms again")
@@ -197,7 +207,7 @@ func (c *Cluster) renew(needed func() bool) {
 
 func (c *Cluster) send(ctx context.Context, whole bool) error {
 	c.serial++
-	r := lobby.Renewal{Node: c.self, Serial: c.serial, Whole: whole}
+	r := directory.Renewal{Node: c.self, Serial: c.serial, Whole: whole}
 	c.mu.Lock()
 	for name := range c.changed {
 		if c.held[name] > 0 {
@@ -246,7 +256,7 @@ func (c *Cluster) Sure() bool {
 }
 
 // Nodes are the living, in the order of their ids. The own is among them.
-func (c *Cluster) Nodes() (nodes []lobby.Node) {
+func (c *Cluster) Nodes() (nodes []directory.Node) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, p := range c.peers {
@@ -254,12 +264,12 @@ func (c *Cluster) Nodes() (nodes []lobby.Node) {
 			nodes = append(nodes, p.Node)
 		}
 	}
-	slices.SortFunc(nodes, func(a, b lobby.Node) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(nodes, func(a, b directory.Node) int { return cmp.Compare(a.ID, b.ID) })
 	return nodes
 }
 
 // Node finds one, which may have gone. It asks the directory about one that it has never heard of.
-func (c *Cluster) Node(id string) (lobby.Node, bool) {
+func (c *Cluster) Node(id string) (directory.Node, bool) {
 	if p, ok := c.peer(id); ok || len(id) != idLength || c.isDown() {
 		return p.Node, ok
 	}
@@ -280,7 +290,7 @@ func (c *Cluster) peer(id string) (peer, bool) {
 // ask gives the directory a moment to answer, unless it is known to be away.
 func (c *Cluster) ask(ctx context.Context, question func(context.Context) (string, error)) (string, error) {
 	if c.isDown() {
-		return "", lobby.ErrLapsed
+		return "", directory.ErrLapsed
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -288,9 +298,9 @@ func (c *Cluster) ask(ctx context.Context, question func(context.Context) (strin
 }
 
 // suspects turns the directory's answer into the nodes that may have a name.
-func (c *Cluster) suspects(holder string, err error) []lobby.Node {
+func (c *Cluster) suspects(holder string, err error) []directory.Node {
 	if node, ok := c.Node(holder); ok {
-		return []lobby.Node{node}
+		return []directory.Node{node}
 	}
 	if err != nil || !c.Sure() {
 		return c.Nodes()
@@ -299,7 +309,7 @@ func (c *Cluster) suspects(holder string, err error) []lobby.Node {
 }
 
 // Locate returns the nodes that may have a name: one or none, or all if the directory cannot say.
-func (c *Cluster) Locate(ctx context.Context, name string) []lobby.Node {
+func (c *Cluster) Locate(ctx context.Context, name string) []directory.Node {
 	return c.suspects(c.ask(ctx, func(ctx context.Context) (string, error) { return c.config.Shared.Holder(ctx, c.self.ID, name) }))
 }
 
@@ -322,12 +332,12 @@ func (c *Cluster) Claim(ctx context.Context, name string) (ok bool) {
 }
 
 // Take makes a name that is held this node's, whoever had it. It returns the nodes that may have had it.
-func (c *Cluster) Take(ctx context.Context, name string) []lobby.Node {
+func (c *Cluster) Take(ctx context.Context, name string) []directory.Node {
 	return c.suspects(c.claim(ctx, name, true))
 }
 
 // Place chooses the least loaded of some nodes, and returns its index.
-func (c *Cluster) Place(ctx context.Context, placement string, among []lobby.Node) int {
+func (c *Cluster) Place(ctx context.Context, placement string, among []directory.Node) int {
 	ids := make([]string, len(among))
 	for i, node := range among {
 		ids[i] = node.ID

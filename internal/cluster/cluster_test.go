@@ -8,25 +8,25 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sametick/sametick/lobby"
+	"github.com/sametick/sametick/internal/directory"
 )
 
 // distant is a directory whose renewals take a while.
 type distant struct {
-	lobby.Memory
+	directory.Memory
 	renewals atomic.Int64
 }
 
-func (d *distant) Renew(ctx context.Context, r lobby.Renewal) ([]lobby.Node, error) {
+func (d *distant) Renew(ctx context.Context, r directory.Renewal) ([]directory.Node, error) {
 	d.renewals.Add(1)
 	time.Sleep(20 * time.Millisecond)
 	return d.Memory.Renew(ctx, r)
 }
 
 func TestMadeUpNodesShareRenewalsAndANewNodeIsFoundAtOnce(t *testing.T) {
-	directory := &distant{}
+	shared := &distant{}
 	start := func() *Cluster {
-		c := New(Config{Shared: directory, Load: func() lobby.Load { return lobby.Load{} }, Log: slog.New(slog.DiscardHandler)})
+		c := New(Config{Shared: shared, Load: func() directory.Load { return directory.Load{} }, Log: slog.New(slog.DiscardHandler)})
 		if err := c.Start(); err != nil {
 			t.Fatal(err)
 		}
@@ -39,8 +39,8 @@ func TestMadeUpNodesShareRenewalsAndANewNodeIsFoundAtOnce(t *testing.T) {
 	for range askers {
 		asking.Go(func() { c.Node("aaaaaaaaaa") })
 	}
-	if asking.Wait(); directory.renewals.Load() > askers/2 {
-		t.Errorf("%d made-up ids took %d renewals", askers, directory.renewals.Load())
+	if asking.Wait(); shared.renewals.Load() > askers/2 {
+		t.Errorf("%d made-up ids took %d renewals", askers, shared.renewals.Load())
 	}
 	if _, found := c.Node(start().Self().ID); !found {
 		t.Error("a node that has just started is not found")

@@ -1,4 +1,4 @@
--- Each method of lobby.Shared, as one atomic step. ARGV is the method, the lease in milliseconds, and its arguments.
+-- Each method of directory.Shared, as one atomic step. ARGV is the method, the lease in milliseconds, and its arguments.
 -- KEYS[1] is the prefix of every key:
 --   nodes      a set of ids
 --   node:ID    a hash of the node's JSON, its serial and its rooms. It expires with the lease

@@ -13,6 +13,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/lobby"
 )
 
@@ -23,11 +24,13 @@ var source string
 
 var script = redis.NewScript(source)
 
-type directory struct{ client *redis.Client }
+type shared struct{ client *redis.Client }
+
+var _ directory.Shared = shared{}
 
 // Open takes an address such as redis://:password@10.0.0.5:6379/0, or rediss:// for TLS. It connects when
 // it is first used. It turns go-redis's own log off, since a server logs the directory's failures itself.
-func Open(address string) (lobby.Shared, error) {
+func Open(address string) (lobby.Directory, error) {
 	options, err := redis.ParseURL(address)
 	if _, quotesPassword := errors.AsType[*url.Error](err); quotesPassword {
 		err = errors.New("it is not a URL")
@@ -38,13 +41,13 @@ func Open(address string) (lobby.Shared, error) {
 	logging.Disable()
 	// A node tries again by itself, and a step that ran twice would give the wrong answer.
 	options.MaxRetries, options.DialerRetries, options.ContextTimeoutEnabled = -1, 1, true
-	return directory{redis.NewClient(options)}, nil
+	return shared{redis.NewClient(options)}, nil
 }
 
-func (d directory) run(ctx context.Context, method string, args ...any) *redis.Cmd {
-	answer := script.Run(ctx, d.client, []string{prefix}, append([]any{method, lobby.Lease.Milliseconds()}, args...)...)
+func (d shared) run(ctx context.Context, method string, args ...any) *redis.Cmd {
+	answer := script.Run(ctx, d.client, []string{prefix}, append([]any{method, directory.Lease.Milliseconds()}, args...)...)
 	if redis.HasErrorPrefix(answer.Err(), "LAPSED") {
-		answer.SetErr(lobby.ErrLapsed)
+		answer.SetErr(directory.ErrLapsed)
 	}
 	return answer
 }
@@ -56,31 +59,31 @@ func marked(args []any, mark string, names []string) []any {
 	return args
 }
 
-func (d directory) Renew(ctx context.Context, r lobby.Renewal) ([]lobby.Node, error) {
+func (d shared) Renew(ctx context.Context, r directory.Renewal) ([]directory.Node, error) {
 	node, _ := json.Marshal(r.Node) // it is plain data
 	args := []any{r.Node.ID, node, r.Node.Rooms, r.Serial, r.Whole}
 	living, err := d.run(ctx, "renew", marked(marked(marked(args, "+", r.Held), "-", r.Freed), "=", r.Arrived)...).StringSlice()
-	nodes := make([]lobby.Node, len(living))
+	nodes := make([]directory.Node, len(living))
 	for i, text := range living {
 		err = errors.Join(err, json.Unmarshal([]byte(text), &nodes[i]))
 	}
 	return nodes, err
 }
 
-func (d directory) Leave(ctx context.Context, node string) error {
+func (d shared) Leave(ctx context.Context, node string) error {
 	return d.run(ctx, "leave", node).Err()
 }
 
-func (d directory) Holder(ctx context.Context, asker, name string) (string, error) {
+func (d shared) Holder(ctx context.Context, asker, name string) (string, error) {
 	return d.run(ctx, "holder", asker, name).Text()
 }
 
-func (d directory) Claim(ctx context.Context, node, name string, force bool) (string, error) {
+func (d shared) Claim(ctx context.Context, node, name string, force bool) (string, error) {
 	return d.run(ctx, "claim", node, name, force).Text()
 }
 
-func (d directory) Place(ctx context.Context, placement string, among []string) (string, error) {
+func (d shared) Place(ctx context.Context, placement string, among []string) (string, error) {
 	return d.run(ctx, "place", marked([]any{placement}, "", among)...).Text()
 }
 
-func (d directory) Close() error { return d.client.Close() }
+func (d shared) Close() error { return d.client.Close() }

@@ -62,7 +62,7 @@ func (r *rig) ask(path, body string, headers ...string) (status int, text string
 }
 
 type detail struct {
-	Code, Sync, Title string
+	Code, Sync, Name  string
 	Players           int
 	BytesIn, BytesOut int
 	TickMeanMs        float64
@@ -263,7 +263,7 @@ func TestALobbyIsInspectedAndItsMembersKicked(t *testing.T) {
 			d := r.await(code, func(d detail) bool {
 				return len(peers[0].Members()) == 2 && (d.Members[1].Name == "Bob") == serverHosts && (d.Members[0].Hosts || d.Members[1].Hosts || d.Members[2].Hosts) != serverHosts
 			})
-			if d.Sync != "relay" || d.Title != "Park" || d.Players != 3 {
+			if d.Sync != "relay" || d.Name != "Park" || d.Players != 3 {
 				t.Errorf("the lobby is %+v", d)
 			}
 			for left, p := range []*relay.Peer{peers[1], peers[0]} { // a guest, and then any host

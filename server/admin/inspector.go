@@ -58,9 +58,9 @@ type activityJSON struct {
 	Code         string  `json:"code"`
 	Game         string  `json:"game"`
 	Sync         string  `json:"sync"`
-	Title        string  `json:"title"`
+	Name         string  `json:"name"`
 	Players      int     `json:"players"`
-	Capacity     int     `json:"capacity"`
+	MaxPlayers   int     `json:"maxPlayers"`
 	BytesIn      uint64  `json:"bytesIn"`
 	BytesOut     uint64  `json:"bytesOut"`
 	TickMeanMs   float64 `json:"tickMeanMs"`
@@ -149,18 +149,12 @@ func (in inspector) find(text string) (listed []activityJSON, more bool) {
 
 func mentions(a server.Activity, sought string) bool {
 	has := func(text string) bool { return strings.Contains(strings.ToLower(text), sought) }
-	return slices.ContainsFunc([]string{a.ID, a.Code, a.Game, a.Sync, a.Title}, has) ||
-		slices.ContainsFunc(a.Members, func(m server.Member) bool { return has(m.Name) || has(m.UID) })
+	return slices.ContainsFunc([]string{a.ID, a.Code, a.Game, a.Sync, a.Name}, has) ||
+		slices.ContainsFunc(slices.Concat(a.Players, a.Spectators), func(p server.Player) bool { return has(p.Name) || has(p.UID) })
 }
 
 func summarise(a server.Activity) activityJSON {
-	players := 0
-	for _, m := range a.Members {
-		if !m.Spectator {
-			players++
-		}
-	}
-	return activityJSON{a.ID, a.Code, a.Game, a.Sync, a.Title, players, a.Capacity, a.Traffic.BytesIn, a.Traffic.BytesOut,
+	return activityJSON{a.ID, a.Code, a.Game, a.Sync, a.Name, len(a.Players), a.MaxPlayers, a.Traffic.BytesIn, a.Traffic.BytesOut,
 		milliseconds(a.TickMean), milliseconds(a.TickWorst), milliseconds(a.TickBudget)}
 }
 
@@ -171,8 +165,10 @@ func (in inspector) serveDetail(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	d := detailJSON{activityJSON: summarise(a), Members: []memberJSON{}}
-	for _, m := range a.Members {
-		d.Members = append(d.Members, memberJSON{m.ID, m.UID, m.Name, m.Away, m.Spectator, m.Hosts, milliseconds(m.Ping), m.Loss, m.Dropped})
+	for i, p := range slices.Concat(a.Players, a.Spectators) {
+		c := p.Diagnostics
+		dropped := c.InputsShed + c.InputsRefused + c.CommandsShed + c.CommandsRefused
+		d.Members = append(d.Members, memberJSON{p.ID, p.UID, p.Name, p.Away, i >= len(a.Players), p.Hosts, milliseconds(p.Ping), p.Loss, dropped})
 	}
 	if d.Entities, d.EntityCount, err = in.server.Entities(a.ID, maxEntities); err == nil && d.Entities == nil {
 		d.Entities = []room.EntityState{}

@@ -78,8 +78,8 @@ func histogram(desc *prometheus.Desc, h *server.Histogram) prometheus.Metric {
 	var count uint64
 	upTo := map[float64]uint64{}
 	for i, n := range h.Counts {
-		if count += n; i < len(h.Counts)-1 {
-			upTo[h.Bound(i).Seconds()] = count
+		if count += n; i < len(h.Bounds) {
+			upTo[h.Bounds[i].Seconds()] = count
 		}
 	}
 	return prometheus.MustNewConstHistogram(desc, count, h.Sum.Seconds(), upTo)

@@ -10,8 +10,8 @@ const USUAL: Record<string, unknown> = { cap: 1, visibleTo: "everyone" };
 
 type Traffic = Record<"bytesIn" | "bytesOut", number>;
 type Activity = Traffic &
-  Record<"id" | "code" | "game" | "sync" | "title", string> &
-  Record<"players" | "capacity" | "tickMeanMs" | "tickWorstMs" | "tickBudgetMs", number>;
+  Record<"id" | "code" | "game" | "sync" | "name", string> &
+  Record<"players" | "maxPlayers" | "tickMeanMs" | "tickWorstMs" | "tickBudgetMs", number>;
 type Overview = Traffic & { state: string; listed: Activity[]; more: boolean } & Record<
     "rooms" | "lobbies" | "players" | "tickLateP99Ms" | "faults" | "badPackets" | "ticks" | "tickMs" | "lateMs",
     number
@@ -70,7 +70,7 @@ function showOverview(o: Overview): void {
       const out = rates(roomTraffic.get(a.id) ?? new Growth(), a)?.[0];
       const code = { label: a.code, press: () => choose(a.id) };
       const figures = [a.tickMeanMs ? brief(a.tickMeanMs) : "", out === undefined ? "" : brief(out)];
-      const cells = [code, a.game, a.sync, `${a.players} of ${a.capacity}`, ...figures];
+      const cells = [code, a.game, a.sync, `${a.players} of ${a.maxPlayers}`, ...figures];
       return { key: a.id, cells, chosen: a.id === chosen?.id, press: code.press };
     }),
   );
@@ -103,8 +103,8 @@ async function refreshDetail(): Promise<void> {
     chosen = undefined;
     return;
   }
-  const { code, game, sync, tickBudgetMs, title } = detail;
-  element("title").textContent = [code, game, sync, `a tick every ${brief(tickBudgetMs)} ms`, title]
+  const { code, game, sync, tickBudgetMs, name } = detail;
+  element("title").textContent = [code, game, sync, `a tick every ${brief(tickBudgetMs)} ms`, name]
     .filter(Boolean)
     .join(" · ");
   const traffic = rates(view.growth, detail);

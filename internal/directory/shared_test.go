@@ -1,4 +1,4 @@
-package lobby_test
+package directory_test
 
 import (
 	"errors"
@@ -8,14 +8,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/redistest"
-	"github.com/sametick/sametick/lobby"
 	"github.com/sametick/sametick/lobby/redis"
 )
 
-func eachShared(t *testing.T, test func(t *testing.T, d lobby.Shared)) {
+func eachShared(t *testing.T, test func(t *testing.T, d directory.Shared)) {
 	t.Parallel()
-	t.Run("memory", func(t *testing.T) { t.Parallel(); test(t, &lobby.Memory{}) })
+	t.Run("memory", func(t *testing.T) { t.Parallel(); test(t, &directory.Memory{}) })
 	t.Run("redis", func(t *testing.T) {
 		t.Parallel()
 		d, err := redis.Open(redistest.Start(t).URL)
@@ -23,11 +23,11 @@ func eachShared(t *testing.T, test func(t *testing.T, d lobby.Shared)) {
 			t.Fatal(err)
 		}
 		defer d.Close()
-		test(t, d)
+		test(t, d.(directory.Shared))
 	})
 }
 
-func renew(t *testing.T, d lobby.Shared, r lobby.Renewal) []lobby.Node {
+func renew(t *testing.T, d directory.Shared, r directory.Renewal) []directory.Node {
 	t.Helper()
 	nodes, err := d.Renew(t.Context(), r)
 	if err != nil {
@@ -36,8 +36,8 @@ func renew(t *testing.T, d lobby.Shared, r lobby.Renewal) []lobby.Node {
 	return nodes
 }
 
-func begin(id string, rooms int, held ...string) lobby.Renewal {
-	return lobby.Renewal{Node: lobby.Node{ID: id, Load: lobby.Load{Rooms: rooms}}, Serial: 1, Whole: true, Held: held}
+func begin(id string, rooms int, held ...string) directory.Renewal {
+	return directory.Renewal{Node: directory.Node{ID: id, Load: directory.Load{Rooms: rooms}}, Serial: 1, Whole: true, Held: held}
 }
 
 func is(t *testing.T, want string) func(string, error) {
@@ -50,17 +50,17 @@ func is(t *testing.T, want string) func(string, error) {
 }
 
 func TestANameHasOneHolderWhoAloneFreesIt(t *testing.T) {
-	eachShared(t, func(t *testing.T, d lobby.Shared) {
+	eachShared(t, func(t *testing.T, d directory.Shared) {
 		ctx := t.Context()
 		renew(t, d, begin("a", 0, "x"))
 		renew(t, d, begin("b", 0, "x", "y"))
 		is(t, "a")(d.Claim(ctx, "b", "x", false))
 		is(t, "a")(d.Claim(ctx, "b", "x", true))
-		renew(t, d, lobby.Renewal{Node: lobby.Node{ID: "a"}, Serial: 2, Freed: []string{"x"}})
+		renew(t, d, directory.Renewal{Node: directory.Node{ID: "a"}, Serial: 2, Freed: []string{"x"}})
 		is(t, "b")(d.Holder(ctx, "a", "x"))
-		renew(t, d, lobby.Renewal{Node: lobby.Node{ID: "b"}, Serial: 2, Freed: []string{"x"}})
+		renew(t, d, directory.Renewal{Node: directory.Node{ID: "b"}, Serial: 2, Freed: []string{"x"}})
 		is(t, "")(d.Claim(ctx, "a", "x", false))
-		if _, err := d.Renew(ctx, lobby.Renewal{Node: lobby.Node{ID: "b"}, Serial: 4}); !errors.Is(err, lobby.ErrLapsed) {
+		if _, err := d.Renew(ctx, directory.Renewal{Node: directory.Node{ID: "b"}, Serial: 4}); !errors.Is(err, directory.ErrLapsed) {
 			t.Errorf("a renewal after a lost one gave %v", err)
 		}
 		renew(t, d, begin("b", 0))
@@ -71,24 +71,24 @@ func TestANameHasOneHolderWhoAloneFreesIt(t *testing.T) {
 }
 
 func TestANodeThatStopsRenewingLosesItsLeaseAndItsNames(t *testing.T) {
-	eachShared(t, func(t *testing.T, d lobby.Shared) {
+	eachShared(t, func(t *testing.T, d directory.Shared) {
 		began := time.Now()
 		renew(t, d, begin("a", 0, "x"))
 		for len(renew(t, d, begin("b", 0))) == 2 && time.Since(began) < time.Minute {
 			time.Sleep(50 * time.Millisecond)
 		}
-		if took := time.Since(began); took < lobby.Lease-10*time.Millisecond {
+		if took := time.Since(began); took < directory.Lease-10*time.Millisecond {
 			t.Errorf("the lease ran out after %v", took)
 		}
 		is(t, "")(d.Holder(t.Context(), "b", "x"))
-		if _, err := d.Claim(t.Context(), "a", "x", false); !errors.Is(err, lobby.ErrLapsed) {
+		if _, err := d.Claim(t.Context(), "a", "x", false); !errors.Is(err, directory.ErrLapsed) {
 			t.Errorf("its claim gave %v", err)
 		}
 	})
 }
 
 func TestPlacementCountsRoomsThatHaveYetToArrive(t *testing.T) {
-	eachShared(t, func(t *testing.T, d lobby.Shared) {
+	eachShared(t, func(t *testing.T, d directory.Shared) {
 		renew(t, d, begin("a", 4))
 		renew(t, d, begin("b", 0))
 		among, placed := []string{"gone", "a", "b"}, map[string]int{}
@@ -99,7 +99,7 @@ func TestPlacementCountsRoomsThatHaveYetToArrive(t *testing.T) {
 		if !maps.Equal(placed, map[string]int{"a": 2, "b": 6}) {
 			t.Errorf("eight rooms went to %v", placed)
 		}
-		renew(t, d, lobby.Renewal{Node: lobby.Node{ID: "b", Load: lobby.Load{Rooms: 3}}, Serial: 2, Arrived: []string{"0", "1", "2", "3"}})
+		renew(t, d, directory.Renewal{Node: directory.Node{ID: "b", Load: directory.Load{Rooms: 3}}, Serial: 2, Arrived: []string{"0", "1", "2", "3"}})
 		is(t, "b")(d.Place(t.Context(), "8", among))
 		is(t, "")(d.Place(t.Context(), "9", among[:1]))
 	})
