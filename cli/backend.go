@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"encoding/base64"
-	"errors"
 	"fmt"
-	"net/url"
-	"strings"
 
+	"github.com/sametick/sametick/internal/webhook"
 	"github.com/sametick/sametick/server"
 )
 
@@ -24,22 +21,11 @@ type backendVariables struct {
 	HashEvery    int    `env:"SAMETICK_HASH_EVERY" placeholder:"TICKS" help:"Log each room's state hash once in so many ticks."`
 }
 
-// check never repeats the secret, or the URL, which may hold one.
 func (b backendFlags) check() error {
-	switch u, err := url.Parse(b.ReportURL); {
-	case b.HashEvery < 0:
+	if b.HashEvery < 0 {
 		return fmt.Errorf("--hash-every is %d; it must be 1 or more, or 0 for never", b.HashEvery)
-	case b.ReportURL == "" && b.ReportSecret != "":
-		return errors.New("--report-secret signs what goes to --report-url; give that too")
-	case b.ReportURL != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https"):
-		return errors.New("--report-url must look like https://example.com/reports")
 	}
-	if encoded, ok := strings.CutPrefix(b.ReportSecret, "whsec_"); ok {
-		if key, err := base64.StdEncoding.DecodeString(encoded); err != nil || len(key) == 0 {
-			return errors.New("--report-secret starts with whsec_, so it must go on in base64")
-		}
-	}
-	return nil
+	return webhook.Names{URL: "--report-url", Secret: "--report-secret"}.Check(b.ReportURL, b.ReportSecret)
 }
 
 func (b backendFlags) serverOptions() server.Options {

@@ -40,7 +40,7 @@ func TestBadOptionsAndBrokenGamesGetAClearError(t *testing.T) {
 		`"https://good.test/" is not an origin`:   {Games: good, Origins: []string{"https://good.test/"}},
 		"HashEvery is -1":                         {Games: good, HashEvery: -1},
 		"the report URL must look like":           {Games: good, ReportURL: "reports.test"},
-		"a report secret needs a report URL":      {Games: good, ReportSecret: "s"},
+		"signs what goes to the report URL":       {Games: good, ReportSecret: "s"},
 		"must go on in base64":                    {Games: good, ReportURL: "http://127.0.0.1/", ReportSecret: "whsec_!"},
 		"set only one":                            {Games: good, ReportURL: "http://127.0.0.1/", OnReport: func(context.Context, server.Report) error { return nil }},
 		"MaxRooms is -1":                          {Games: good, MaxRooms: -1},

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/sametick/sametick/internal/webhook"
 	"github.com/sametick/sametick/room"
 )
 
@@ -37,6 +39,21 @@ type Report struct {
 	Data room.Data `json:"data"`
 }
 
+// VerifyReport is for the backend at a server's ReportURL. It reads a post's body,
+// and returns the report if that was signed with the secret within five minutes of
+// now. A report may come twice, so the caller takes each ID once.
+func VerifyReport(post *http.Request, secret string) (Report, error) {
+	body, err := webhook.Verify(post, secret)
+	if err != nil {
+		return Report{}, err
+	}
+	var report Report
+	if err := json.Unmarshal(body, &report); err != nil || report.ID == "" {
+		return Report{}, errors.New("the post is signed, but its body is not a report")
+	}
+	return report, nil
+}
+
 // courier delivers reports, off the loops. What it cannot deliver it logs whole.
 type courier struct {
 	deliver  func(context.Context, Report) error // nil if there is nowhere to
@@ -51,13 +68,18 @@ type courier struct {
 
 func newCourier(options Options, log *slog.Logger) (c *courier, err error) {
 	c = &courier{deliver: options.OnReport, log: log, hurry: make(chan struct{}), attempts: make(chan struct{}, maxAttempts)}
-	switch {
-	case options.ReportURL != "" && options.OnReport != nil:
+	if options.ReportURL != "" && options.OnReport != nil {
 		return nil, errors.New("reports go to OnReport or to ReportURL; set only one")
-	case options.ReportURL != "":
-		c.deliver, err = webhook(options.ReportURL, options.ReportSecret)
-	case options.ReportSecret != "":
-		err = errors.New("a report secret needs a report URL")
+	}
+	sender, err := webhook.NewSender(options.ReportURL, options.ReportSecret)
+	if sender != nil {
+		c.deliver = func(ctx context.Context, report Report) error {
+			body, err := json.Marshal(report)
+			if err != nil {
+				return err
+			}
+			return sender.Post(ctx, report.ID, body)
+		}
 	}
 	c.ctx, c.giveUp = context.WithCancel(context.Background())
 	return c, err

@@ -2,8 +2,8 @@
 // metrics, pprof, and an inspector page from which a player can be kicked.
 // docs/operating.md lists its routes.
 //
-// Serve it on an address of its own. Its imports, net/http/pprof and expvar, also add
-// routes with no token to http.DefaultServeMux, so never serve that to players.
+// Serve it on an address of its own. Prometheus's client imports expvar, which shows
+// the command line at /debug/vars on http.DefaultServeMux, so never serve that to players.
 package admin
 
 import (
@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/http/pprof"
 	"net/netip"
 	"strings"
 
@@ -68,10 +67,7 @@ func New(s *server.Server, options Options) (http.Handler, error) {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { answerProbe(w, unhealthy(s.Stats())) })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) { answerProbe(w, options.unready(s.Stats())) })
 	mux.Handle("GET /metrics", metrics)
-	// The command line is left out, since it may hold secrets.
-	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
-	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	routeProfiles(mux)
 	inspector{s, options}.route(mux)
 	return origin.OwnPagesOnly(guard(options.Token, mux), options.Hosts...), nil
 }
