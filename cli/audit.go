@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/sametick/sametick/cli/internal/inputs"
 	"github.com/sametick/sametick/internal/audit"
 )
 
@@ -49,10 +46,7 @@ func (c *auditCommand) motion() (audit.Motion, error) {
 		return nil, fmt.Errorf("--trace must be a file of JSON Lines: %w", err)
 	}
 	defer file.Close()
-	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, maxLine)
-	lines.Split(splitLines)
-	return audit.ReadTrace(*c.Trace, lines)
+	return audit.ReadTrace(*c.Trace, inputs.Lines(file))
 }
 
 func describeAudit(r audit.Result) string {

@@ -7,21 +7,17 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/sametick/sametick/cli/internal/crowd"
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/workload"
 )
 
 const (
-	screenHz = 60
+	screenHz = crowd.ScreenHz
 	// rejoinDelay is a bot's rest between one seat and the next. It doubles with each refusal in a row.
 	rejoinDelay    = time.Second
 	maxRejoinDelay = 8 * time.Second
 )
-
-// framePeriod is a usual screen's, or shorter if it takes that to give each input a frame of its own.
-func framePeriod(session *client.Session) time.Duration {
-	return time.Second / time.Duration(max(screenHz, 2*session.TickHz()))
-}
 
 // keepBot keeps a bot seated, as a real client, until the context ends.
 func (h *host) keepBot(ctx context.Context, name string, roomOptions any) {
@@ -54,7 +50,7 @@ func play(ctx context.Context, session *client.Session, bot client.Bot) (err err
 			err = fmt.Errorf("the game's Bot panicked: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	frames := time.NewTicker(framePeriod(session))
+	frames := time.NewTicker(crowd.FramePeriod(session))
 	defer frames.Stop()
 	for session.Status() != client.Closed {
 		bot(session, rand.Float64)

@@ -1,5 +1,5 @@
-// Package cli gives a Go game's own main the commands of sametick: dev, serve,
-// load and run. docs/commands.md describes them.
+// Package cli gives a Go game's own main the commands of sametick: dev, serve, build,
+// load, run, validate, replay and audit. docs/commands.md describes them.
 //
 // Results go to standard output and logs to standard error. The exit status is 0
 // when all is well, 1 when the job failed, and 2 for wrong usage.
@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -36,9 +35,8 @@ type Options struct {
 	Name string
 	// Games are those on offer. The first is the default of dev.
 	Games []Game
-	// LoadModule, if set, lets GAME be a module's file or a project's folder. Package
-	// cli/modules has one. The error of a module that cannot run is a [*ModuleError].
-	LoadModule func(files fs.FS, entry string) (Module, error)
+	// Modules, if set to the Loader of package cli/modules, lets GAME be a module's file or a project's folder.
+	Modules ModuleLoader
 	// Template, if set, adds the command new, and is the game that it copies by default.
 	// Each game's Files must then hold its sources, laid out as those of package examples.
 	Template string

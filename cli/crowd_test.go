@@ -35,7 +35,7 @@ func TestLoadPlaysAProjectsBot(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	options := cli.Options{LoadModule: modules.Load}
+	options := cli.Options{Modules: modules.Loader()}
 	server, url := serve(t, options, "serve", folder)
 	start(t, options, "load", url, "--game", folder, "--bot", "--players", "2", "--duration", "1h")
 	server.until("a bot's button", func() bool { return strings.Contains(server.log.String(), "pressed by") })

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"sync"
 
+	"github.com/sametick/sametick/cli/internal/desync"
 	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/room"
 )
@@ -37,7 +39,7 @@ func (c *devCommand) Validate() error {
 
 // Run serves until it is interrupted.
 func (c *devCommand) Run(ctx context.Context, p *program) error {
-	if c.Game == "" && (p.LoadModule == nil || !isProject(".")) {
+	if c.Game == "" && (p.Modules == nil || !isProject(".")) {
 		c.Game = p.Games[0].Name
 	}
 	found, err := p.findGame(c.Game)
@@ -57,14 +59,14 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	pageErr := first.buildPage(ctx, p)
 	l := &live{found: found, options: c.Options, watched: first.files, asks: make(chan chan struct{})}
 	l.good.Store(first)
-	l.desyncs = newDesyncs(l)
+	l.desyncs = desync.New(l.playing, func() *slog.Logger { return p.log }) // listen replaces the log
 	options := c.Backend.serverOptions()
 	options.Network, options.OnTick = new(c.Network.conditions()), l.onTick
 	options.MaxLoad = 1 // a reload must get its room, however slow the game
 	options.WebTransport = offerWebTransport(anyPort(c.Addr), nil)
 	game := first.game
 	if !game.isRelay() {
-		game.New = l.newRoom
+		game.New = l.desyncs.NewRoom
 	}
 	code := game.code()
 	if code != nil {
@@ -81,7 +83,7 @@ func (c *devCommand) Run(ctx context.Context, p *program) error {
 	h.routes.Handle("/dev/network", origin.OwnPagesOnly(&networkControl{server: h.server, current: c.Network}))
 	h.routes.Handle("GET /dev/status", origin.OwnPagesOnly(http.HandlerFunc(l.serveStatus)))
 	h.routes.HandleFunc("GET "+overlayPath, serveOverlay)
-	l.desyncs.route(h.routes)
+	l.desyncs.Route(h.routes)
 	h.servePage(l)
 	greeting := fmt.Sprintf("Play %s at %s", game.Name, h.url)
 	if game.Page == "" {

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/cli/internal/module"
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/room"
@@ -40,11 +40,11 @@ type Game struct {
 	// folder are public, except for Go and TypeScript sources and hidden files.
 	Page string
 	// Project, in place of New and Page, is a folder of Files with a sametick.json.
-	// It is loaded when a command names it, with Options.LoadModule.
+	// It is loaded when a command names it, with Options.Modules.
 	Project string
 
 	// module is nil for a Go game.
-	module Module
+	module module.Module
 	// botFiles are the paths that a project's bot was read from.
 	botFiles []string
 	// project has paths in Files. It is zero for a Go game.
@@ -55,28 +55,22 @@ type Game struct {
 	onDisk bool
 }
 
-// Module is a room module that has loaded, such as a *script.Program.
-type Module interface {
-	// New returns the state of a new room.
-	New() room.Game
-	// Code is its bundle.
-	Code() string
-	// Hash stands for its code, wherever that lies.
-	Hash() string
-	// Files are the paths that it was read from.
-	Files() []string
-	// Warnings are the problems that did not stop it loading.
-	Warnings() []bundle.Problem
-	// Hooks are those that it has, such as onJoin.
-	Hooks() []string
-}
+// ModuleLoader lets a program run TypeScript and JavaScript. Package cli/modules makes the only one.
+type ModuleLoader interface{ loadsModules() }
 
 // code returns a module's for clients under rollback, and is nil for a Go game.
 func (g Game) code() func() string {
-	if module, ok := g.module.(interface{ Code() string }); ok {
-		return module.Code
+	if g.module == nil {
+		return nil
 	}
-	return nil
+	return g.module.Code
+}
+
+func (g Game) warnings() []bundle.Problem {
+	if g.module == nil {
+		return nil
+	}
+	return g.module.Warnings()
 }
 
 // seatBot sets a client up for the game's Bot. Under rollback a script's bots share a
@@ -88,29 +82,6 @@ func (g Game) seatBot(options *client.Options) {
 	} else if g.module != nil {
 		options.Simulate = client.ConfirmedOnly
 	}
-}
-
-// BotLoader is a Module whose engine also runs a project's bot.
-type BotLoader interface {
-	// LoadBot returns a Game's Bot, and the paths that it was read from.
-	LoadBot(files fs.FS, entry string, log *slog.Logger) (newBot func() client.Bot, read []string, err error)
-}
-
-// ModuleError is a module that cannot run.
-type ModuleError struct {
-	// Problems has at least one error, and any warnings.
-	Problems []bundle.Problem
-}
-
-// Error lists the errors, one to a line.
-func (e *ModuleError) Error() string {
-	var lines []string
-	for _, p := range e.Problems {
-		if p.Severity == bundle.Error {
-			lines = append(lines, p.String())
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 func checkGames(games []Game) error {
@@ -150,7 +121,7 @@ func (p *program) game(name string) (Game, error) {
 // findGame takes a project's folder, a module's file, or the name of one of the
 // program's games. With no name it takes this folder's project, or the only game.
 func (p *program) findGame(name string) (Game, error) {
-	names, takesPaths := namesOf(p.Games), p.LoadModule != nil
+	names, takesPaths := namesOf(p.Games), p.Modules != nil
 	// A project comes before a game of its name, or "new bolts" would make one that "dev bolts" passes over.
 	if takesPaths && isProject(name) {
 		folder, err := filepath.Abs(name)
@@ -222,17 +193,18 @@ func (p *program) loadAny(game Game) (_ Game, err error) {
 		game.Page = cmp.Or(game.Page, game.project.page)
 		return game, nil
 	}
-	if p.LoadModule == nil {
-		return Game{}, fmt.Errorf("game %q: a Project needs cli.Options.LoadModule; set it to modules.Load", game.Name)
+	loader, ok := p.Modules.(module.Loader)
+	if !ok {
+		return Game{}, fmt.Errorf("game %q: a Project needs cli.Options.Modules; set it to modules.Loader()", game.Name)
 	}
-	if game.module, err = p.LoadModule(game.Files, game.project.module); err != nil {
+	if game.module, err = loader.Load(game.Files, game.project.module); err != nil {
 		return Game{}, err
 	}
-	for _, warning := range game.module.Warnings() {
+	for _, warning := range game.warnings() {
 		p.log.Warn(warning.String(), "code", warning.Code)
 	}
 	game.New, game.Page = game.module.New, game.project.page
-	if loader, ok := game.module.(BotLoader); ok && game.project.bot != "" {
+	if game.project.bot != "" {
 		game.Bot, game.botFiles, err = loader.LoadBot(game.Files, game.project.bot, p.log)
 	}
 	return game, err

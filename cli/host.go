@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sametick/sametick/cli/internal/spool"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/server"
 )
@@ -37,7 +38,7 @@ type host struct {
 	server   *server.Server
 	listener net.Listener
 	routes   *http.ServeMux
-	logs     *spool
+	logs     *spool.Writer
 	// url can be dialled from this machine.
 	url string
 	// adminURL is empty without an admin address.
@@ -98,7 +99,7 @@ func (p *program) listen(game Game, code func() string, addr string, options ser
 	if err := nameNode(options.Node, url, bound.IP.IsUnspecified()); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	logs := newSpool(p.Stderr, p.log)
+	logs := spool.New(p.Stderr, p.log)
 	p.log = newLogger(logs, p.json)
 	options.UDPAddr, options.Logger = net.JoinHostPort(udpHost, port), p.log
 	if options.Games = append(game.offer(code), options.Games...); game.isRelay() && options.Lobbies == nil {
@@ -109,7 +110,7 @@ func (p *program) listen(game Game, code func() string, addr string, options ser
 		if _, ofSocket := errors.AsType[*net.OpError](err); ofSocket {
 			err = socketError(addr, options.WebTransport, err)
 		}
-		logs.close()
+		logs.Close()
 		return nil, errors.Join(err, listener.Close())
 	}
 	if secure != nil {
@@ -192,7 +193,7 @@ func (h *host) run(ctx context.Context, greeting string) error {
 
 	stats := h.server.Stats()
 	err = errors.Join(err, h.server.Close())
-	h.logs.close()
+	h.logs.Close()
 	patient, cancel := context.WithTimeout(context.Background(), requestPatience)
 	defer cancel()
 	if web.Shutdown(patient) != nil {

@@ -8,7 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/cli/internal/desync"
+	"github.com/sametick/sametick/cli/internal/watch"
 	"github.com/sametick/sametick/server"
 )
 
@@ -34,12 +35,12 @@ type live struct {
 	good    atomic.Pointer[version]
 	problem atomic.Pointer[problem]
 	times   tickTimes
-	desyncs *desyncs
+	desyncs *desync.Checks
 	// asks has run look at the files now, and close the channel that it is sent.
 	asks chan chan struct{}
 
 	// run's own:
-	watched  *trace
+	watched  *watch.Files
 	stopBots func()
 	reports  *time.Ticker
 }
@@ -58,7 +59,10 @@ type reloadedLine struct {
 	Rules bool `json:"rules"`
 }
 
-func (l *live) newRoom() room.Game { return l.desyncs.watch(l.good.Load()) }
+func (l *live) playing() desync.Version {
+	good := l.good.Load()
+	return desync.Version{Rules: good.rules, New: good.game.New, Warnings: good.game.warnings()}
+}
 
 func (l *live) onTick(tick server.Tick) {
 	l.times.add(tick)
@@ -73,7 +77,7 @@ func (l *live) run(ctx context.Context) {
 	defer looks.Stop()
 	l.reports = time.NewTicker(firstReport)
 	defer l.reports.Stop()
-	defer l.desyncs.start(ctx)()
+	defer l.desyncs.Start(ctx)()
 	l.startBots(ctx)
 	defer func() { l.stopBots() }()
 	for {
@@ -106,11 +110,11 @@ func (l *live) startBots(ctx context.Context) {
 }
 
 func (l *live) look(ctx context.Context) {
-	if !l.watched.changed() {
+	if !l.watched.Changed() {
 		return
 	}
 	for waited := time.Duration(0); waited < maxSettling; waited += settleTime {
-		if time.Sleep(settleTime); !l.watched.changed() {
+		if time.Sleep(settleTime); !l.watched.Changed() {
 			break
 		}
 	}

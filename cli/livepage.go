@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/sametick/sametick/cli/overlay"
+	"github.com/sametick/sametick/cli/internal/overlay"
 	"github.com/sametick/sametick/internal/page"
 )
 

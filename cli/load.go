@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/sametick/sametick/cli/internal/crowd"
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/client/webtransport"
 	"github.com/sametick/sametick/internal/workload"
@@ -72,22 +73,24 @@ func (c *loadCommand) Run(ctx context.Context, p *program) error {
 	}
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	players := newCrowd(newBot, p.log)
-	defer players.leave()
-	if err := players.join(ctx, options, c.Players, p.progress("Joining", c.Players)); err != nil {
+	players := crowd.New(newBot, p.log)
+	defer players.Leave()
+	shown := p.progress("Joining", c.Players)
+	err = players.Join(ctx, options, c.Players, shown.advance)
+	if shown.end(); err != nil {
 		return err
 	}
-	before := players.tally()
+	before := players.Tally()
 	greeting := fmt.Sprintf("All %d players have joined over %s. Measuring for %v.", c.Players, c.Transport, c.Duration)
 	if err := p.result(joinedLine{"joined", c.Players}, greeting); err != nil {
 		return err
 	}
 	c.wait(ctx, p)
-	after := players.tally()
-	if after.firstEnding != nil {
-		p.log.Warn("not every player kept their seat", "cause", after.firstEnding)
+	after := players.Tally()
+	if after.FirstEnding != nil {
+		p.log.Warn("not every player kept their seat", "cause", after.FirstEnding)
 	}
-	report := newReport(before, after)
+	report := after.Since(before)
 	return p.result(report, report.String())
 }
 

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sametick/sametick/cli/internal/object"
 	"github.com/sametick/sametick/server"
 )
 
@@ -89,7 +90,7 @@ func (c *networkControl) apply(change []byte) (network, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	next := c.current
-	if _, err := decodeObject(change, &next); err != nil {
+	if _, err := object.Decode(change, &next); err != nil {
 		return next, err
 	}
 	if err := next.check(); err != nil {

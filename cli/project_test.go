@@ -22,7 +22,7 @@ const secret = "onlyTheServerKnows"
 // tree is files by their paths.
 type tree map[string]string
 
-func scripted() cli.Options { return cli.Options{LoadModule: modules.Load} }
+func scripted() cli.Options { return cli.Options{Modules: modules.Loader()} }
 
 func roomSource(hp string) string {
 	return `import { defineRoom } from "sametick/module";

@@ -104,7 +104,7 @@ func readRecording(path string) (*recording.Recording, error) {
 
 // game never takes the recorded name as a path: a file must not choose what code runs.
 func (c *replayCommand) game(p *program, rec *recording.Recording) (Game, error) {
-	here := p.LoadModule != nil && isProject("") && rec.Hash != ""
+	here := p.Modules != nil && isProject("") && rec.Hash != ""
 	switch i := slices.Index(namesOf(p.Games), rec.Name); {
 	case c.Game != "" || here:
 		return p.game(c.Game)

@@ -116,7 +116,7 @@ func TestAScriptIsKnownByItsHash(t *testing.T) {
 	t.Parallel()
 	const source = `import { defineRoom } from "sametick/module";
 export default defineRoom({ contract: 1, config: {}, onInput(ctx, id, input) { ctx.state.x = (ctx.state.x ?? 0) + input.moveX * Math.random(); } });`
-	options := cli.Options{LoadModule: modules.Load}
+	options := cli.Options{Modules: modules.Loader()}
 	path := recordMatch(t, options, writeFile(t, "walk.ts", source))
 	wantReplay(t, options, 0, []string{path, "--game", writeFile(t, "walk.ts", source)}, "Replayed")
 	wantReplay(t, options, 1, []string{path, "--game", writeFile(t, "walk.ts", strings.Replace(source, "+", "-", 1))}, "[game-mismatch]", "[hash-mismatch]")

@@ -17,6 +17,7 @@ import (
 	"github.com/sametick/sametick/examples/bolts"
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/script"
 )
 
 func TestAGoGameUnderRollbackAdmitsItsOwnClientsAndALoadAndReplays(t *testing.T) {
@@ -63,7 +64,7 @@ func (a *astray) OnInput(ctx *room.Ctx, p *room.Player, in room.Input) {
 
 func TestAScriptsCodeIsServedUnderRollbackAlone(t *testing.T) {
 	t.Parallel()
-	options, module := cli.Options{LoadModule: modules.Load}, filepath.Join("..", "examples", "bolts", "room.ts")
+	options, module := cli.Options{Modules: modules.Loader()}, filepath.Join("..", "examples", "bolts", "room.ts")
 	grantOf := func(url string) (grant seats.Grant) {
 		_, answer := request(t, http.MethodPost, url+"/join", `{"protocol":1,"runs":"script"}`)
 		if err := json.Unmarshal([]byte(answer), &grant); err != nil {
@@ -83,7 +84,7 @@ func TestAScriptsCodeIsServedUnderRollbackAlone(t *testing.T) {
 	if status, _ := request(t, http.MethodGet, url+path, "", "If-None-Match", `"`+hash+`"`); status != http.StatusNotModified {
 		t.Errorf("a cached copy gets the status %d", status)
 	}
-	program, _ := modules.Load(bolts.Files, bolts.Module)
+	program, _ := script.Load(bolts.Files, bolts.Module, script.Options{})
 	watcher := connect(t, client.Options{URLs: []string{url}, NewGame: program.New, Simulate: client.ConfirmedOnly})
 	dev.until("the bots", func() bool { return watcher.Frame() >= 0 && len(watcher.Players()) == 3 })
 

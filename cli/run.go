@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/sametick/sametick/cli/internal/inputs"
 	"github.com/sametick/sametick/room"
 )
 
@@ -54,41 +55,41 @@ func (c *runCommand) Run(ctx context.Context, p *program) error {
 		return err
 	}
 	defer r.Release()
-	actions, err := c.read(p, r.Config())
+	frames, err := c.read(p, r.Config())
 	if err != nil {
 		return err
 	}
-	if len(actions) == 0 {
+	if frames.Empty() {
 		p.log.Warn("the inputs are empty, so the room has no players", "inputs", c.Inputs)
 	}
 	out := bufio.NewWriter(p.Stdout)
-	err = c.step(ctx, p, r, &framer{actions: actions}, json.NewEncoder(out))
+	err = c.step(ctx, p, r, frames, json.NewEncoder(out))
 	if flushed := out.Flush(); err == nil {
 		err = flushed
 	}
 	return err
 }
 
-func (c *runCommand) read(p *program, config room.Config) ([]action, error) {
+func (c *runCommand) read(p *program, config room.Config) (*inputs.Framer, error) {
 	if c.Inputs == "-" {
-		return readActions("standard input", p.Stdin, config)
+		return inputs.Read("standard input", p.Stdin, config)
 	}
 	file, err := os.Open(c.Inputs)
 	if err != nil {
 		return nil, fmt.Errorf("--inputs must name a file of JSON Lines, or be - for standard input: %w", err)
 	}
 	defer file.Close()
-	return readActions(c.Inputs, file, config)
+	return inputs.Read(c.Inputs, file, config)
 }
 
-func (c *runCommand) step(ctx context.Context, p *program, r *room.Room, frames *framer, out *json.Encoder) error {
+func (c *runCommand) step(ctx context.Context, p *program, r *room.Room, frames *inputs.Framer, out *json.Encoder) error {
 	var shown progress
 	if !isTerminal(p.Stdout) { // there, the ticks themselves show it
 		shown = p.progress("Stepping", c.Ticks)
 	}
 	defer shown.end()
 	for r.Tick() < c.Ticks && ctx.Err() == nil {
-		outcome := r.Step(frames.frame(r.Tick() + 1))
+		outcome := r.Step(frames.Frame(r.Tick() + 1))
 		p.logOutcome(outcome)
 		problems := []error{printTick(out, r, outcome)}
 		for _, fault := range outcome.Faults {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/cli/internal/module"
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/validate"
 	"github.com/sametick/sametick/room"
@@ -48,7 +49,7 @@ func (c *validateCommand) Run(ctx context.Context, p *program) error {
 	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
 		return err
 	}
-	if refused, ok := errors.AsType[*ModuleError](err); ok {
+	if refused, ok := errors.AsType[*module.Error](err); ok {
 		line.addLoaded(refused.Problems)
 	} else if err != nil {
 		line.Problems = append(line.Problems, validate.Problem{Severity: validate.Error, Code: "load", Message: err.Error()})
@@ -66,9 +67,7 @@ func (c *validateCommand) Run(ctx context.Context, p *program) error {
 }
 
 func (c *validateCommand) play(ctx context.Context, p *program, game Game, subject validate.Subject, line *validatedLine) error {
-	if game.module != nil {
-		line.addLoaded(game.module.Warnings())
-	}
+	line.addLoaded(game.warnings())
 	if c.Bot && game.Bot == nil {
 		return usagef("the game %s has no bot; leave --bot out", game.Name)
 	} else if c.Bot {
@@ -86,8 +85,8 @@ func (c *validateCommand) play(ctx context.Context, p *program, game Game, subje
 
 func (c *validateCommand) subject() (s validate.Subject, err error) {
 	s.Seed, s.Sync = c.Seed, room.Sync(c.Sync)
-	if s.Sync != "" && s.Sync != room.Authority && s.Sync != room.Rollback {
-		return s, usagef("--sync is %.80q; choose from %s, %s", c.Sync, room.Authority, room.Rollback)
+	if err := checkSyncFlag(c.Sync); err != nil {
+		return s, usageError{err}
 	}
 	if s.Options, _, err = c.Options.parse(); err != nil {
 		return s, err

@@ -27,7 +27,7 @@ func TestValidateReportsProblemsAndFailsOnlyOnErrors(t *testing.T) {
 		{[]string{"--sync", "lockstep"}, 2, []string{`--sync is "lockstep"`}},
 		{[]string{"--bot"}, 2, []string{"has no bot"}},
 	} {
-		run := start(t, cli.Options{LoadModule: modules.Load}, append([]string{"validate"}, c.args...)...)
+		run := start(t, cli.Options{Modules: modules.Loader()}, append([]string{"validate"}, c.args...)...)
 		if got := run.wait(); got != c.status {
 			t.Errorf("%q ended with %d, want %d\n%s%s", c.args, got, c.status, &run.out, &run.log)
 		}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"path"
 
+	"github.com/sametick/sametick/cli/internal/inputs"
+	"github.com/sametick/sametick/cli/internal/watch"
 	"github.com/sametick/sametick/internal/page"
 	"github.com/sametick/sametick/room"
 )
@@ -20,7 +22,7 @@ type version struct {
 	// rooms is the id of the version with which the rooms last started.
 	rooms string
 	game  Game
-	files *trace
+	files *watch.Files
 	// rules stands for the files of the module and its bot.
 	rules string
 	site  *page.Site // nil if there is no page, or it does not build
@@ -28,13 +30,13 @@ type version struct {
 
 // loadVersion reads a found game's rules. Even with an error, the version knows which files may mend it.
 func (p *program) loadVersion(found Game) (v *version, err error) {
-	v = &version{id: rand.Text(), files: newTrace(found.Files)}
+	v = &version{id: rand.Text(), files: watch.New(found.Files)}
 	v.rooms = v.id
 	if found.Files != nil {
 		found.Files = v.files
 	}
 	if v.game, err = p.loadAny(found); err == nil {
-		v.rules = v.files.digest()
+		v.rules = v.files.Digest()
 	}
 	return v, err
 }
@@ -45,7 +47,7 @@ func (v *version) buildPage(ctx context.Context, p *program) (err error) {
 	}
 	v.site, err = p.buildPage(ctx, v.game, page.Options{FirstScript: overlayPath + "?version=" + v.id}, true)
 	if _, missing := errors.AsType[page.MissingPackageError](err); missing && v.game.onDisk {
-		v.files.note(path.Join(v.game.Project, "node_modules"))
+		v.files.Note(path.Join(v.game.Project, "node_modules"))
 	}
 	return err
 }
@@ -62,9 +64,9 @@ func (v *version) try(options roomOptions) error {
 		return err
 	}
 	defer r.Release()
-	frames := framer{actions: []action{{tick: 1, player: "trial"}}}
+	frames := inputs.Alone("trial")
 	for closed := false; r.Tick() < trialTicks && !closed; {
-		outcome := r.Step(frames.frame(r.Tick() + 1))
+		outcome := r.Step(frames.Frame(r.Tick() + 1))
 		if len(outcome.Faults) > 0 {
 			return outcome.Faults[0]
 		}

@@ -7,7 +7,7 @@ import (
 	"net"
 	"net/http"
 
-	"github.com/sametick/sametick/cli/overlay"
+	"github.com/sametick/sametick/cli/internal/overlay"
 	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/page"
 	"github.com/sametick/sametick/internal/playback"

@@ -8,23 +8,29 @@ import (
 	"log/slog"
 
 	"github.com/sametick/sametick/cli"
+	"github.com/sametick/sametick/cli/internal/module"
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/script"
 	"github.com/sametick/sametick/script/bot"
 )
 
-// Load fits cli.Options.LoadModule.
-func Load(files fs.FS, entry string) (cli.Module, error) {
+// Loader returns the value for [cli.Options].Modules.
+func Loader() cli.ModuleLoader { return loader{} }
+
+// loader embeds the interface only to be one.
+type loader struct{ cli.ModuleLoader }
+
+var _ module.Loader = loader{}
+
+func (loader) Load(files fs.FS, entry string) (module.Module, error) {
 	program, err := script.Load(files, entry, script.Options{})
 	if err != nil {
 		return nil, forCLI(err)
 	}
-	return module{program}, nil
+	return program, nil
 }
 
-type module struct{ *script.Program }
-
-func (module) LoadBot(files fs.FS, entry string, log *slog.Logger) (func() client.Bot, []string, error) {
+func (loader) LoadBot(files fs.FS, entry string, log *slog.Logger) (func() client.Bot, []string, error) {
 	program, err := bot.Load(files, entry, script.Options{}, log)
 	if err != nil {
 		return nil, nil, forCLI(err)
@@ -34,7 +40,7 @@ func (module) LoadBot(files fs.FS, entry string, log *slog.Logger) (func() clien
 
 func forCLI(err error) error {
 	if failed, ok := errors.AsType[*script.LoadError](err); ok {
-		return &cli.ModuleError{Problems: failed.Problems}
+		return &module.Error{Problems: failed.Problems}
 	}
 	return err
 }

@@ -10,5 +10,5 @@ import (
 )
 
 func main() {
-	cli.Main(cli.Options{Name: "sametick", Games: examples.Games(), LoadModule: modules.Load, Template: "bolts", OpenRedis: redis.Open})
+	cli.Main(cli.Options{Name: "sametick", Games: examples.Games(), Modules: modules.Loader(), Template: "bolts", OpenRedis: redis.Open})
 }

@@ -27,7 +27,7 @@ func TestTheExamplesValidateClean(t *testing.T) {
 				args = append(args, "--bot")
 			}
 			var out, log strings.Builder
-			status := cli.Run(t.Context(), cli.Options{Games: examples.Games(), LoadModule: modules.Load, Stdout: &out, Stderr: &log}, args)
+			status := cli.Run(t.Context(), cli.Options{Games: examples.Games(), Modules: modules.Loader(), Stdout: &out, Stderr: &log}, args)
 			var report validate.Report
 			err := json.Unmarshal([]byte(out.String()), &report)
 			// How long a tick takes is for the benchmarks to say.

@@ -1,4 +1,5 @@
-package cli
+// Package inputs reads the file of `run`, and plays it as a room's frames.
+package inputs
 
 import (
 	"bufio"
@@ -20,11 +21,17 @@ const (
 	byteOrderMark = "\ufeff"
 )
 
-// readActions reads and checks a whole input file. An error starts with the file and the line.
-func readActions(name string, file io.Reader, config room.Config) ([]action, error) {
+// Lines scans a file in UTF-8, or in UTF-16 with a byte-order mark, with any line ends.
+func Lines(file io.Reader) *bufio.Scanner {
 	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLine)
 	lines.Split(splitLines)
+	return lines
+}
+
+// Read checks a whole input file. An error starts with the file and the line.
+func Read(name string, file io.Reader, config room.Config) (*Framer, error) {
+	lines := Lines(file)
 	story := story{name: name, config: config, players: map[string]*part{}}
 	var actions []action
 	number := 1
@@ -49,7 +56,7 @@ func readActions(name string, file io.Reader, config room.Config) ([]action, err
 	case err != nil:
 		return nil, fmt.Errorf("--inputs must be a file of JSON Lines: %w", err)
 	}
-	return actions, story.endTick()
+	return &Framer{actions: actions}, story.endTick()
 }
 
 // splitLines ends a line at LF, CRLF or a lone CR.

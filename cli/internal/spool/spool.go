@@ -1,4 +1,5 @@
-package cli
+// Package spool keeps a server's log from stalling its ticks.
+package spool
 
 import (
 	"io"
@@ -10,21 +11,21 @@ import (
 
 const (
 	maxSpooled = 4096 // lines
-	// spoolPatience is how long a stopping server waits for its last lines to be taken.
-	spoolPatience = 2 * time.Second
+	// closePatience is how long a stopping server waits for its last lines to be taken.
+	closePatience = 2 * time.Second
 )
 
-// spool takes a server's log lines at once, and writes them from a goroutine of
+// Writer takes a server's log lines at once, and writes them from a goroutine of
 // its own. A terminal that is paused, or a pipe that is full, then stalls no tick.
-type spool struct {
+type Writer struct {
 	lines   chan []byte // nil asks it to end
 	ended   chan struct{}
 	dropped atomic.Int64
 }
 
-// newSpool tells direct how many lines it had no room for.
-func newSpool(out io.Writer, direct *slog.Logger) *spool {
-	s := &spool{lines: make(chan []byte, maxSpooled), ended: make(chan struct{})}
+// New tells direct how many lines it had no room for.
+func New(out io.Writer, direct *slog.Logger) *Writer {
+	s := &Writer{lines: make(chan []byte, maxSpooled), ended: make(chan struct{})}
 	go func() {
 		defer close(s.ended)
 		for line := <-s.lines; line != nil; line = <-s.lines {
@@ -37,7 +38,7 @@ func newSpool(out io.Writer, direct *slog.Logger) *spool {
 	return s
 }
 
-func (s *spool) Write(line []byte) (int, error) {
+func (s *Writer) Write(line []byte) (int, error) {
 	select {
 	case s.lines <- slices.Clone(line):
 	default:
@@ -46,9 +47,9 @@ func (s *spool) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-// close waits a while for the lines so far.
-func (s *spool) close() {
-	patience := time.After(spoolPatience)
+// Close waits a while for the lines so far.
+func (s *Writer) Close() {
+	patience := time.After(closePatience)
 	select {
 	case s.lines <- nil:
 	case <-patience:

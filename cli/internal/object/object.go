@@ -1,4 +1,5 @@
-package cli
+// Package object reads one JSON object strictly, for errors that a user can act on.
+package object
 
 import (
 	"bytes"
@@ -12,24 +13,24 @@ import (
 	"github.com/sametick/sametick/internal/suggest"
 )
 
-// member is a key that no struct declares, and a pointer to where its value goes.
-type member struct {
-	key    string
-	target any
+// Member is a key that no struct declares, and a pointer to where its value goes.
+type Member struct {
+	Key    string
+	Target any
 }
 
-// decodeObject sets a struct's fields from one JSON object, and returns the keys
+// Decode sets a struct's fields from one JSON object, and returns the keys
 // that it had. Unlike json.Unmarshal it refuses a key that is unknown, repeated or
 // in the wrong case, and a null, and its errors name no Go type. Each of more is
 // one key besides.
-func decodeObject(text []byte, target any, more ...member) (keys []string, err error) {
+func Decode(text []byte, target any, more ...Member) (keys []string, err error) {
 	var names []string
 	var fields []reflect.Value
 	for field, value := range reflect.ValueOf(target).Elem().Fields() {
 		names, fields = append(names, field.Tag.Get("json")), append(fields, value)
 	}
 	for _, m := range more {
-		names, fields = append(names, m.key), append(fields, reflect.ValueOf(m.target).Elem())
+		names, fields = append(names, m.Key), append(fields, reflect.ValueOf(m.Target).Elem())
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	if opening, err := decoder.Token(); err != nil || opening != json.Delim('{') {

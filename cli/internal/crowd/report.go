@@ -1,4 +1,4 @@
-package cli
+package crowd
 
 import (
 	"cmp"
@@ -8,26 +8,28 @@ import (
 	"github.com/sametick/sametick/client"
 )
 
-// tally is a crowd's totals at one moment.
-type tally struct {
+// Tally is a crowd's totals at one moment.
+type Tally struct {
 	at      time.Time
 	players int
 	// cutOff are those whose connection is down, or whose seat has ended.
 	cutOff                  int
-	firstEnding             error
 	reconnects, corrections int
 	frames, inputs          int
 	states, events          int
 	bytesDown, bytesUp      int64
+	// FirstEnding is why a player lost their seat, if any did.
+	FirstEnding error
 }
 
-func (c *crowd) tally() (t tally) {
+// Tally counts between two frames of each player.
+func (c *Crowd) Tally() (t Tally) {
 	c.each(func(session *client.Session) {
 		counted := session.Telemetry()
 		t.players++
 		if session.Status() != client.Connected {
 			t.cutOff++
-			t.firstEnding = cmp.Or(t.firstEnding, session.Err())
+			t.FirstEnding = cmp.Or(t.FirstEnding, session.Err())
 		}
 		t.reconnects += counted.Reconnects
 		t.corrections += counted.Corrections
@@ -42,8 +44,8 @@ func (c *crowd) tally() (t tally) {
 	return t
 }
 
-// report is what happened between two tallies.
-type report struct {
+// Report is what happened between two tallies.
+type Report struct {
 	Event       string  `json:"event"`
 	Players     int     `json:"players"`
 	Seconds     float64 `json:"seconds"`
@@ -57,7 +59,8 @@ type report struct {
 	BytesUp     float64 `json:"upBytesPerPlayerSecond"`
 }
 
-func newReport(before, after tally) report {
+// Since reports the time from an earlier tally to this one.
+func (after Tally) Since(before Tally) Report {
 	seconds := after.at.Sub(before.at).Seconds()
 	rate := func(count int64) float64 {
 		if seconds == 0 { // a clock may be coarser than a short duration
@@ -65,7 +68,7 @@ func newReport(before, after tally) report {
 		}
 		return float64(count) / seconds / float64(after.players)
 	}
-	return report{
+	return Report{
 		Event: "report", Players: after.players, Seconds: seconds,
 		Disconnects: after.reconnects - before.reconnects + after.cutOff,
 		Corrections: after.corrections - before.corrections,
@@ -78,7 +81,7 @@ func newReport(before, after tally) report {
 	}
 }
 
-func (r report) String() string {
+func (r Report) String() string {
 	return fmt.Sprintf(`
 %d players for %.1f s
   disconnects          %8d

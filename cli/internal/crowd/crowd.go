@@ -1,4 +1,5 @@
-package cli
+// Package crowd plays the many clients of `load`, and reports what they measured.
+package crowd
 
 import (
 	"context"
@@ -15,6 +16,8 @@ import (
 )
 
 const (
+	// ScreenHz is the rate of a usual screen.
+	ScreenHz = 60
 	// joiners bounds the joins under way, as a crowd that arrives over a few seconds would.
 	joiners    = 16
 	maxDrivers = 4
@@ -22,9 +25,14 @@ const (
 	framePhases = 8
 )
 
-// crowd is the players of a load. A few drivers run all their frames, since a
+// FramePeriod is a usual screen's, or shorter if it takes that to give each input a frame of its own.
+func FramePeriod(session *client.Session) time.Duration {
+	return time.Second / time.Duration(max(ScreenHz, 2*session.TickHz()))
+}
+
+// Crowd is the players of a load. A few drivers run all their frames, since a
 // timer and a goroutine for each would cost more than the frames do.
-type crowd struct {
+type Crowd struct {
 	newBot  func() client.Bot
 	blame   func(cause any)
 	drivers []driver
@@ -63,19 +71,19 @@ func (p *player) frame(blame func(cause any)) {
 	p.session.Frame()
 }
 
-func newCrowd(newBot func() client.Bot, log *slog.Logger) *crowd {
+// New has no players yet. Each will get a bot of its own.
+func New(newBot func() client.Bot, log *slog.Logger) *Crowd {
 	var once sync.Once
 	blame := func(cause any) {
 		once.Do(func() {
 			log.Error("the game's Bot panicked; each that does stands still", "error", cause, "stack", string(debug.Stack()))
 		})
 	}
-	return &crowd{newBot: newBot, blame: blame, drivers: make([]driver, min(runtime.GOMAXPROCS(0), maxDrivers)), stop: make(chan struct{})}
+	return &Crowd{newBot: newBot, blame: blame, drivers: make([]driver, min(runtime.GOMAXPROCS(0), maxDrivers)), stop: make(chan struct{})}
 }
 
-// join returns once all are playing, or with the cause of the first who could not.
-func (c *crowd) join(ctx context.Context, options client.Options, players int, shown progress) error {
-	defer shown.end()
+// Join returns once all are playing, or with the cause of the first who could not.
+func (c *Crowd) Join(ctx context.Context, options client.Options, players int, joined func()) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	var asked atomic.Int64
@@ -91,7 +99,7 @@ func (c *crowd) join(ctx context.Context, options client.Options, players int, s
 					return
 				}
 				c.add(&c.drivers[n%len(c.drivers)], session)
-				shown.advance()
+				joined()
 			}
 		})
 	}
@@ -99,8 +107,8 @@ func (c *crowd) join(ctx context.Context, options client.Options, players int, s
 	return context.Cause(ctx)
 }
 
-func (c *crowd) add(d *driver, session *client.Session) {
-	period := framePeriod(session)
+func (c *Crowd) add(d *driver, session *client.Session) {
+	period := FramePeriod(session)
 	d.started.Do(func() { c.running.Go(func() { d.drive(period, c.stop, c.blame) }) })
 	d.arriving.Lock()
 	defer d.arriving.Unlock()
@@ -143,7 +151,7 @@ func (d *driver) drive(period time.Duration, stop <-chan struct{}, blame func(ca
 }
 
 // each visits every session, while no frame of it runs.
-func (c *crowd) each(visit func(*client.Session)) {
+func (c *Crowd) each(visit func(*client.Session)) {
 	for i := range c.drivers {
 		d := &c.drivers[i]
 		d.lock()
@@ -156,8 +164,8 @@ func (c *crowd) each(visit func(*client.Session)) {
 	}
 }
 
-// leave stops the frames and gives every seat up, all at once, since each waits for the server.
-func (c *crowd) leave() {
+// Leave stops the frames and gives every seat up, all at once, since each waits for the server.
+func (c *Crowd) Leave() {
 	close(c.stop)
 	c.running.Wait()
 	c.each(func(session *client.Session) { c.running.Go(session.Leave) })

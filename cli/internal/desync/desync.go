@@ -1,8 +1,11 @@
-package cli
+// Package desync is the checks that `dev` runs on rooms in play, and their routes.
+// docs/desyncs.md describes them.
+package desync
 
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,6 +15,7 @@ import (
 	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
+	"github.com/sametick/sametick/script/bundle"
 )
 
 const (
@@ -23,9 +27,19 @@ const (
 	roomSilence = 2 * time.Second
 )
 
-// desyncs is dev's checks in play. Rooms only hand it their ticks: it runs them again on a goroutine of its own.
-type desyncs struct {
-	live    *live
+// Version is a game as dev read it at one time.
+type Version struct {
+	// Rules stands for its files. A finding is forgotten when they change.
+	Rules string
+	New   func() room.Game
+	// Warnings are those of its loading.
+	Warnings []bundle.Problem
+}
+
+// Checks are handed the rooms' ticks, and run them again on a goroutine of their own.
+type Checks struct {
+	playing func() Version
+	log     func() *slog.Logger
 	backlog chan observed
 	session atomic.Pointer[resimSession] // the last that was asked for
 
@@ -63,21 +77,22 @@ type observed struct {
 	session *resimSession
 }
 
-func newDesyncs(l *live) *desyncs {
-	d := &desyncs{live: l, backlog: make(chan observed, maxBacklog)}
+// New takes functions that give the version which plays now, and the log.
+func New(playing func() Version, log func() *slog.Logger) *Checks {
+	d := &Checks{playing: playing, log: log, backlog: make(chan observed, maxBacklog)}
 	d.session.Store(&resimSession{depth: 1})
 	return d
 }
 
 // watchedRoom follows one room, where its game runs.
 type watchedRoom struct {
-	desyncs *desyncs
-	version *version
+	checks  *Checks
+	version Version
 	game    room.Game
 	header  room.Header
 	// asks has the room answer with its next snapshot.
 	asks    chan chan<- snapshotOrError
-	stepped time.Time // under the lock of desyncs
+	stepped time.Time // under the lock of the checks
 
 	encoder value.Encoder
 	scratch []byte
@@ -90,15 +105,17 @@ type snapshotOrError struct {
 	err error
 }
 
-func (d *desyncs) watch(v *version) room.Game {
-	w := &watchedRoom{desyncs: d, version: v, game: v.game.New(), asks: make(chan chan<- snapshotOrError), encoder: value.Encoder{State: true}}
+// NewRoom returns the state of a new room of that version, which is then followed.
+func (d *Checks) NewRoom() room.Game {
+	v := d.playing()
+	w := &watchedRoom{checks: d, version: v, game: v.New(), asks: make(chan chan<- snapshotOrError), encoder: value.Encoder{State: true}}
 	return match.Recorded{Game: w.game, Recorder: w}
 }
 
 func (w *watchedRoom) Opened(_ *room.Room, header room.Header) { w.header = header }
 
 func (w *watchedRoom) Stepped(r *room.Room, frame *room.Frame, out *room.Outcome) {
-	d := w.desyncs
+	d := w.checks
 	if d.heard(w, out.Closed); out.Faulted { // a script that has been stopped has no state to read
 		return
 	}
@@ -129,7 +146,7 @@ func (w *watchedRoom) checkPlain(r *room.Room) {
 	} else if _, err = r.Snapshot(); err != nil {
 		u := resim.Explain(err, w.game)
 		w.unplain = true
-		w.desyncs.raise(w.warning(u.Code, r.Tick(), u.Place, fmt.Sprintf("at tick %d, %s", r.Tick(), u.Message)))
+		w.checks.raise(w.warning(u.Code, r.Tick(), u.Place, fmt.Sprintf("at tick %d, %s", r.Tick(), u.Message)))
 	}
 }
 
@@ -140,12 +157,12 @@ func (w *watchedRoom) checkAliases(r *room.Room) {
 	}
 	if alias, _ := resim.FindAlias(w.game); alias != nil {
 		w.aliased = true
-		w.desyncs.raise(w.warning(resim.CodeAlias, r.Tick(), alias.Place, fmt.Sprintf("at tick %d, %s", r.Tick(), alias.Message)))
+		w.checks.raise(w.warning(resim.CodeAlias, r.Tick(), alias.Place, fmt.Sprintf("at tick %d, %s", r.Tick(), alias.Message)))
 	}
 }
 
 func (w *watchedRoom) warning(code string, tick int, place resim.Place, message string) scriptWarning {
-	return scriptWarning{Event: warningEvent, Code: code, Message: message, Room: w.header.ID, Tick: tick, Place: place, rules: w.version.rules}
+	return scriptWarning{Event: warningEvent, Code: code, Message: message, Room: w.header.ID, Tick: tick, Place: place, rules: w.version.Rules}
 }
 
 func (s *resimSession) offer(backlog chan<- observed, w *watchedRoom, r *room.Room, frame *room.Frame, out *room.Outcome) (taken bool) {
@@ -162,7 +179,7 @@ func (s *resimSession) offer(backlog chan<- observed, w *watchedRoom, r *room.Ro
 }
 
 // heard keeps the list of rooms. One that is aborted never says that it has closed.
-func (d *desyncs) heard(w *watchedRoom, closed bool) {
+func (d *Checks) heard(w *watchedRoom, closed bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if w.stepped = time.Now(); closed {
@@ -173,7 +190,7 @@ func (d *desyncs) heard(w *watchedRoom, closed bool) {
 	}
 }
 
-func (d *desyncs) stepping() []*watchedRoom {
+func (d *Checks) stepping() []*watchedRoom {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.rooms = slices.DeleteFunc(d.rooms, func(w *watchedRoom) bool { return time.Since(w.stepped) > roomSilence })
@@ -181,19 +198,19 @@ func (d *desyncs) stepping() []*watchedRoom {
 }
 
 // raise logs a finding and keeps it. A handle that every room stores is raised for the first.
-func (d *desyncs) raise(warning scriptWarning) {
+func (d *Checks) raise(warning scriptWarning) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.warnings = slices.DeleteFunc(d.warnings, func(w scriptWarning) bool { return w.rules != d.live.good.Load().rules })
+	d.warnings = slices.DeleteFunc(d.warnings, func(w scriptWarning) bool { return w.rules != d.playing().Rules })
 	if warning.Code != resim.CodeMismatch && slices.ContainsFunc(d.warnings, func(w scriptWarning) bool { return w.Code == warning.Code && w.Place == warning.Place }) {
 		return
 	}
 	d.warnings = append(d.warnings[max(0, len(d.warnings)+1-maxWarnings):], warning)
-	d.live.log.Warn(warning.Message, "code", warning.Code, "room", warning.Room)
+	d.log().Warn(warning.Message, "code", warning.Code, "room", warning.Room)
 }
 
-// start runs the check until the context ends, and returns a wait for that.
-func (d *desyncs) start(ctx context.Context) (wait func()) {
+// Start runs the check until the context ends, and returns a wait for that.
+func (d *Checks) Start(ctx context.Context) (wait func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -207,7 +224,7 @@ func (d *desyncs) start(ctx context.Context) (wait func()) {
 	}
 }
 
-func (d *desyncs) resimulate(ctx context.Context) {
+func (d *Checks) resimulate(ctx context.Context) {
 	type key struct {
 		room    *watchedRoom
 		session *resimSession
@@ -235,7 +252,7 @@ func (d *desyncs) resimulate(ctx context.Context) {
 			if !o.session.on.Load() {
 				continue
 			} else if checks[k] == nil {
-				checks[k] = resim.New(o.room.version.game.New, o.room.header, o.session.depth)
+				checks[k] = resim.New(o.room.version.New, o.room.header, o.session.depth)
 			}
 			d.check(checks[k], o)
 		}
@@ -243,7 +260,7 @@ func (d *desyncs) resimulate(ctx context.Context) {
 }
 
 // check ends the session at its first mismatch, since all that follows one is suspect.
-func (d *desyncs) check(check *resim.Check, o observed) {
+func (d *Checks) check(check *resim.Check, o observed) {
 	before, stalls := check.Runs, check.Stalls
 	m := check.Add(o.Tick)
 	o.session.skipped.Add(int64(check.Stalls - stalls))

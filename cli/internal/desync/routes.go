@@ -1,4 +1,4 @@
-package cli
+package desync
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sametick/sametick/cli/internal/object"
 	"github.com/sametick/sametick/internal/origin"
 	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/internal/suggest"
@@ -29,7 +30,8 @@ type refusedRequest struct {
 	status int
 }
 
-func (d *desyncs) route(routes *http.ServeMux) {
+// Route adds the routes, which answer only the server's own pages and programs.
+func (d *Checks) Route(routes *http.ServeMux) {
 	handle := func(pattern string, answer func(*http.Request, url.Values) (any, error), keys ...string) {
 		routes.Handle(pattern, origin.OwnPagesOnly(answerJSON(answer, keys)))
 	}
@@ -85,13 +87,13 @@ type resimSettings struct {
 func (s *resimSession) settings() resimSettings { return resimSettings{s.on.Load(), s.depth} }
 
 // change starts a new session, or ends the last and keeps what it found.
-func (d *desyncs) change(r *http.Request, _ url.Values) (any, error) {
+func (d *Checks) change(r *http.Request, _ url.Values) (any, error) {
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxDesyncChange+1))
 	if err != nil || len(body) > maxDesyncChange {
 		return nil, fmt.Errorf("the body must be JSON of up to %d bytes", maxDesyncChange)
 	}
 	wanted := resimSettings{Depth: 1}
-	keys, err := decodeObject(body, &wanted)
+	keys, err := object.Decode(body, &wanted)
 	if err == nil && !slices.Contains(keys, "resim") {
 		err = errors.New(`"resim" is missing; send {"resim": true, "depth": 8}, or {"resim": false}`)
 	}
@@ -108,7 +110,7 @@ func (d *desyncs) change(r *http.Request, _ url.Values) (any, error) {
 	return d.status(r, nil)
 }
 
-func (d *desyncs) status(*http.Request, url.Values) (any, error) {
+func (d *Checks) status(*http.Request, url.Values) (any, error) {
 	s := d.session.Load()
 	mismatch := s.mismatch.Load()
 	return struct {
@@ -117,7 +119,7 @@ func (d *desyncs) status(*http.Request, url.Values) (any, error) {
 	}{s.settings(), mismatch}, nil
 }
 
-func (d *desyncs) record(*http.Request, url.Values) (any, error) {
+func (d *Checks) record(*http.Request, url.Values) (any, error) {
 	s, mismatches := d.session.Load(), 0
 	if s.mismatch.Load() != nil {
 		mismatches = 1
@@ -132,27 +134,25 @@ func (d *desyncs) record(*http.Request, url.Values) (any, error) {
 }
 
 // events lists what the running version was warned of at load, and then in play.
-func (d *desyncs) events(_ *http.Request, query url.Values) (any, error) {
+func (d *Checks) events(_ *http.Request, query url.Values) (any, error) {
 	if filter := query.Get("filter"); filter != "" && filter != warningEvent {
 		return nil, fmt.Errorf("filter is %.64q; the only kind of event is %s", filter, warningEvent)
 	}
-	good, events := d.live.good.Load(), []scriptWarning{}
-	if good.game.module != nil {
-		for _, p := range good.game.module.Warnings() {
-			events = append(events, scriptWarning{Event: warningEvent, Code: p.Code, Message: p.Message, File: p.File, Line: p.Line})
-		}
+	good, events := d.playing(), []scriptWarning{}
+	for _, p := range good.Warnings {
+		events = append(events, scriptWarning{Event: warningEvent, Code: p.Code, Message: p.Message, File: p.File, Line: p.Line})
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, w := range d.warnings {
-		if w.rules == good.rules {
+		if w.rules == good.Rules {
 			events = append(events, w)
 		}
 	}
 	return map[string]any{"events": events}, nil
 }
 
-func (d *desyncs) dump(_ *http.Request, query url.Values) (any, error) {
+func (d *Checks) dump(_ *http.Request, query url.Values) (any, error) {
 	w, err := d.roomFor(query.Get("room"))
 	if err != nil {
 		return nil, refusedRequest{err, http.StatusNotFound}
@@ -179,7 +179,7 @@ func (d *desyncs) dump(_ *http.Request, query url.Values) (any, error) {
 }
 
 // roomFor takes an id or a code. With neither it gives the room of the mismatch, or else the oldest.
-func (d *desyncs) roomFor(name string) (*watchedRoom, error) {
+func (d *Checks) roomFor(name string) (*watchedRoom, error) {
 	rooms, wanted := d.stepping(), name
 	if mismatch := d.session.Load().mismatch.Load(); mismatch != nil {
 		wanted = cmp.Or(name, mismatch.Room)

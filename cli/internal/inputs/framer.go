@@ -1,4 +1,4 @@
-package cli
+package inputs
 
 import (
 	"slices"
@@ -6,16 +6,22 @@ import (
 	"github.com/sametick/sametick/room"
 )
 
-// framer turns the actions of an input file into a room's frames.
-type framer struct {
+// Framer turns the actions of an input file into a room's frames.
+type Framer struct {
 	actions []action // those still to come, in tick order
 	// turns has one for each player who is in the room. Its only input, once there
 	// is one, is held from tick to tick.
 	turns []room.Turn
 }
 
-// frame returns a tick's frame, good until the next call. Ticks must come in turn.
-func (f *framer) frame(tick int) *room.Frame {
+// Alone is one player who joins at the first tick, and does nothing.
+func Alone(player string) *Framer { return &Framer{actions: []action{{tick: 1, player: player}}} }
+
+// Empty says that no action is left.
+func (f *Framer) Empty() bool { return len(f.actions) == 0 }
+
+// Frame returns a tick's frame, good until the next call. Ticks must come in turn.
+func (f *Framer) Frame(tick int) *room.Frame {
 	frame := &room.Frame{}
 	for i := range f.turns {
 		f.turns[i].Commands = nil
@@ -32,7 +38,7 @@ func (f *framer) frame(tick int) *room.Frame {
 	return frame
 }
 
-func (f *framer) take(a action, frame *room.Frame) {
+func (f *Framer) take(a action, frame *room.Frame) {
 	if a.message != nil {
 		frame.Messages = append(frame.Messages, *a.message)
 		return

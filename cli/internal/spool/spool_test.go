@@ -1,4 +1,4 @@
-package cli
+package spool
 
 import (
 	"io"
@@ -11,13 +11,13 @@ import (
 func TestALogThatIsNotReadHoldsNobodyUpAndSaysWhatItDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		reader, writer := io.Pipe()
-		s := newSpool(writer, slog.New(slog.NewTextHandler(writer, nil)))
+		s := New(writer, slog.New(slog.NewTextHandler(writer, nil)))
 		for range 1 + maxSpooled + 7 {
 			_, _ = io.WriteString(s, "line\n")
 			synctest.Wait()
 		}
 		go func() {
-			s.close()
+			s.Close()
 			_ = writer.Close()
 		}()
 		all, _ := io.ReadAll(reader)

@@ -1,4 +1,4 @@
-package cli
+package inputs
 
 import (
 	"encoding/json"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/sametick/sametick/cli/internal/object"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/value"
@@ -47,11 +48,11 @@ func parseAction(text []byte, axes []string) (action, error) {
 	}
 	var line actionLine
 	var values [field.MaxAxes]float64
-	var added []member
+	var added []object.Member
 	for i, name := range axes {
-		added = append(added, member{name, &values[i]})
+		added = append(added, object.Member{Key: name, Target: &values[i]})
 	}
-	keys, err := decodeObject(text, &line, added...)
+	keys, err := object.Decode(text, &line, added...)
 	if err == nil {
 		err = line.check(keys, axes)
 	}
