@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"net"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -25,6 +26,26 @@ func TestServeOffersSeveralGames(t *testing.T) {
 		}
 	}
 	start(t, options, "serve", "echo", "echo").wantFailure(2, "two games are called echo")
+}
+
+func TestEachOfSeveralGamesHasAPageThatAsksForIt(t *testing.T) {
+	t.Parallel()
+	second, pageless := echoGame(), cli.Game{Name: "pageless", New: echoGame().New}
+	second.Name = "duel {2} (new)"
+	_, url := serve(t, cli.Options{Games: []cli.Game{echoGame(), second, pageless}}, "serve", "echo", second.Name, "pageless")
+	const folder = "/games/duel%20%7B2%7D%20(new)"
+	for path, asksForIt := range map[string]bool{"": false, "/games/echo": false, folder: true} {
+		status, html := request(t, http.MethodGet, url+path, "")
+		_, script := request(t, http.MethodGet, url+path+"/main.js", "")
+		if status != 200 || !strings.Contains(html, `src="main.js"`) || !strings.Contains(script, "console.log") || strings.Contains(script, second.Name) != asksForIt {
+			t.Errorf("%s gave %d %.100q, with the script %.100q", path, status, html, script)
+		}
+	}
+	for _, path := range []string{"/games/pageless/", "/games/none/", folder + "/main.ts"} {
+		if status, _ := request(t, http.MethodGet, url+path, ""); status != 404 {
+			t.Errorf("%s gave %d", path, status)
+		}
+	}
 }
 
 func TestTheFlagsOfANodeAreChecked(t *testing.T) {

@@ -5,19 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/sametick/sametick/internal/limits"
 	"github.com/sametick/sametick/internal/origin"
-	"github.com/sametick/sametick/internal/page"
 	"github.com/sametick/sametick/internal/proxy"
 )
 
 type serveCommand struct {
-	Games            []string `arg:"" name:"game" optional:"" sep:"none" help:"The games. The first has the page, and is for clients that name none. It may be left out if there is only one."`
+	Games            []string `arg:"" name:"game" optional:"" sep:"none" help:"The games. The first is for clients that name none. Its page is at /, and the others' at /games/NAME/. It may be left out if there is only one."`
 	Addr             string   `env:"SAMETICK_ADDR" placeholder:"HOST:PORT" help:"Where to listen, on TCP and UDP. Port 0 picks free ports. The default is :7350, or :443 with --domain."`
 	WebTransportAddr string   `env:"SAMETICK_WEBTRANSPORT_ADDR" name:"webtransport-addr" placeholder:"HOST:PORT" help:"Where to listen for WebTransport, on UDP, or off. The default is 1000 above the port of --addr."`
 	Origins          []string `env:"SAMETICK_ORIGINS" placeholder:"ORIGIN" help:"The only other web origins whose pages may play. The default is any."`
@@ -82,11 +80,11 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 		return err
 	}
 	secure := c.TLS.config(certificates)
-	var site http.Handler
-	if game.Page != "" {
-		if site, err = p.buildPage(ctx, game, page.Options{Minify: true}, false); err != nil {
-			return err
-		}
+	sites, err := p.buildPages(ctx, games)
+	if err != nil {
+		return err
+	}
+	if len(sites) > 0 {
 		// The bundler's memory is more than a few hundred players need, and it holds on for a quarter of a second.
 		defer time.AfterFunc(time.Second, debug.FreeOSMemory).Stop()
 	}
@@ -120,10 +118,10 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	}
 	ctx, stop := h.untilDrained(ctx, c.Node.Drain)
 	defer stop()
-	h.servePage(site)
+	pages := h.servePages(games, sites)
 	wait := c.TLS.keep(certificates, h)
 	defer wait()
 	operations.serve(h)
 	p.log.Info("listening", "game", names, "addr", h.listener.Addr().String(), "webtransport", c.WebTransportAddr)
-	return h.run(ctx, fmt.Sprintf("Serving %s at %s", names, h.url))
+	return h.run(ctx, printable(fmt.Sprintf("Serving %s at %s%s", names, h.url, pages)))
 }

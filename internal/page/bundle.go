@@ -25,15 +25,22 @@ const (
 // sdkName is what a page imports the SDK as.
 const sdkName = "sametick"
 
-// serverEntries are the SDK's entries, by folder, for a page that has a default server.
+// serverEntries are the SDK's entries, by folder, for a page that has a default server or game.
+// Each is given those two as constants, of which either may be undefined.
 var serverEntries = map[string]string{
 	".": `export * from "./index.ts";
-import { connect as connectTo } from "./index.ts";
-export const connect = (options = {}) => connectTo({ ...options, urls: options.urls?.length ? options.urls : [%s] });
+import { connect as connectTo, findRoom as findAt, listRooms as listAt } from "./index.ts";
+const addressed = (options = {}) =>
+  typeof options !== "object" || options === null
+    ? options
+    : { ...options, urls: options.urls?.length || !server ? options.urls : [server], game: options.game ?? game };
+export const connect = (options) => connectTo(addressed(options));
+export const listRooms = (options) => listAt(addressed(options));
+export const findRoom = (room, options) => findAt(room, addressed(options));
 export { connect as connectAuthority };`,
 	"relay": `export * from "./index.ts";
 import { connectRelay as connectTo, listLobbies as listAt } from "./index.ts";
-const addressed = (options) => ({ ...options, url: options?.url || %s });
+const addressed = (options) => ({ ...options, url: options?.url || server });
 export const connectRelay = (options) => connectTo(addressed(options));
 export const listLobbies = (options) => listAt(addressed(options));`,
 }
@@ -61,7 +68,7 @@ func bundle(files fs.FS, entries []api.EntryPoint, options Options, split bool) 
 		return nil, err
 	}
 	minify := options.Minify
-	sources := linker{trees: map[string]fs.FS{gameTree: files, sdkTree: sdk.Sources}, module: newFileSet(files, options.Module), moduleCode: options.ModuleCode, packages: options.Packages, server: options.Server}
+	sources := linker{trees: map[string]fs.FS{gameTree: files, sdkTree: sdk.Sources}, module: newFileSet(files, options.Module), moduleCode: options.ModuleCode, packages: options.Packages, server: options.Server, game: options.Game}
 	result := api.Build(api.BuildOptions{
 		EntryPointsAdvanced: entries, Outdir: out, Bundle: true, Splitting: split,
 		Format: api.FormatESModule, Target: api.ES2022, TsconfigRaw: "{}", LogLevel: api.LogLevelSilent,
@@ -122,7 +129,7 @@ type linker struct {
 	module         fileSet
 	moduleCode     string
 	packages       string
-	server         string
+	server, game   string
 	resolvePackage func(string, api.ResolveOptions) api.ResolveResult
 }
 
@@ -144,7 +151,7 @@ func (t *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return found, err
 	case !ofSDK:
 		return t.findPackage(args)
-	case t.server != "" && serverEntries[path.Join(".", folder)] != "":
+	case t.server != "" && serverEntries[path.Join(".", folder)] != "", t.game != "" && folder == "":
 		return api.OnResolveResult{Namespace: sdkTree, Path: path.Join(".", folder, serverEntryName), SideEffects: api.SideEffectsFalse}, nil
 	}
 	if found, err := t.find(sdkTree, path.Join(folder, "index.ts")); err == nil {
@@ -200,14 +207,23 @@ func (t *linker) find(tree, name string) (api.OnResolveResult, error) {
 
 func (t *linker) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if args.Namespace == sdkTree && path.Base(args.Path) == serverEntryName {
-		address, err := json.Marshal(t.server)
-		return api.OnLoadResult{Contents: new(fmt.Sprintf(serverEntries[path.Dir(args.Path)], address))}, err
+		defaults := fmt.Sprintf("const server = %s, game = %s;\n", literal(t.server), literal(t.game))
+		return api.OnLoadResult{Contents: new(defaults + serverEntries[path.Dir(args.Path)])}, nil
 	}
 	if args.Namespace == sdkTree && args.Path == gameEntryName {
 		return api.OnLoadResult{Contents: new("export default " + t.moduleCode)}, nil
 	}
 	source, err := fs.ReadFile(t.trees[args.Namespace], args.Path)
 	return api.OnLoadResult{Contents: new(string(source)), Loader: loaderOf(args.Path)}, err
+}
+
+// literal is a text in JavaScript, where an empty one is undefined.
+func literal(text string) string {
+	if text == "" {
+		return "undefined"
+	}
+	quoted, _ := json.Marshal(text) // a string always has JSON
+	return string(quoted)
 }
 
 func loaderOf(name string) api.Loader {

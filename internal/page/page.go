@@ -37,8 +37,8 @@ type Options struct {
 	Module, ModuleCode string
 	// Packages is the folder on disk where the search for npm packages starts, if there is one.
 	Packages string
-	// Server, if set, is where the page connects when it names no urls.
-	Server string
+	// Server and Game, if set, are where the page connects when it names no urls, and what it asks for when it names no game.
+	Server, Game string
 }
 
 // Site serves a built page. Its addresses are relative, so it works under any prefix.
