@@ -7,6 +7,7 @@ interface Race {
   inputs: "lean";
   shared: { laps: number };
   private: { gold: number };
+  events: { lap: { ms: number } };
 }
 
 const step: Step<Race> = (body, input, dt): void => {
@@ -21,6 +22,10 @@ const step: Step<Race> = (body, input, dt): void => {
 const session = await connect<Race>({ predict: { step, fields: ["x", "stamina"] } });
 session.input.lean = session.shared.laps + session.private.gold + (session.me()?.stamina ?? 0);
 session.on("$shared", ({ laps }): number => laps);
+session.on("lap", ({ ms }): number => ms, { undo: ({ ms }): number => ms });
+session.on<{ by: string }>("horn", ({ by }): string => by);
+// @ts-expect-error: an event has its declared data
+session.on("lap", ({ by }): string => by);
 // @ts-expect-error: an axis is a number
 session.input.lean = "left";
 // @ts-expect-error: private data has a type of its own

@@ -131,6 +131,11 @@ export class Session<Game extends GameTypes = GameTypes> {
   on(type: "$private", listener: Listener<Game["private"]>, options?: ListenOptions<Game["private"]>): () => void;
   on(type: "$refused", listener: Listener<Refusal>, options?: ListenOptions<Refusal>): () => void;
   on(type: "$mismatch", listener: Listener<Mismatch>, options?: ListenOptions<Mismatch>): () => void;
+  on<Type extends keyof Game["events"] & string>(
+    type: Type,
+    listener: Listener<Game["events"][Type]>,
+    options?: ListenOptions<Game["events"][Type]>,
+  ): () => void;
   on<Data = unknown>(type: string, listener: Listener<Data>, options?: ListenOptions<Data>): () => void;
   on<Data>(type: string, listener: Listener<Data>, options?: ListenOptions<Data>): () => void {
     return this.#events.add(type, listener, options);

@@ -9,6 +9,8 @@ export interface GameTypes {
   inputs?: string;
   shared?: unknown;
   private?: unknown;
+  /** Each event's data, by its type. */
+  events?: object;
 }
 
 /** A number for each name of a union, and none for a union that was left out. */

@@ -7,8 +7,6 @@ export interface RoomTypes extends GameTypes {
   state?: unknown;
   /** The room's options, once `setup` has checked them. */
   options?: unknown;
-  /** Each event's data, by its type. */
-  events?: object;
 }
 
 /** A key of the game's types, or an object of unknown members if it was left out. */
