@@ -1,11 +1,8 @@
 import { element } from "./dom.ts";
 import { type Hud, phrase } from "./hud.ts";
+import type { Look } from "./looks.ts";
 
-export interface Score {
-  name: string;
-  colour: string;
-  own: boolean;
-  away: boolean;
+export interface Score extends Look {
   /** One for each column. */
   figures: number[];
 }

@@ -1,7 +1,7 @@
 import type { Session } from "sametick";
 import { element, setText } from "./dom.ts";
 import type { Hud } from "./hud.ts";
-import type { Score } from "./scoreboard.ts";
+import { type Look, lookOf } from "./looks.ts";
 
 const BLUE = { name: "Blue", colour: "#3d9bff" };
 const ORANGE = { name: "Orange", colour: "#ff8a2b" };
@@ -22,10 +22,9 @@ export function teamOf(team: number): { name: string; colour: string } {
 }
 
 /** A player's name in their team's colour, for a line of the HUD or a row of the scoreboard. */
-export function memberOf(session: Pick<Session, "id" | "players">, id: string): Omit<Score, "figures"> {
+export function memberOf(session: Pick<Session, "id" | "players">, id: string): Look {
   const player = session.players.find((one) => one.id === id);
-  const name = player ? player.name || `Player ${player.seat}` : "Someone";
-  return { name, colour: teamOf(player?.team ?? 0).colour, own: id === session.id, away: player?.away ?? false };
+  return { ...lookOf(session, id), ...(player && { colour: teamOf(player.team).colour }) };
 }
 
 /** Two teams' scores at the top of the HUD, and a large call in its middle. It may be shown every frame. */

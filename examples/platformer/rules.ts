@@ -57,5 +57,3 @@ export interface Platformer {
     finished: Happening & { place: number };
   };
 }
-
-export type Events = Platformer["events"];

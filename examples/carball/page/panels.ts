@@ -10,7 +10,7 @@ export function createPanels(hud: Hud, session: Session<Carball>): () => void {
   const tally = new Tally(hud);
   const scoreboard = new Scoreboard(hud, ["Goals"]);
   const boost = new Gauge(hud.gauges);
-  session.on<Carball["events"]["goal"]>("goal", ({ team, by }) => {
+  session.on("goal", ({ team, by }) => {
     hud.report(by ? memberOf(session, by) : teamOf(team), "scored");
   });
 

@@ -19,7 +19,7 @@ const ORB = new THREE.OctahedronGeometry(42);
 export function createScene(scene: THREE.Scene, session: Session<Carball>): (dt: number) => void {
   if (session.world) scene.add(buildPitch(session.world));
   const sparks = new Sparks(scene);
-  session.on<Carball["events"]["goal"]>("goal", (goal) => {
+  session.on("goal", (goal) => {
     // Small chips, since the scorer's camera flies right into them.
     sparks.burst(goal, teamOf(goal.team).colour, 120, 1100, 1.5, 30);
   });

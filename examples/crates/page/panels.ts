@@ -9,7 +9,7 @@ export function createPanels(hud: Hud, session: Session<Crates>): () => void {
   const tally = new Tally(hud);
   const scoreboard = new Scoreboard(hud, ["Points"]);
   hud.gauges.append("Push a crate into your team's ring for 1 point, or ride it in for 2");
-  session.on<Crates["events"]["delivered"]>("delivered", ({ team, by, points }) => {
+  session.on("delivered", ({ team, by, points }) => {
     hud.report(by ? memberOf(session, by) : teamOf(team), points > 1 ? "rode one in" : "brought one in");
   });
 

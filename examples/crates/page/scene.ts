@@ -28,9 +28,7 @@ export function createScene(
     new Models(scene, "crate", () => disc(0.95), cast),
     new Models(scene, "porter", () => disc(0.45), cast),
   ];
-  session.on<Crates["events"]["delivered"]>("delivered", (at) =>
-    sparks.burst(at, teamOf(at.team).colour, 20 * at.points, 3, 0.8),
-  );
+  session.on("delivered", (at) => sparks.burst(at, teamOf(at.team).colour, 20 * at.points, 3, 0.8));
 
   let focus: THREE.Vector3 | undefined;
   return (followed, dt): void => {

@@ -1,8 +1,8 @@
 import type { Session } from "sametick";
 import { Gauge } from "../gauge.ts";
 import type { Hud } from "../hud.ts";
+import { healthColour, lookOf } from "../looks.ts";
 import { Scoreboard } from "../scoreboard.ts";
-import { healthColour, lookOf } from "./looks.ts";
 import type { Hit, Rules } from "./rules.ts";
 
 /** A duel's part of the HUD: scores, kills, health and cooldowns. */

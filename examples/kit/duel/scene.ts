@@ -1,8 +1,8 @@
 import type { Entity, Session } from "sametick";
 import { Effects } from "../effects.ts";
+import { lookOf } from "../looks.ts";
 import type { Point, Stage } from "../stage.ts";
 import { DANGER, NIGHT, WHITE } from "../theme.ts";
-import { lookOf } from "./looks.ts";
 import { type Beam, beamLength, type Hit, type Rules } from "./rules.ts";
 import { drawBody, drawFloor, drawLabel, MUZZLE } from "./shapes.ts";
 

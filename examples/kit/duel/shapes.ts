@@ -1,8 +1,8 @@
 import type { Entity } from "sametick";
+import { healthColour, type Look } from "../looks.ts";
 import { circle, type Pen } from "../shapes.ts";
 import type { Point, Stage } from "../stage.ts";
 import { FONT, NIGHT, WHITE } from "../theme.ts";
-import { healthColour, type Look } from "./looks.ts";
 import type { Rules } from "./rules.ts";
 
 /** How far the gun reaches from a body's centre. */

@@ -3,10 +3,10 @@
 import type { Session } from "sametick";
 import { element, setText } from "../../kit/dom.ts";
 import type { Hud } from "../../kit/hud.ts";
-import { type Score, Scoreboard } from "../../kit/scoreboard.ts";
-import { OWN_COLOUR, seatColour } from "../../kit/theme.ts";
+import { type Look, lookOf } from "../../kit/looks.ts";
+import { Scoreboard } from "../../kit/scoreboard.ts";
 import { FINISH } from "../course.ts";
-import { CUP_POINTS, type Events, type Platformer, TICK_HZ } from "../rules.ts";
+import { CUP_POINTS, type Platformer, TICK_HZ } from "../rules.ts";
 
 const PLACES = ["first", "second", "third", "fourth"];
 /** The race's clock shows only near its end. */
@@ -17,12 +17,6 @@ const STYLE = `
 .track i { position: absolute; top: -4px; width: 14px; height: 14px; margin-left: -7px; border-radius: 5px; }
 .call { top: 28%; width: 100%; font-size: 46px; font-weight: 800; text-align: center; text-shadow: 0 3px 0 #0008; }
 `;
-
-export function racerOf(session: Session<Platformer>, id: string): Omit<Score, "figures"> {
-  const { name = "Someone", seat = 1, away = false } = session.players.find((player) => player.id === id) ?? {};
-  const own = id === session.id;
-  return { name: name || `Player ${seat}`, colour: own ? OWN_COLOUR : seatColour(seat), own, away };
-}
 
 export class Panels {
   readonly #session: Session<Platformer>;
@@ -38,23 +32,15 @@ export class Panels {
     hud.root.append(element("div", "track", ...this.#dots), this.#call);
     // Words wait until they are certain. Sparks need not.
     const certain = { at: "confirmed" } as const;
-    const named = (id: string): Omit<Score, "figures"> => racerOf(session, id);
-    session.on<Events["stomped"]>(
-      "stomped",
-      ({ by, target }) => hud.report(named(by), "stomped on", named(target)),
-      certain,
-    );
-    session.on<Events["finished"]>(
-      "finished",
-      ({ by, place }) => hud.report(named(by), `came ${PLACES[place - 1] ?? "last"}`),
-      certain,
-    );
+    const named = (id: string): Look => lookOf(session, id);
+    session.on("stomped", ({ by, target }) => hud.report(named(by), "stomped on", named(target)), certain);
+    session.on("finished", ({ by, place }) => hud.report(named(by), `came ${PLACES[place - 1] ?? "last"}`), certain);
   }
 
   show(): void {
     const session = this.#session;
     const racers = session.entities();
-    const scores = racers.map(({ id, points }) => ({ ...racerOf(session, id), figures: [points] }));
+    const scores = racers.map(({ id, points }) => ({ ...lookOf(session, id), figures: [points] }));
     for (const [i, dot] of this.#dots.entries()) {
       dot.style.background = scores[i]?.colour ?? "none";
       dot.style.left = `${100 * Math.max(0, Math.min(1, (racers[i]?.x ?? 0) / FINISH))}%`;
@@ -68,7 +54,7 @@ export class Panels {
     const { phase, until, champion } = session.shared;
     const seconds = Math.max(1, Math.ceil((until - session.tick) / TICK_HZ));
     const place = PLACES[(session.me()?.place ?? 0) - 1];
-    if (champion) return `${racerOf(session, champion).name} takes the cup`;
+    if (champion) return `${lookOf(session, champion).name} takes the cup`;
     if (place) return `You came ${place}`;
     if (phase === "result") return "The race is over";
     return phase === "ready" || seconds <= CLOCK_SECONDS ? String(seconds) : "";

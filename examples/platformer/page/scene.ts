@@ -2,11 +2,11 @@
 
 import type { Entity, Session } from "sametick";
 import { Effects } from "../../kit/effects.ts";
+import { lookOf } from "../../kit/looks.ts";
 import { circle } from "../../kit/shapes.ts";
 import type { Stage } from "../../kit/stage.ts";
 import { FONT, NIGHT, WHITE } from "../../kit/theme.ts";
-import { BOOSTED, DAZED, type Events, type Platformer, SIZE } from "../rules.ts";
-import { racerOf } from "./panels.ts";
+import { BOOSTED, DAZED, type Platformer, SIZE } from "../rules.ts";
 import { BOOST_COLOUR, drawScenery, LAVA_COLOUR, SPRING_COLOUR } from "./scenery.ts";
 
 /** How far the camera looks ahead of its racer, as a share of the window's width. */
@@ -24,18 +24,18 @@ export class Scene {
     this.#session = session;
     const effects = new Effects(stage, SIZE);
     this.#effects = effects;
-    session.on<Events["landed"]>("landed", (at) => effects.burst(at, "#b8c2dc", 4, 60));
-    session.on<Events["sprang"]>("sprang", (at) => effects.ring(at, SPRING_COLOUR, 30, 170));
-    session.on<Events["boosted"]>("boosted", (at) => effects.burst(at, BOOST_COLOUR, 12, 200));
-    session.on<Events["fell"]>("fell", (at) => {
+    session.on("landed", (at) => effects.burst(at, "#b8c2dc", 4, 60));
+    session.on("sprang", (at) => effects.ring(at, SPRING_COLOUR, 30, 170));
+    session.on("boosted", (at) => effects.burst(at, BOOST_COLOUR, 12, 200));
+    session.on("fell", (at) => {
       effects.burst(at, LAVA_COLOUR, 24, 320);
       if (at.by === session.id) effects.glare(LAVA_COLOUR);
     });
-    session.on<Events["stomped"]>("stomped", (at) => {
+    session.on("stomped", (at) => {
       effects.ring(at, WHITE, 20, 150);
       if (at.by === session.id || at.target === session.id) effects.shake(18);
     });
-    session.on<Events["finished"]>("finished", (at) => effects.burst(at, racerOf(session, at.by).colour, 50, 600));
+    session.on("finished", (at) => effects.burst(at, lookOf(session, at.by).colour, 50, 600));
   }
 
   draw(now: number, followed: Entity | undefined): void {
@@ -57,7 +57,7 @@ export class Scene {
   #drawRacer({ id, x, y, vx, vy, mstate }: Entity, now: number): void {
     const stage = this.#stage;
     const { pen } = stage;
-    const { name, colour } = racerOf(this.#session, id);
+    const { name, colour } = lookOf(this.#session, id);
     const stretch = mstate === DAZED ? 0.55 : 1 + Math.abs(vy) / 160;
     stage.inWorld();
     pen.translate(x, y);

@@ -34,7 +34,7 @@ export function createPanels(hud: Hud, session: Session<Shooter>): (grenadeCharg
   };
   session.on("shot", flash);
   session.on("blast", flash);
-  session.on<Shooter["events"]["kill"]>("kill", ({ by, target }) => {
+  session.on("kill", ({ by, target }) => {
     const [killer, victim] = [memberOf(session, by), memberOf(session, target)];
     if (by === target) hud.report(victim, "stood too near a grenade");
     else hud.report(killer, "took out", victim);

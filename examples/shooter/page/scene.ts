@@ -39,11 +39,11 @@ export class Scene {
     this.#rifle.rotation.set(-Math.PI / 2, 0, Math.PI / 2);
     camera.add(this.#rifle);
 
-    session.on<Shooter["events"]["shot"]>("shot", (shot) => this.#showShot(shot), { at: "view" });
-    session.on<Shooter["events"]["blast"]>("blast", (blast) => {
+    session.on("shot", (shot) => this.#showShot(shot), { at: "view" });
+    session.on("blast", (blast) => {
       for (const colour of [TRACER, "#ff5a2b"]) this.#sparks.burst(blast, colour, 25, GRENADE.reach * 0.7);
     });
-    session.on<Shooter["events"]["kill"]>("kill", ({ target }) => {
+    session.on("kill", ({ target }) => {
       const body = this.#find(target);
       if (body) this.#sparks.burst({ x: body.x, y: body.y, z: body.z + 40 }, teamOf(body.flags).colour, 20, 70, 0.8);
     });

@@ -1,5 +1,5 @@
 import type { Session } from "sametick";
-import { DANGER, OWN_COLOUR, seatColour, WHITE } from "../theme.ts";
+import { DANGER, OWN_COLOUR, seatColour, WHITE } from "./theme.ts";
 
 export interface Look {
   name: string;
@@ -8,8 +8,8 @@ export interface Look {
   away: boolean;
 }
 
-/** How a player is shown. A bolt or an event can outlast the player whom it names. */
-export function lookOf(session: Session, id: string): Look {
+/** How a player is shown, in the colour of their seat. A shot or an event can outlast the player whom it names. */
+export function lookOf(session: Pick<Session, "id" | "players">, id: string): Look {
   const player = session.players.find((candidate) => candidate.id === id);
   if (!player) return { name: "Someone", colour: WHITE, own: false, away: false };
   const own = id === session.id;
