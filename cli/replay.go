@@ -59,8 +59,14 @@ func (c *replayCommand) Run(ctx context.Context, p *program) error {
 		return usagef("the game %s has no page to watch it in; name its project with --game, or leave --watch out", game.Name)
 	}
 	line := replayedLine{Event: "report", Game: game.Name, Room: rec.Room, Recorded: rec.Ticks, Cut: !rec.Whole && rec.Damage == nil, Problems: []replayProblem{}}
-	if running := game.identity(); !rec.Is(running) {
+	running := game.identity()
+	mismatch := func() {
 		line.add("game-mismatch", nil, "the recording is of %s, and this game is %s; name the recorded one with --game", describe(rec.Game), describe(running))
+	}
+	// A later release may word a built-in module otherwise, and keep its rules.
+	reworded := !rec.Is(running) && !game.onDisk && running.Name == rec.Name
+	if !rec.Is(running) && !reworded {
+		mismatch()
 	}
 	replay, err := rec.Play(game.New)
 	if err != nil {
@@ -68,6 +74,9 @@ func (c *replayCommand) Run(ctx context.Context, p *program) error {
 	} else {
 		defer replay.Release()
 		c.check(ctx, p, rec, replay, &line)
+	}
+	if reworded && (!rec.Checkable() || slices.ContainsFunc(line.Problems, func(p replayProblem) bool { return p.Code == "hash-mismatch" })) {
+		mismatch()
 	}
 	line.OK = len(line.Problems) == 0
 	if err := cmp.Or(ctx.Err(), p.result(line, printable(line.text(rec)))); err != nil {

@@ -113,6 +113,9 @@ func (r *Room) Restore(snapshot []byte) error {
 	var saved savedRoom
 	var next *restart
 	root, err := value.Parse(snapshot, value.StateDepth)
+	if err == nil && root.Member("format") != nil { // the first format has no such member
+		err = errors.New("a later release wrote it, and this one reads only snapshots of format 1")
+	}
 	if err == nil && (root.Member("room") == nil || root.Member("state") == nil) {
 		err = errors.New("it is not a room's snapshot")
 	}

@@ -216,11 +216,16 @@ func TestABadSnapshotIsRefusedAndLeavesTheRoomAsItWas(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	later, err := room.DataOf(map[string]any{"format": 2, "room": map[string]int{}, "state": nil})
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		bad  []byte
 		says string
 	}{
 		{nil, "not a room's snapshot"},
+		{later, "a later release wrote it"},
 		{before[:len(before)-1], "cut off"},
 		{forged(`"random":"x"`), "field random"},
 		{forged(`"entities":[` + strings.Repeat(`{},`, 40) + `{}]`), "past this room's limits"},

@@ -10,8 +10,6 @@
 package script
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -90,11 +88,9 @@ func (p *Program) New() room.Game { return p.loaded.NewGame() }
 // Code is the module as one script. [bundle.Bundle] says how to run it.
 func (p *Program) Code() string { return p.bundle.Code }
 
-// Hash is the SHA-256 of Code, in hex. It does not depend on the module's folder or its line endings.
-func (p *Program) Hash() string {
-	sum := sha256.Sum256([]byte(p.bundle.Code))
-	return hex.EncodeToString(sum[:])
-}
+// Hash digests the author's files, in hex, and names the module in its recordings. It does
+// not depend on their folder, their line endings or the engine's release.
+func (p *Program) Hash() string { return p.bundle.Hash }
 
 // Files are the author's files that the module is made of.
 func (p *Program) Files() []string { return slices.Clone(p.bundle.Files) }

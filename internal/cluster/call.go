@@ -29,12 +29,16 @@ const (
 	retryPeriod = 100 * time.Millisecond
 )
 
+// protocol is the version of the calls. A member or a kind of question that an older node can pass over needs no new one.
+const protocol = 1
+
 // ErrGone is a node that neither has a lease nor answers.
 var ErrGone = errors.New("the node has gone")
 
 type envelope struct {
-	Sent time.Time
-	Body json.RawMessage
+	Protocol int
+	Sent     time.Time
+	Body     json.RawMessage
 }
 
 func newClient() *http.Client {
@@ -71,7 +75,7 @@ func (c *Cluster) Call(ctx context.Context, node directory.Node, question, answe
 	if err != nil {
 		return err
 	}
-	body, _ = json.Marshal(envelope{time.Now(), body}) // it is plain data
+	body, _ = json.Marshal(envelope{protocol, time.Now(), body}) // it is plain data
 	sealed := seal.Seal(nil, nil, body, nil)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, node.URL+"/node", bytes.NewReader(sealed))
 	if err != nil {
@@ -85,7 +89,9 @@ func (c *Cluster) Call(ctx context.Context, node directory.Node, question, answe
 	if body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswer)); err != nil {
 		return err
 	}
-	if body, err = seal.Open(nil, nil, body, sealed[:nonceSize]); err != nil {
+	if body, err = seal.Open(nil, nil, body, sealed[:nonceSize]); err == nil && response.StatusCode == http.StatusConflict {
+		return fmt.Errorf("%s refused a call: %s", node.URL, body)
+	} else if err != nil {
 		return fmt.Errorf("%s answered %q, and not as that node does; check its address and both clocks", node.URL, response.Status)
 	}
 	return json.Unmarshal(body, answer)
@@ -118,12 +124,15 @@ func Handler[Question, Answer any](c *Cluster, answer func(context.Context, *Que
 		var question Question
 		sealed, _ := io.ReadAll(http.MaxBytesReader(w, r.Body, maxCall)) // a part of one does not open
 		body, err := seal.Open(nil, nil, sealed, nil)
-		if err != nil || json.Unmarshal(body, &call) != nil || time.Since(call.Sent).Abs() > maxSkew ||
-			!c.replays.first([nonceSize]byte(sealed)) || json.Unmarshal(call.Body, &question) != nil {
+		if err != nil || json.Unmarshal(body, &call) != nil || time.Since(call.Sent).Abs() > maxSkew || !c.replays.first([nonceSize]byte(sealed)) ||
+			call.Protocol == protocol && json.Unmarshal(call.Body, &question) != nil {
 			http.Error(w, "only this server's other nodes may call it here", http.StatusForbidden)
 			return
 		}
-		if body, err = json.Marshal(answer(r.Context(), &question)); err != nil {
+		if call.Protocol != protocol {
+			w.WriteHeader(http.StatusConflict)
+			body = fmt.Appendf(nil, "the caller speaks protocol %d between nodes, and this node %d; update the older one", call.Protocol, protocol)
+		} else if body, err = json.Marshal(answer(r.Context(), &question)); err != nil {
 			http.Error(w, "the answer is not plain data", http.StatusInternalServerError)
 			return
 		}

@@ -114,7 +114,7 @@ func writeIDs(w *wire.Writer, ids []int) {
 	}
 }
 
-// decodeFrame reads a frame, whose packet stays in the buffer.
+// decodeFrame reads a frame, whose packet stays in the buffer. A later release may add fields at its end.
 func decodeFrame(buf []byte) (m frame, ok bool) {
 	r := wire.NewReader(buf)
 	switch m.kind = r.Uint(); m.kind {
@@ -124,7 +124,7 @@ func decodeFrame(buf []byte) (m frame, ok bool) {
 		return m, r.OK() && m.seat.ID > 0 && m.seat.Slot < relay.MaxCapacity
 	case kindBeat:
 		m.beat = beat{r.Long(), r.Uint(), r.Text(keySize)}
-		return m, r.Done() && m.port <= maxPort && (m.port == 0 || len(m.key) == keySize)
+		return m, r.OK() && m.port <= maxPort && (m.port == 0 || len(m.key) == keySize)
 	case kindView:
 		v := &m.view
 		v.version, v.epoch, v.host, v.lastID = r.Long(), r.Long(), r.Long(), r.Long()
@@ -132,9 +132,9 @@ func decodeFrame(buf []byte) (m frame, ok bool) {
 		err := v.route.Addr.UnmarshalText([]byte(r.Text(maxAddress)))
 		v.route.Epoch, v.route.Key = v.epoch, r.Text(keySize)
 		pass := copy(v.route.Pass[:], r.Text(transport.TicketSize))
-		return m, r.Done() && err == nil && pass == transport.TicketSize
+		return m, r.OK() && err == nil && pass == transport.TicketSize
 	}
-	return m, m.kind == kindLeave && r.Done()
+	return m, m.kind == kindLeave && r.OK()
 }
 
 func readIDs(r *wire.Reader, limit int) (ids []int) {

@@ -19,8 +19,8 @@ const magic = "\x89STREC\r\n"
 
 const (
 	formatVersion = 1
-	// stateVersion names the snapshot encoding and the digest behind the hashes. It
-	// must rise when either changes. Older files then play, with their hashes unchecked.
+	// stateVersion names the snapshot encoding and the digest behind the hashes. It must
+	// rise when either changes, and older files must then be checked by the old ones.
 	stateVersion = 1
 )
 

@@ -32,6 +32,8 @@ type Bundle struct {
 	Code string
 	// Files are the author's that were read, in order of name.
 	Files []string
+	// Hash digests those files, and nothing of the bundler or the SDK.
+	Hash string
 	// Problems are errors and warnings. With an error among them, there is no Code.
 	Problems []Problem
 

@@ -1,7 +1,10 @@
 package bundle
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -46,11 +49,13 @@ type linker struct {
 	Source
 	mu   sync.Mutex
 	read map[string]bool
+	// digests are those of the author's files, by path.
+	digests map[string][sha256.Size]byte
 }
 
 // link joins the module and its imports into plain JavaScript.
 func (b *Bundle) link(source Source) (code string, sourceMap []byte) {
-	l := &linker{Source: source, read: map[string]bool{source.Name(source.Entry): true}}
+	l := &linker{Source: source, read: map[string]bool{source.Name(source.Entry): true}, digests: map[string][sha256.Size]byte{}}
 	binding := "room"
 	if source.Bot {
 		binding = "{ bot as room }"
@@ -70,7 +75,7 @@ func (b *Bundle) link(source Source) (code string, sourceMap []byte) {
 			build.OnLoad(api.OnLoadOptions{Filter: ".*"}, l.load)
 		}}},
 	})
-	b.Files = slices.Sorted(maps.Keys(l.read))
+	b.Files, b.Hash = slices.Sorted(maps.Keys(l.read)), l.hash()
 	for _, m := range result.Errors {
 		b.Problems = append(b.Problems, l.problem(Error, "script-syntax", m))
 	}
@@ -85,6 +90,15 @@ func (b *Bundle) link(source Source) (code string, sourceMap []byte) {
 		}
 	}
 	return code, sourceMap
+}
+
+// hash is stored in recordings, so its recipe must never change. docs/recording-format.md has it.
+func (l *linker) hash() string {
+	sum := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(l.digests)) {
+		_, _ = fmt.Fprintf(sum, "%x  %s\n", l.digests[name], name) // a hash takes every write
+	}
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 func (l *linker) problem(severity Severity, code string, m api.Message) Problem {
@@ -140,6 +154,7 @@ func (l *linker) find(tree, name string) (api.OnResolveResult, error) {
 			l.mu.Lock()
 			defer l.mu.Unlock()
 			l.read[l.Name(candidate)] = true
+			l.digests[candidate] = sha256.Sum256(bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n")))
 			return api.OnResolveResult{Namespace: tree, Path: candidate, PluginData: text}, nil
 		} else if errors.Is(err, fs.ErrPermission) {
 			return api.OnResolveResult{}, err

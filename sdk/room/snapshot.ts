@@ -119,6 +119,9 @@ type Saved = Record<string, unknown>;
 /** Checks all of a snapshot, and only then puts it in the room. */
 export function readSnapshot(stage: Stage, state: State, snapshot: Uint8Array): void {
   const root = readMarked(snapshot) as Saved | null;
+  // The first format has no such member.
+  if (root?.format !== undefined)
+    throw new Error("a later release wrote it, and this one reads only snapshots of format 1");
   if (classOf(root?.room) !== "plain") throw new Error("it is not a room's snapshot");
   const saved = root?.room as Saved;
   const round = stage.game.setUp(like("options", NO_BYTES, saved.options));

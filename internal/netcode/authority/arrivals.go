@@ -3,7 +3,6 @@ package authority
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/sametick/sametick/internal/field"
@@ -124,10 +123,8 @@ func (c *Client) read(kind byte, body []byte) error {
 			return errors.New("a bad verdict")
 		}
 		c.judgeCommand(tick, number, launches)
-	default:
-		return fmt.Errorf("a message of kind %d", kind)
 	}
-	return nil
+	return nil // any other kind is a later release's
 }
 
 func (c *Client) readWelcome(body []byte) error {

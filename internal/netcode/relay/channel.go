@@ -221,12 +221,13 @@ func (c *channel) Message(buf []byte) {
 	if c.parting {
 		return
 	}
-	if m, ok := decodeMessage(buf); ok {
+	switch m, ok := decodeMessage(buf); {
+	case !ok:
+		c.node.stats.Invalid++
+		c.side.malformed()
+	case m.kind <= kindData:
 		c.side.message(m)
-		return
 	}
-	c.node.stats.Invalid++
-	c.side.malformed()
 }
 
 // Sync takes a packet's records. It is acknowledged only if each may serve as a baseline.

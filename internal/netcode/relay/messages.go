@@ -100,7 +100,8 @@ func (m *message) writeProfile(w *wire.Writer) {
 }
 
 // decodeMessage reads a message, whose data stays in the buffer. Of a hello in
-// another protocol it reads only the version.
+// another protocol it reads only the version. A later release may add kinds, and
+// fields at a message's end, so neither is an error.
 func decodeMessage(buf []byte) (m message, ok bool) {
 	r := wire.NewReader(buf)
 	switch m.kind = r.Uint(); m.kind {
@@ -125,10 +126,8 @@ func decodeMessage(buf []byte) (m message, ok bool) {
 		m.id = r.Long()
 		m.data = r.Rest()
 		return m, r.OK() && m.id <= MaxID && len(m.data) <= MaxMessage
-	default:
-		return m, false
 	}
-	return m, r.Done()
+	return m, r.OK()
 }
 
 func (m *message) readSeat(r *wire.Reader) {

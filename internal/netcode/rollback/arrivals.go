@@ -3,7 +3,6 @@ package rollback
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/sametick/sametick/internal/link"
@@ -102,7 +101,7 @@ func (c *Client) read(kind byte, body []byte) error {
 		}
 		return c.takeFrames(frame)
 	}
-	return fmt.Errorf("a message of kind %d", kind)
+	return nil // any other kind is a later release's
 }
 
 func (c *Client) readWelcome(body []byte) error {

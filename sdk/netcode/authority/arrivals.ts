@@ -110,9 +110,7 @@ export class Arrivals implements Handler {
       play.shots.judgeCommand(tick, number, launches);
     } else if (kind === MESSAGE_CLOSE) {
       this.#listener.ended(readJson<Ending>(body, { code: "", message: "" }));
-    } else {
-      fail(`a message of kind ${kind}`);
-    }
+    } // any other kind is a later release's
   }
 
   #readWelcome(body: Uint8Array): void {

@@ -146,7 +146,7 @@ export class Guest implements Handler {
       if (message.reason === "moved") roster.expect(this.#now, message.id);
       else roster.forget(message.id, message.reason);
     } else if (message?.kind === "data" && seat) roster.hear(message.id, message.data);
-    else this.#malformed();
+    else if (message?.kind !== "later") this.#malformed();
   }
 
   /** Takes a packet's records. It is acknowledged only if each may serve as a baseline. */

@@ -78,7 +78,8 @@ export type Message =
   | { kind: "welcome"; seat: Seat; hostId: number }
   | { kind: "joined"; seat: Seat; profile: Profile }
   | { kind: "left"; id: number; reason: Reason }
-  | { kind: "data"; id: number; data: Uint8Array };
+  | { kind: "data"; id: number; data: Uint8Array }
+  | { kind: "later" };
 
 function start(kind: number): Writer {
   const w = new Writer();
@@ -132,6 +133,8 @@ const readReason = (r: Reader): Reason => REASONS[r.uint()] ?? "unknown";
 
 function readMessage(r: Reader): Message | undefined {
   switch (r.uint()) {
+    case HELLO:
+      return undefined;
     case GOODBYE:
       return { kind: "goodbye", ending: { reason: readReason(r), text: readText(r, MAX_TEXT) } };
     case WELCOME:
@@ -147,14 +150,16 @@ function readMessage(r: Reader): Message | undefined {
     case DATA:
       return { kind: "data", id: r.long(), data: r.rest().slice() };
   }
-  return undefined;
+  return { kind: "later" };
 }
 
-/** Returns nothing for a message that is malformed, or that no host sends. */
+/**
+ * Returns nothing for a message that is malformed, or that no host sends. A later release may add kinds, and fields
+ * at a message's end.
+ */
 export function decodeMessage(bytes: Uint8Array): Message | undefined {
   const r = new Reader(bytes);
   const message = readMessage(r);
-  const sound =
-    message?.kind === "data" ? r.ok && message.id <= MAX_ID && message.data.length <= MAX_MESSAGE : r.done();
-  return sound ? message : undefined;
+  const sound = message?.kind !== "data" || (message.id <= MAX_ID && message.data.length <= MAX_MESSAGE);
+  return r.ok && sound ? message : undefined;
 }

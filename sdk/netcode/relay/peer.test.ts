@@ -131,6 +131,14 @@ test("across a reconnection members stay drawn, and one whom the host no longer 
   expect(rig.events()).toEqual(["left P3"]);
 });
 
+test("a later release's message is passed over, and so are its fields at a message's end", () => {
+  const rig = new Rig();
+  rig.say(Uint8Array.of(0b11100, 0xff)); // kind 6
+  expect(rig.guest.ending).toBeUndefined();
+  rig.say(Uint8Array.of(0b11010, 0xff, 0xff)); // a goodbye, as left
+  expect(rig.guest.ending?.reason).toBe("left");
+});
+
 test("a message that makes no sense ends the connection, and so does silence", () => {
   const [confused, deserted] = [new Rig(), new Rig()];
   confused.say(Uint8Array.of(0xff, 0xff));

@@ -97,9 +97,7 @@ export class Play implements Seat {
       const sealed = readSealed(r, r.long());
       if (!r.done() || log.received === 0) fail("a bad frame");
       this.#takeFrames([sealed]);
-    } else {
-      fail(`a message of kind ${kind}`);
-    }
+    } // any other kind is a later release's
   }
 
   /** The next packet's. Before a snapshot has begun there is nothing to say. */
