@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
@@ -39,7 +40,7 @@ type stage struct {
 	actor *actor
 	hook  hook
 	depth int
-	fault *room.Failure // the first of this pass
+	fault *backstage.Failure // the first of this pass
 
 	queue, delivering []Event
 	finder            finder
@@ -230,7 +231,7 @@ func (s *stage) failCall(cause any) {
 func (s *stage) fail(err error, source string) {
 	switch {
 	case s.fault == nil:
-		s.fault = &room.Failure{Err: err, Source: source}
+		s.fault = &backstage.Failure{Err: err, Source: source}
 	case source == "":
 		s.room.Log("another fault:", err)
 	default:

@@ -15,7 +15,7 @@ import (
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/suggest"
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
 )
 
 // Game is a game that a program offers. It needs a Name, and a New or a Project.
@@ -66,7 +66,7 @@ func (g Game) code() func() string {
 	return g.module.Code
 }
 
-func (g Game) warnings() []bundle.Problem {
+func (g Game) warnings() []check.Problem {
 	if g.module == nil {
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/validate"
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
 )
 
 type validateCommand struct {
@@ -121,7 +121,7 @@ func parseMessages(flag string, texts []string) (messages []room.Message, err er
 	return messages, nil
 }
 
-func (l *validatedLine) addLoaded(problems []bundle.Problem) {
+func (l *validatedLine) addLoaded(problems []check.Problem) {
 	for _, p := range problems {
 		l.Problems = append(l.Problems, validate.Problem{Severity: string(p.Severity), Code: p.Code, Message: p.Message, File: p.File, Line: p.Line})
 	}

@@ -18,8 +18,8 @@ type copying struct {
 
 // CopyFrom does what restoring another room's snapshot would, without the encoding.
 // That room has an instance of its own of the same game, and the same header. For a Go
-// game it allocates nothing, once it has seen states as large. The next outcome's
-// Changes are since the copy. After an error the room is only fit to be restored.
+// game it allocates nothing, once it has seen states as large. After an error the
+// room is only fit to be restored.
 func (r *Room) CopyFrom(from *Room) error {
 	if r == from {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
 )
 
@@ -119,7 +120,7 @@ func TestACopyGoesOnExactlyAsItsSourceWhateverItDidBefore(t *testing.T) {
 			if random.IntN(40) == 0 {
 				f.Leaves = append(f.Leaves, room.Leave{Player: p.ID, Reason: room.Left})
 			}
-			in := room.Input{Seq: r.Inputs(p) + 1, MoveX: random.Float32()*2 - 1, Buttons: random.Uint32N(12)}
+			in := room.Input{Seq: backstage.Of(r).Inputs(p) + 1, MoveX: random.Float32()*2 - 1, Buttons: random.Uint32N(12)}
 			f.Turns = append(f.Turns, room.Turn{Player: p.ID, Inputs: []room.Input{in}})
 		}
 		return f

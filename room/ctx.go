@@ -29,7 +29,7 @@ type Ctx struct {
 	// Math is fixed-point maths at the round's FixedScale.
 	Math fixed.Math
 	// Room names the room.
-	Room struct{ ID, Code string }
+	Room Names
 	// Players are those seated, in seat order.
 	Players []*Player
 
@@ -42,6 +42,9 @@ type Ctx struct {
 
 	room *Room
 }
+
+// Names are a room's. Either gets a player into it.
+type Names struct{ ID, Code string }
 
 // Player is someone who holds a seat. A game writes only the fields from Team on.
 // State keeps a player's id, never the pointer.

@@ -15,15 +15,16 @@ func withFields() room.Config {
 
 func TestAddedFieldsStartAtZeroKeepTheirTypeAndCountAsAChange(t *testing.T) {
 	s := open(t, withFields(), "a")
-	out := s.do(func(ctx *room.Ctx) {
+	s.do(func(ctx *room.Ctx) {
 		body := ctx.Entities.Get("a")
 		shows(t, []any{body.Float("mana"), body.Int("ammo")}, "[0 0]")
 		body.SetFloat("mana", 0.1)
 		body.SetInt("ammo", -999_999_999) // no float32 holds it
 	})
 	stored := s.entity("a")
-	shows(t, []any{len(out.Changes), stored.Float("mana"), stored.Int("ammo")}, "[1 0.1 -999999999]")
-	shows(t, len(s.do(func(ctx *room.Ctx) { ctx.Entities.Get("a").SetFloat("mana", 0.1) }).Changes), "0")
+	shows(t, []any{len(s.changes()), stored.Float("mana"), stored.Int("ammo")}, "[1 0.1 -999999999]")
+	s.do(func(ctx *room.Ctx) { ctx.Entities.Get("a").SetFloat("mana", 0.1) })
+	shows(t, len(s.changes()), "0")
 	s.do(func(ctx *room.Ctx) {
 		ctx.Entities.Remove(ctx.Entities.Get("a"))
 	})

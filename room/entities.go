@@ -3,6 +3,7 @@ package room
 import (
 	"iter"
 
+	"github.com/sametick/sametick/internal/backstage/door"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/value"
 )
@@ -29,7 +30,7 @@ func (es Entities) Spawn(id string, fields Fields) *Entity {
 		refusef("spawn of %q: %s", id, problem)
 	}
 	r.checkSpace("spawn")
-	return r.table.touch(r.table.add(id, Shot{}, fields))
+	return r.table.touch(r.table.add(id, door.Shot{}, fields))
 }
 
 func checkID(call, id string) {

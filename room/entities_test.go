@@ -91,7 +91,8 @@ func TestANewKindOrOwnerKeepsTheOrderOfSpawning(t *testing.T) {
 }
 
 func TestAnOutcomeListsOnlyWhatAppearedChangedOrWent(t *testing.T) {
-	out := open(t, tenHz(), "same", "hurt", "gone").do(func(ctx *room.Ctx) {
+	s := open(t, tenHz(), "same", "hurt", "gone")
+	s.do(func(ctx *room.Ctx) {
 		ctx.Entities.Get("same").HP = 0
 		ctx.Entities.Get("hurt").HP = 1
 		ctx.Entities.Remove(ctx.Entities.Get("gone"))
@@ -99,7 +100,7 @@ func TestAnOutcomeListsOnlyWhatAppearedChangedOrWent(t *testing.T) {
 		ctx.Entities.Spawn("gone", room.Fields{})
 	})
 	got := map[int]string{}
-	for _, change := range out.Changes {
+	for _, change := range s.changes() {
 		if got[change.Slot] = "went"; change.Entity != nil {
 			got[change.Slot] = fmt.Sprint(change.Entity.ID(), " new=", change.New)
 		}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/sametick/sametick/internal/backstage/door"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/value"
@@ -108,7 +108,7 @@ type Entity struct {
 	Fields
 
 	id   string // empty until someone asks for the id of a shot
-	shot Shot
+	shot door.Shot
 	t0   int
 	g    float32
 	src  string
@@ -187,13 +187,4 @@ func (s EntityState) MarshalJSON() ([]byte, error) {
 		text = append(text, data...)
 	}
 	return text, nil
-}
-
-// ID is the id of the projectile that the shot launched.
-func (s Shot) ID() string {
-	separator := "."
-	if s.Command {
-		separator = ".c"
-	}
-	return s.Player + separator + strconv.Itoa(s.Number) + "." + strconv.Itoa(s.Index)
 }

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"runtime"
 	"strings"
+
+	"github.com/sametick/sametick/internal/backstage/door"
 )
 
 // strikeSeconds is how long a fault counts. The third that counts removes the
@@ -28,7 +30,7 @@ type Fault struct {
 	Source string
 
 	ofData bool // as in a refusal
-	fatal  bool // as in a Failure
+	fatal  bool // as in a door.Failure
 	late   bool // the watchdog stopped it
 }
 
@@ -85,7 +87,7 @@ func (s *strikes) add(tick, tickHz int) (out bool) {
 type acting struct {
 	player *Player // to blame for a fault; nil for the room
 	view   View
-	shot   Shot // the next launch, if it is the player's
+	shot   door.Shot // the next launch, if it is the player's
 }
 
 // guard runs a hook, then checks what it wrote.
@@ -120,8 +122,8 @@ func (r *Room) guard(hook string, call func()) {
 func attempt(game Game, call func()) (fault Fault, failed bool) {
 	defer func() {
 		cause := recover()
-		if failure, ok := cause.(Failure); ok {
-			fault, failed = failure.fault(), true
+		if failure, ok := cause.(door.Failure); ok {
+			fault, failed = faultOf(failure), true
 		} else if cause != nil {
 			refused, _ := cause.(refusal)
 			fault, failed = Fault{Message: fmt.Sprint(cause), Source: panicSource(game), ofData: refused.ofData}, true

@@ -75,6 +75,9 @@ type Turn struct {
 	Commands []Command
 }
 
+// MaxAxes is how many axes a game may add to its inputs.
+const MaxAxes = 8
+
 // Input is a player's controls for one step. A hook gets it cleaned: the stick
 // held to ±1, yaw wrapped to ±π, pitch held to ±π/2, and 0 for what was not finite.
 type Input struct {
@@ -88,7 +91,7 @@ type Input struct {
 	Yaw, Pitch          float32 // radians
 	Buttons             uint32  // 24 bits
 	// Axes are those of Config.Inputs, in its order. Axis reads one by its name.
-	Axes [field.MaxAxes]float32
+	Axes [MaxAxes]float32
 	View View
 
 	schema *field.Schema
@@ -97,7 +100,7 @@ type Input struct {
 // Frozen returns the input as it reads for a frozen player: no stick, axes or
 // buttons. The aim stays.
 func (in Input) Frozen() Input {
-	in.MoveX, in.MoveY, in.MoveZ, in.Buttons, in.Axes = 0, 0, 0, 0, [field.MaxAxes]float32{}
+	in.MoveX, in.MoveY, in.MoveZ, in.Buttons, in.Axes = 0, 0, 0, 0, [MaxAxes]float32{}
 	return in
 }
 
@@ -114,7 +117,7 @@ func (in *Input) clean(schema *field.Schema) {
 	c := in.Controls().Clean()
 	in.MoveX, in.MoveY, in.MoveZ, in.Yaw, in.Pitch, in.Buttons = c.MoveX, c.MoveY, c.MoveZ, c.Yaw, c.Pitch, c.Buttons
 	given := in.Axes
-	in.Axes, in.schema = [field.MaxAxes]float32{}, schema
+	in.Axes, in.schema = [MaxAxes]float32{}, schema
 	for i := 0; schema != nil && i < len(schema.Axes); i++ {
 		in.Axes[i] = field.CleanAxis(given[i])
 	}
@@ -145,11 +148,7 @@ type Outcome struct {
 	Tick int
 	// Players are those still seated, in seat order.
 	Players []*Player
-	// Changes has each entity that appeared, changed or went.
-	Changes []Change
-	// Shots has each launch by a player, also of a projectile that is already gone.
-	Shots  []Shot
-	Events []Event
+	Events  []Event
 	// Leaves has all who left, by the frame, by a kick or with the room's end, and all who were refused.
 	Leaves  []Leave
 	Reports []Report
@@ -159,28 +158,6 @@ type Outcome struct {
 	Closed bool
 	// Faulted says that its faults closed it.
 	Faulted bool
-}
-
-// Change is news of one entity.
-type Change struct {
-	// Slot is a small number that is the entity's own until the tick after it goes.
-	Slot int
-	// Entity is nil if it went.
-	Entity *Entity
-	// New says that it appeared in this tick.
-	New bool
-	// Shot is what its id is made of, if a player launched it.
-	Shot Shot
-}
-
-// Shot names a launch that an input or a command made.
-type Shot struct {
-	Player string
-	// Number is the input's Seq, or which of the player's commands it was, from 1.
-	Number  int
-	Command bool
-	// Index counts the launches of that input or command, from 0.
-	Index int
 }
 
 // Event is something that a game told its players.

@@ -95,7 +95,7 @@ func hooksOf(game Game) (h hooks) {
 	if g, ok := game.(interface{ Step(*Ctx) }); ok {
 		h.Step = g.Step
 	}
-	if guest, ok := game.(Guest); ok {
+	if guest, ok := game.(guest); ok {
 		h.keepDeclared(guest)
 	}
 	return h
@@ -140,7 +140,7 @@ func checkGame(game Game) error {
 
 // hookSource is where a hook is declared, as file:line.
 func hookSource(game Game, hook string) string {
-	if guest, ok := game.(Guest); ok {
+	if guest, ok := game.(guest); ok {
 		source, _ := guest.Declares(hook)
 		return source
 	}

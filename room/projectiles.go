@@ -1,6 +1,7 @@
 package room
 
 import (
+	"github.com/sametick/sametick/internal/backstage/door"
 	"github.com/sametick/sametick/internal/value"
 )
 
@@ -62,7 +63,7 @@ func (ps Projectiles) Launch(launch Launch) *Entity {
 	r.launches++
 	if shot.Player != "" {
 		r.acting.shot.Index++
-		r.outcome.Shots = append(r.outcome.Shots, shot)
+		r.shots = append(r.shots, shot)
 	}
 	return r.table.touch(e)
 }
@@ -85,7 +86,7 @@ func (l *Launch) fields(blank *Fields) Fields {
 
 // launcher settles whose launch this is: a player's shot, or the server's own,
 // perhaps of a projectile already in flight.
-func (r *Room) launcher(id string) (shot Shot, inFlight *Entity) {
+func (r *Room) launcher(id string) (shot door.Shot, inFlight *Entity) {
 	switch shot = r.acting.shot; {
 	case r.initing:
 		refusef("launch: Init steps no tick; launch from Step")

@@ -6,6 +6,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
 )
 
@@ -28,7 +29,8 @@ func TestAShotIsNamedForItsInputOrCommand(t *testing.T) {
 	}
 	s.play(inputs("a", room.Input{Seq: 7}))
 	s.play(inputs("a", room.Input{Seq: 7}, room.Input{Seq: 8})) // a neutral input repeats the number
-	shows(t, s.play(commands("a", "chat", "shoot")).Shots, "[{a 2 true 0} {a 2 true 1}]")
+	s.play(commands("a", "chat", "shoot"))
+	shows(t, backstage.Of(s.room).Shots(), "[{a 2 true 0} {a 2 true 1}]")
 	s.do(func(ctx *room.Ctx) {
 		e := ctx.Entities.Get("a.c2.1")
 		shows(t, fmt.Sprintf("%q %q %d", e.Src(), e.Owner, e.T0()), `"a" "" 4`)
@@ -67,11 +69,11 @@ func TestAFlightIsAParabolaAndIsWrittenOnce(t *testing.T) {
 		}
 	}
 	for tick := 1.0; tick < 200; tick++ {
-		out := s.do(func(ctx *room.Ctx) {
+		s.do(func(ctx *room.Ctx) {
 			check(ctx.Projectiles.At(ctx.Entities.Get("lob")), tick/10)
 			check(ctx.Projectiles.AtTick(ctx.Entities.Get("lob"), 2+tick/8), tick/80)
 		})
-		shows(t, out.Changes, "[]")
+		shows(t, s.changes(), "[]")
 	}
 }
 
@@ -86,12 +88,12 @@ func TestARelaunchReplacesTheFlightWholeAndAnUpdateKeepsItsTick(t *testing.T) {
 		ball.X = 100
 		shows(t, ctx.Projectiles.At(ball).Position.X, "101")
 	})
-	out := s.do(func(ctx *room.Ctx) {
+	s.do(func(ctx *room.Ctx) {
 		ctx.Projectiles.Launch(room.Launch{ID: "a.1.0", Kind: "ball", Velocity: room.Vec3{Y: 5}})
 	})
 	want := room.EntityState{ID: "a.1.0", Fields: room.Fields{Kind: "ball", VY: 5, Cap: 1}, T0: 4}
-	if got := s.entity("a.1.0"); got != want || len(out.Changes) != 1 || out.Changes[0].New {
-		t.Errorf("got %+v, by %+v", got, out.Changes)
+	if got := s.entity("a.1.0"); got != want || len(s.changes()) != 1 || s.changes()[0].New {
+		t.Errorf("got %+v, by %+v", got, s.changes())
 	}
 }
 
@@ -150,8 +152,8 @@ func TestAPointBlankShotHitsWhereBodiesStandAfterTheTicksInputs(t *testing.T) {
 		shows(t, listed(ctx.Projectiles.Sweep(bolt, players(0.5))), "[a@0 b@0]")
 		ctx.Entities.Remove(bolt)
 	}
-	out := s.play(room.Frame{Turns: append(commands("a", "shoot").Turns, inputs("b", room.Input{MoveX: -1}).Turns...)})
-	shows(t, []int{len(out.Shots), len(out.Changes)}, "[1 1]")
+	s.play(room.Frame{Turns: append(commands("a", "shoot").Turns, inputs("b", room.Input{MoveX: -1}).Turns...)})
+	shows(t, []int{len(backstage.Of(s.room).Shots()), len(s.changes())}, "[1 1]")
 }
 
 func TestALaunchPastALimitIsRefusedWithNothingChanged(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/sametick/sametick/internal/backstage/door"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/internal/warm"
 	"github.com/sametick/sametick/sim/preset"
@@ -15,7 +16,7 @@ import (
 // One goroutine at a time may use it.
 type Room struct {
 	game       Game
-	guest      Guest // the game, if it is one
+	guest      guest // the game, if it is one
 	hooks      hooks
 	firstState []byte // the game's, as it was made
 	sync       Sync   // the header's
@@ -46,12 +47,14 @@ type Room struct {
 	warm      warm.Set
 	copying   copying
 	outcome   Outcome
+	changes   []change // of the last step
+	shots     []door.Shot
 }
 
 // New checks a game, and runs its Setup and its Init. If Setup turns the options
-// down, the error holds [ErrOptions]. A [Guest] that gets no room is released.
+// down, the error holds [ErrOptions]. A script that gets no room is released.
 func New(game Game, header Header) (*Room, error) {
-	guest, _ := game.(Guest)
+	guest, _ := game.(guest)
 	r, err := open(game, guest, header)
 	if err != nil && guest != nil {
 		guest.Release()
@@ -59,14 +62,14 @@ func New(game Game, header Header) (*Room, error) {
 	return r, err
 }
 
-func open(game Game, guest Guest, header Header) (*Room, error) {
+func open(game Game, guest guest, header Header) (*Room, error) {
 	r := &Room{game: game, guest: guest, sync: header.Sync, random: newStream(header.Seed), table: newTable(), playersByID: map[string]*Player{}}
 	if err := r.takeState(); err != nil {
 		return nil, err
 	}
 	r.hooks = hooksOf(game)
 	r.ctx = Ctx{room: r, Confirmed: true, Entities: Entities{room: r}, Projectiles: Projectiles{room: r}, Rewind: Rewind{room: r}}
-	r.outcome = Outcome{Changes: make([]Change, 0, batch), Shots: make([]Shot, 0, batch), Events: make([]Event, 0, batch)}
+	r.changes, r.shots, r.outcome.Events = make([]change, 0, batch), make([]door.Shot, 0, batch), make([]Event, 0, batch)
 	r.hits, r.mail.data = make([]Hit, 0, batch), make([]byte, 0, 16*batch)
 	r.ctx.Room.ID, r.ctx.Room.Code = header.ID, header.Code
 	first, err := r.setUp(game, header.Options)
@@ -130,21 +133,11 @@ func (r *Room) Players() []*Player { return r.players }
 // Body is the entity that the input of the player with this id moves, or nil. It is only for reading.
 func (r *Room) Body(playerID string) *Entity { return r.body(r.playersByID[playerID]) }
 
-// BodySlot returns the [Change.Slot] of a player's body, or -1 if they have none.
-func (r *Room) BodySlot(p *Player) int {
-	if body := r.body(p); body != nil {
-		return body.slot
-	}
-	return -1
-}
-
-// Inputs is how many of a player's inputs have been applied.
-func (r *Room) Inputs(p *Player) int { return p.record.Inputs }
-
 // Step runs one tick. Once the room has closed, it does nothing more.
 func (r *Room) Step(frame *Frame) *Outcome {
 	if ended := r.outcome.Closed; ended {
 		r.outcome = Outcome{Tick: r.tick, Closed: true, Faulted: r.outcome.Faulted}
+		r.changes, r.shots = nil, nil
 		return &r.outcome
 	}
 	r.warm.Fetch()
@@ -200,7 +193,7 @@ func (r *Room) beginTick() {
 	r.tick++
 	r.ctx.Tick, r.ctx.Frame, out.Tick, r.launches = r.tick, r.tick-r.startedAt, r.tick, 0
 	r.table.beginTick(r.tick)
-	out.Changes, out.Shots, out.Events = out.Changes[:0], out.Shots[:0], out.Events[:0]
+	r.changes, r.shots, out.Events = r.changes[:0], r.shots[:0], out.Events[:0]
 	out.Leaves, out.Faults = out.Leaves[:0], out.Faults[:0]
 	r.mail.reset()
 	for _, p := range r.players {
@@ -239,7 +232,7 @@ func (r *Room) publish() {
 		r.share()
 	}
 	r.remember()
-	out.Changes, out.Players = r.table.report(out.Changes), r.players
+	r.changes, out.Players = r.table.report(r.changes), r.players
 }
 
 func (r *Room) close(message string) { r.closing = cmp.Or(r.closing, message) }
@@ -252,7 +245,7 @@ func (r *Room) play(p *Player, turn *Turn) {
 	for i := 0; i < len(turn.Commands) && p.leave.Reason == ""; i++ {
 		command := &turn.Commands[i]
 		p.record.Commands += 1 + command.Skipped
-		r.acting = acting{p, command.View.clean(r.tick), Shot{Player: p.ID, Number: p.record.Commands, Command: true}}
+		r.acting = acting{p, command.View.clean(r.tick), door.Shot{Player: p.ID, Number: p.record.Commands, Command: true}}
 		if r.hooks.OnCommand != nil {
 			r.guard("OnCommand", func() { r.hooks.OnCommand(&r.ctx, p, command.Name, command.Data) })
 		}
@@ -275,7 +268,7 @@ func (r *Room) apply(p *Player, input Input) {
 			r.movement.Step(r.table.touch(body).words().Body(), input.Controls(), r.ctx.DT)
 		}
 	}
-	r.acting = acting{p, input.View, Shot{Player: p.ID, Number: record.Seq, Index: record.Launches}}
+	r.acting = acting{p, input.View, door.Shot{Player: p.ID, Number: record.Seq, Index: record.Launches}}
 	r.guard("OnInput", func() {
 		if r.hooks.OnInput != nil {
 			r.hooks.OnInput(&r.ctx, p, input)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
 )
 
@@ -132,12 +133,12 @@ func TestARestoreBringsBackAllThatLiesAroundTheTick(t *testing.T) {
 	next := func(g *tourney) (saved []byte, shown string) {
 		g.step = g.meddle
 		out := g.play(inputs("a", room.Input{MoveX: 1}))
-		shown = fmt.Sprint(out.Reports, g.room.Listing(), string(g.room.Shared()), g.room.Config(), g.room.Hides())
+		shown = fmt.Sprint(out.Reports, g.room.Listing(), string(g.room.Shared()), g.room.Config(), backstage.Of(g.room).Hides())
 		for _, e := range g.room.Entities() {
 			shown += fmt.Sprint(e.ID, e.X, e.Float("mana"), e.Int("ammo"), e.VisibleTo)
 		}
 		for _, p := range out.Players {
-			shown += fmt.Sprint(string(g.room.Private(p)), len(g.room.Visible(nil, p)), p.Team, p.Frozen, p.Body, p.Viewpoint)
+			shown += fmt.Sprint(string(g.room.Private(p)), len(backstage.Of(g.room).Visible(nil, p)), p.Team, p.Frozen, p.Body, p.Viewpoint)
 		}
 		return snapshot(t, g.room), shown
 	}

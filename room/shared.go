@@ -15,7 +15,7 @@ const maxDocument = 64 << 10
 // sharing is the parts of a game's state that clients are sent: its field
 // Shared, and its field Private, a map by player id.
 type sharing struct {
-	guest   Guest         // if the game is one, it stands for both
+	guest   guest         // if the game is one, it stands for both
 	shared  any           // a pointer to the field, or nil
 	private reflect.Value // the field, or the zero Value
 	encoded Data          // of shared, as last accepted

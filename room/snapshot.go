@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/internal/backstage/door"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/value"
@@ -201,6 +202,7 @@ func (r *Room) load(saved *savedRoom) {
 	r.tick, r.random, r.faults, r.closing = saved.Tick, saved.Random, saved.Faults, saved.Closing
 	r.startedAt, r.listing, r.reports, r.table.tick = saved.StartedAt, saved.Listing, saved.Reports, saved.Tick
 	r.outcome = Outcome{Closed: r.closing != "" && r.tick > 0}
+	r.changes, r.shots = nil, nil
 	r.players, r.playersByID = nil, map[string]*Player{}
 	for _, s := range saved.Players {
 		p := s.player()
@@ -209,7 +211,7 @@ func (r *Room) load(saved *savedRoom) {
 		r.players, r.playersByID[p.ID] = append(r.players, p), p
 	}
 	for _, s := range saved.Entities {
-		e := r.table.add(s.ID, Shot{}, s.Fields)
+		e := r.table.add(s.ID, door.Shot{}, s.Fields)
 		if s.T0 > 0 {
 			r.table.fly(e, s.T0, s.G, s.Src)
 		}

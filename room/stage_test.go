@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
 )
 
@@ -114,6 +115,9 @@ func (s *stage) play(frame room.Frame) *room.Outcome {
 	}
 	return out
 }
+
+// changes are those of the last tick.
+func (s *stage) changes() []backstage.Change { return backstage.Of(s.room).Changes() }
 
 // attempt steps one tick with a Step of its own.
 func (s *stage) attempt(step func(*room.Ctx)) *room.Outcome {

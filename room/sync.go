@@ -47,9 +47,8 @@ func (c *Config) resolveSync() error {
 	)
 }
 
-// CheckSync says what the room now keeps from some players, if it is under [Rollback],
-// where nothing can be. A server refuses or closes such a room.
-func (r *Room) CheckSync() error {
+// checkSync is [door.Room]'s CheckSync.
+func (r *Room) checkSync() error {
 	const advice = "but under rollback every client has the whole room; do without it, or use authority"
 	if r.config.Sync != Rollback {
 		return nil

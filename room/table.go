@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/internal/backstage/door"
 	"github.com/sametick/sametick/internal/field"
 )
 
@@ -136,7 +137,7 @@ func (t *table) fly(e *Entity, t0 int, g float32, src string) {
 }
 
 // add takes checked fields and a free id, or a shot in place of the id.
-func (t *table) add(id string, shot Shot, fields Fields) *Entity {
+func (t *table) add(id string, shot door.Shot, fields Fields) *Entity {
 	var e *Entity
 	if last := len(t.spare) - 1; last >= 0 {
 		e, t.spare = t.spare[last], t.spare[:last]
@@ -322,13 +323,13 @@ func (t *table) accept(e *Entity) {
 }
 
 // report ends a tick: it lists the changes, and frees the slots of what went.
-func (t *table) report(changes []Change) []Change {
+func (t *table) report(changes []change) []change {
 	for _, e := range t.changed {
 		switch {
 		case !e.removed:
-			changes = append(changes, Change{Slot: e.slot, Entity: e, New: !e.reported, Shot: e.shot})
+			changes = append(changes, change{Slot: e.slot, Entity: e, New: !e.reported, Shot: e.shot})
 		case e.reported:
-			changes = append(changes, Change{Slot: e.slot})
+			changes = append(changes, change{Slot: e.slot})
 		}
 		e.changed, e.reported = false, true
 		if e.removed {

@@ -81,13 +81,8 @@ func (v Visibility) MarshalJSON() ([]byte, error) {
 	return data.MarshalJSON()
 }
 
-// Hides says whether any player may be kept from seeing any entity.
-func (r *Room) Hides() bool { return r.config.ViewRadius > 0 || r.table.restricted > 0 }
-
-// Visible appends the [Change.Slot] of each entity that a player may see, in no
-// fixed order. For nil it is what a spectator may: all that is not for some players
-// only, at any distance.
-func (r *Room) Visible(slots []int32, p *Player) []int32 {
+// visible is [door.Room]'s Visible.
+func (r *Room) visible(slots []int32, p *Player) []int32 {
 	t, body := &r.table, r.body(p)
 	if body != nil {
 		slots = append(slots, int32(body.slot))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
 )
 
@@ -27,7 +28,7 @@ func TestAPlayerSeesWhatIsMeantForThemWithinTheRadiusAndAlwaysTheirBody(t *testi
 		s, m := open(t, config), &meadow{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), span: 16}
 		names := map[int32]string{}
 		note := func(out *room.Outcome) *room.Outcome {
-			for _, change := range out.Changes {
+			for _, change := range s.changes() {
 				if change.Entity != nil {
 					names[int32(change.Slot)] = change.Entity.ID()
 				}
@@ -64,7 +65,7 @@ func TestAPlayerSeesWhatIsMeantForThemWithinTheRadiusAndAlwaysTheirBody(t *testi
 			}))
 			for i, p := range append(slices.Clone(out.Players), nil) {
 				var got []string
-				for _, slot := range s.room.Visible(nil, p) {
+				for _, slot := range backstage.Of(s.room).Visible(nil, p) {
 					got = append(got, names[slot])
 				}
 				slices.Sort(got)
@@ -81,8 +82,8 @@ func TestARoomHidesOnlyWhileSomethingIsForSomePlayers(t *testing.T) {
 	var hides []bool
 	for _, visibility := range []room.Visibility{room.Always(), room.Only("a"), room.OnlyTeam(1), room.Everyone(), room.Only()} {
 		s.do(func(ctx *room.Ctx) { ctx.Entities.Get("a").VisibleTo = visibility })
-		hides = append(hides, s.room.Hides())
+		hides = append(hides, backstage.Of(s.room).Hides())
 	}
 	s.play(room.Frame{Leaves: []room.Leave{{Player: "a"}}})
-	shows(t, append(hides, s.room.Hides()), "[false true true false true false]")
+	shows(t, append(hides, backstage.Of(s.room).Hides()), "[false true true false true false]")
 }

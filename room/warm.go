@@ -8,16 +8,16 @@ func (r *Room) noteWarm() {
 	const playerSpans, entitySpans, roomSpans = 2, 6, 8
 	s := &r.warm
 	s.Reset()
-	s.Reserve(roomSpans + playerSpans*cap(r.players) + entitySpans*cap(r.outcome.Changes))
+	s.Reserve(roomSpans + playerSpans*cap(r.players) + entitySpans*cap(r.changes))
 	warm.Add(s, r)
-	warm.AddSlice(s, r.outcome.Changes)
-	warm.AddSlice(s, r.table.changed[:len(r.outcome.Changes)])
+	warm.AddSlice(s, r.changes)
+	warm.AddSlice(s, r.table.changed[:len(r.changes)])
 	for _, p := range r.players {
 		warm.Add(s, p)
 		p.trail.WarmEnd(s)
 	}
-	for i := 0; i < len(r.outcome.Changes) && !s.Full(); i++ {
-		if e := r.outcome.Changes[i].Entity; e != nil && e.t0 == 0 {
+	for i := 0; i < len(r.changes) && !s.Full(); i++ {
+		if e := r.changes[i].Entity; e != nil && e.t0 == 0 {
 			warm.Add(s, e)
 			e.past.Warm(s, 1)
 			e.past.WarmEnd(s)

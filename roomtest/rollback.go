@@ -3,6 +3,7 @@ package roomtest
 import (
 	"reflect"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode/rollback"
 	"github.com/sametick/sametick/internal/value"
@@ -37,7 +38,7 @@ func twinsOf(game room.Game) func() room.Game {
 		game = recorded.Game
 	}
 	v := reflect.ValueOf(game)
-	if _, isGuest := game.(room.Guest); isGuest || v.Kind() != reflect.Pointer || v.IsNil() {
+	if _, isGuest := game.(backstage.Guest); isGuest || v.Kind() != reflect.Pointer || v.IsNil() {
 		return nil
 	}
 	clone := func(from room.Game) room.Game {

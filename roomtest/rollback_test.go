@@ -14,6 +14,7 @@ import (
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/examples/arena"
 	"github.com/sametick/sametick/examples/bolts"
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/workload"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/roomtest"
@@ -324,7 +325,7 @@ func TestAGameThatHidesAnythingIsRefused(t *testing.T) {
 		brawl
 		Private map[string]int
 	}{}, room.Header{})
-	if err := secretive.CheckSync(); err == nil || !strings.Contains(err.Error(), "has the field Private") {
+	if err := backstage.Of(secretive).CheckSync(); err == nil || !strings.Contains(err.Error(), "has the field Private") {
 		t.Errorf("got %v", err)
 	}
 	program := loadRollbackScript(t, `onJoin(ctx, player) { player.private = { cards: 2 }; }`)

@@ -7,11 +7,12 @@ import (
 	"testing/fstest"
 
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
+	"github.com/sametick/sametick/script/internal/bundle"
 )
 
 // warningsOf bundles room.ts, which is given first, and further files as a name and a text in turn.
-func warningsOf(t *testing.T, entry string, more ...string) []bundle.Problem {
+func warningsOf(t *testing.T, entry string, more ...string) []check.Problem {
 	t.Helper()
 	files := fstest.MapFS{"room.ts": {Data: []byte(entry)}}
 	for i := 0; i < len(more); i += 2 {
@@ -72,7 +73,7 @@ func TestModuleStateIsNamedByVariableLineAndHook(t *testing.T) {
 		`const quiet = Math.abs(0), n = []; | step() { if (!quiet) n.push(Math.abs(1)) }`:                             "step changes",
 	} {
 		got := warningsOf(t, spread(source))
-		if len(got) != 1 || got[0].Code != "script-module-state" || got[0].Severity != bundle.Warning {
+		if len(got) != 1 || got[0].Code != "script-module-state" || got[0].Severity != check.Warning {
 			t.Errorf("%s gave %v", source, got)
 			continue
 		}

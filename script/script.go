@@ -18,7 +18,8 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
+	"github.com/sametick/sametick/script/internal/bundle"
 	"github.com/sametick/sametick/script/internal/sandbox"
 )
 
@@ -32,13 +33,10 @@ type Options struct {
 	Watchdog time.Duration
 }
 
-// Problem is something wrong with a module, with its code, file and line.
-type Problem = bundle.Problem
-
 // LoadError is a module that cannot run.
 type LoadError struct {
 	// Problems has at least one error, and any warnings.
-	Problems []Problem
+	Problems []check.Problem
 	// Files are those that were read. A change to one may mend it.
 	Files []string
 }
@@ -47,7 +45,7 @@ type LoadError struct {
 func (e *LoadError) Error() string {
 	var lines []string
 	for _, p := range e.Problems {
-		if p.Severity == bundle.Error {
+		if p.Severity == check.Error {
 			lines = append(lines, p.String())
 		}
 	}
@@ -85,7 +83,7 @@ func load(source bundle.Source, options Options) (*Program, error) {
 // memory until a room opens on it, and [room.Room.Release] gives that back.
 func (p *Program) New() room.Game { return p.loaded.NewGame() }
 
-// Code is the module as one script. [bundle.Bundle] says how to run it.
+// Code is the module as one script, which pages run under rollback. It fits server.Game's Code.
 func (p *Program) Code() string { return p.bundle.Code }
 
 // Hash digests the author's files, in hex, and names the module in its recordings. It does
@@ -96,7 +94,7 @@ func (p *Program) Hash() string { return p.bundle.Hash }
 func (p *Program) Files() []string { return slices.Clone(p.bundle.Files) }
 
 // Warnings are the problems that did not stop it loading.
-func (p *Program) Warnings() []Problem { return slices.Clone(p.bundle.Problems) }
+func (p *Program) Warnings() []check.Problem { return slices.Clone(p.bundle.Problems) }
 
 // Hooks are those that the module has, under their names there, such as onJoin.
 func (p *Program) Hooks() []string { return p.loaded.Hooks() }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/netcode/rollback"
 	"github.com/sametick/sametick/internal/seats"
@@ -77,7 +78,7 @@ func New[K comparable](owner Owner[K], game room.Game, header room.Header, start
 	if err != nil {
 		return nil, err
 	}
-	if err := r.CheckSync(); err != nil {
+	if err := backstage.Of(r).CheckSync(); err != nil {
 		r.Release()
 		return nil, err
 	}

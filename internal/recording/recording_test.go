@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
 )
 
@@ -221,7 +222,7 @@ func TestASeekGivesTheStateOfItsTickAndPlaysOn(t *testing.T) {
 		if got := must(HashOf(replay.Room)); got != hashes[tick] {
 			t.Errorf("tick %d differs after a seek", tick)
 		}
-		if out := replay.Step(); must(HashOf(replay.Room)) != hashes[tick+1] || !slices.ContainsFunc(out.Changes, func(c room.Change) bool { return c.New }) {
+		if replay.Step(); must(HashOf(replay.Room)) != hashes[tick+1] || !slices.ContainsFunc(backstage.Of(replay.Room).Changes(), func(c backstage.Change) bool { return c.New }) {
 			t.Errorf("the tick after %d differs, or shows no entity as new", tick)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
 )
 
@@ -20,7 +21,7 @@ type Alias struct {
 // It cannot look into a guest that has no method Alias, and then looked is false.
 func FindAlias(game room.Game) (found *Alias, looked bool) {
 	w := aliasWalk{seen: map[object]string{}}
-	if _, guest := game.(room.Guest); !guest {
+	if _, guest := game.(backstage.Guest); !guest {
 		w.walk(reflect.ValueOf(game), "state")
 	} else if script, walks := game.(interface{ Alias() (first, second string) }); walks {
 		w.first, w.second = script.Alias()
@@ -37,7 +38,7 @@ func FindAlias(game room.Game) (found *Alias, looked bool) {
 
 // placeOf names a path by behaviour and entity, if it leads into a script's scene.
 func placeOf(game room.Game, path string) (place Place) {
-	if script, ok := game.(room.Guest); ok {
+	if script, ok := game.(backstage.Guest); ok {
 		place = inInstance(script, "state."+path)
 	}
 	return cmp.Or(place, Place{Field: path})

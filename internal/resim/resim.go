@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
 )
 
@@ -114,7 +115,7 @@ func (c *Check) restore() *Mismatch {
 	var err error
 	if c.room == nil {
 		c.game = c.newGame()
-		_, c.guest = c.game.(room.Guest)
+		_, c.guest = c.game.(backstage.Guest)
 		if clocked, ok := c.game.(interface{ SkewClock() }); ok {
 			clocked.SkewClock()
 		}

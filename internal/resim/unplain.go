@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
 )
@@ -26,7 +27,7 @@ func Explain(err error, game room.Game) Unplain {
 	if path == "" {
 		return u
 	}
-	script, guest := game.(room.Guest)
+	script, guest := game.(backstage.Guest)
 	u.Field = ownPath(path, guest)
 	if guest {
 		u.Place = cmp.Or(inInstance(script, path), u.Place)
@@ -36,7 +37,7 @@ func Explain(err error, game room.Game) Unplain {
 }
 
 // inInstance says whose state a path of a script's snapshot leads to, and is zero if no behaviour's.
-func inInstance(script room.Guest, path string) Place {
+func inInstance(script backstage.Guest, path string) Place {
 	// A message takes a scene's entity handle for the object that it is, so as one the state can still be read.
 	encoded, _ := room.DataOf(script.State()) // if not, it has no instances
 	p, _ := parse(encoded)

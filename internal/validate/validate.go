@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/room"
 )
@@ -125,7 +126,7 @@ func (c *checker) await(ctx context.Context, done <-chan error) (finished bool, 
 }
 
 func (c *checker) simulate(first room.Game) error {
-	_, c.guest = first.(room.Guest)
+	_, c.guest = first.(backstage.Guest)
 	c.ran = map[string]bool{}
 	fuzzed, err := c.playFuzzed(first)
 	if errors.Is(err, room.ErrOptions) {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/client"
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/validate/testdata/fusing"
 	"github.com/sametick/sametick/internal/validate/testdata/gliding"
 	"github.com/sametick/sametick/room"
@@ -291,7 +292,7 @@ func TestAScenesObjectWithTwoPathsIsNamedByBehaviourAndNotAsModuleState(t *testi
 
 // stalling is a script that the watchdog stops at one of the calls that its copies count together.
 type stalling struct {
-	room.Guest
+	backstage.Guest
 	inStep bool
 	left   *int
 }
@@ -308,7 +309,7 @@ func (g stalling) Declares(hook string) (string, bool) { return "room.ts:1", hoo
 
 func (g stalling) Step(*room.Ctx) {
 	if g.stalls(true) {
-		panic(room.Failure{Err: room.ErrWatchdog, Fatal: true})
+		panic(backstage.Failure{Err: room.ErrWatchdog, Fatal: true})
 	}
 }
 
@@ -332,7 +333,7 @@ func TestAStallOfTheMachineIsNoMismatch(t *testing.T) {
 		{false, 100, "rollback at 1 of the ticks: the watchdog"},
 	} {
 		left := c.call
-		report := expect(t, steady(Subject{New: func() room.Game { return stalling{s.New().(room.Guest), c.inStep, &left} }}))
+		report := expect(t, steady(Subject{New: func() room.Game { return stalling{s.New().(backstage.Guest), c.inStep, &left} }}))
 		if !strings.Contains(strings.Join(report.Skipped, "\n"), c.skipped) {
 			t.Errorf("with %v it skipped %q", c, report.Skipped)
 		}

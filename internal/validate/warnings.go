@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/fused"
 	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/room"
@@ -97,7 +98,7 @@ func (c *checker) checkHooks(game room.Game) {
 
 // declared says whether a game has a method or hook, and where, as file:line.
 func declared(game room.Game, name string) (source string, has bool) {
-	if guest, ok := game.(room.Guest); ok {
+	if guest, ok := game.(backstage.Guest); ok {
 		return guest.Declares(name)
 	}
 	t := reflect.TypeOf(game)

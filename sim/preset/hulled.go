@@ -49,6 +49,7 @@ func newHulled(p Params) hulled {
 }
 
 func (h *hulled) Params() Params  { return maps.Clone(h.params) }
+func (h *hulled) sealed()         {}
 func (h *hulled) UsesWorld() bool { return true }
 
 func (h *hulled) enter(world *collide.World) {

@@ -32,7 +32,8 @@ type Body struct {
 // Params are a preset's parameters by name. Those left out take their defaults.
 type Params map[string]float64
 
-// Preset is one kind of movement with its parameters settled.
+// Preset is one kind of movement with its parameters settled. Only [New] makes one: a
+// game's own movement is a function that its OnInput calls.
 type Preset interface {
 	// Step moves the body by one input that lasts dt seconds.
 	Step(body *Body, input Input, dt float64)
@@ -48,6 +49,8 @@ type Preset interface {
 	In(world *collide.World) Preset
 	// Hull returns the box that the body fills, ducked or not, if the preset gives it one.
 	Hull(body *Body) (hull collide.Hull, ok bool)
+
+	sealed()
 }
 
 // New returns the named preset, or says which name or parameter is wrong.

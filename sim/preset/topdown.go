@@ -26,6 +26,7 @@ func newTopdown(p Params) Preset { return topdown{speed: p["speed"], arena: p["a
 
 func (t topdown) Params() Params    { return Params{"speed": t.speed, "arena": t.arena} }
 func (t topdown) TopSpeed() float64 { return t.speed }
+func (t topdown) sealed()           {}
 func (t topdown) UsesWorld() bool   { return false }
 
 func (t topdown) In(*collide.World) Preset        { return t }

@@ -11,11 +11,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
 )
 
 const (
@@ -33,7 +34,7 @@ type Version struct {
 	Rules string
 	New   func() room.Game
 	// Warnings are those of its loading.
-	Warnings []bundle.Problem
+	Warnings []check.Problem
 }
 
 // Checks are handed the rooms' ticks, and run them again on a goroutine of their own.
@@ -138,7 +139,7 @@ func (w *watchedRoom) checkPlain(r *room.Room) {
 		return
 	}
 	var state any = w.game
-	if guest, ok := w.game.(room.Guest); ok {
+	if guest, ok := w.game.(backstage.Guest); ok {
 		state = guest.State()
 	}
 	if encoded, err := w.encoder.Append(w.scratch[:0], state); err == nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
 )
 
 // Loader reads a game's scripts. The error of one that cannot run is an [*Error].
@@ -25,20 +25,20 @@ type Module interface {
 	Code() string
 	Hash() string
 	Files() []string
-	Warnings() []bundle.Problem
+	Warnings() []check.Problem
 }
 
 // Error is a module that cannot run.
 type Error struct {
 	// Problems has at least one error, and any warnings.
-	Problems []bundle.Problem
+	Problems []check.Problem
 }
 
 // Error lists the errors, one to a line.
 func (e *Error) Error() string {
 	var lines []string
 	for _, p := range e.Problems {
-		if p.Severity == bundle.Error {
+		if p.Severity == check.Error {
 			lines = append(lines, p.String())
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/wire"
-	"github.com/sametick/sametick/room"
 )
 
 // maxHandle allows for a full room whose last entities' removals are all still on their way.
@@ -101,7 +101,7 @@ func (s *state) readFull(r *wire.Reader, u *update, m *mirror) {
 	u.born, u.exact = s.tick-r.Uint(), r.Bool()
 	u.kind = s.readKind(r, m)
 	if r.Bool() {
-		u.id = room.Shot{Player: netcode.PlayerID(r.Uint() + 1), Command: r.Bool(), Number: r.Long(), Index: r.Uint()}.ID()
+		u.id = backstage.Shot{Player: netcode.PlayerID(r.Uint() + 1), Command: r.Bool(), Number: r.Long(), Index: r.Uint()}.ID()
 	} else {
 		u.id = readName(r)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/sim/preset"
@@ -166,7 +167,7 @@ func TestTheShotOfADroppedCommandIsRejectedWithTheNextVerdict(t *testing.T) {
 	d := newDuet(t)
 	d.client.Link.Queue([]byte{messageCommand})
 	d.client.commands++
-	d.client.predict(room.Launch{Kind: "bolt"}, room.Shot{Player: "p1", Command: true, Number: d.client.commands})
+	d.client.predict(room.Launch{Kind: "bolt"}, backstage.Shot{Player: "p1", Command: true, Number: d.client.commands})
 	shot := d.client.shots[len(d.client.shots)-1]
 	if d.play(3); shot.judgedAt == 0 || slices.Contains(d.client.shots, shot) {
 		t.Fatalf("the client still has %+v", shot)
@@ -178,7 +179,7 @@ func TestALaunchKeepsItsPredictedIDAfterADroppedCommand(t *testing.T) {
 	d.client.Link.Queue([]byte{messageCommand})
 	d.client.commands++
 	d.play(2)
-	want := room.Shot{Player: "p1", Command: true, Number: d.client.commands}.ID()
+	want := backstage.Shot{Player: "p1", Command: true, Number: d.client.commands}.ID()
 	d.play(1)
 	if !slices.ContainsFunc(d.room.Entities(), func(e room.EntityState) bool { return e.ID == want }) || d.peer.Counts.CommandsRefused != 1 {
 		t.Fatalf("the client predicted %s; the counts are %+v", want, d.peer.Counts)

@@ -3,6 +3,7 @@ package authority
 import (
 	"slices"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
@@ -11,11 +12,13 @@ import (
 func (h *Host) Publish(r *room.Room, out *room.Outcome) {
 	h.world.tick, h.unsent = out.Tick, true
 	h.world.scratch.Truncate(0)
-	h.sight.begin(r)
+	back := backstage.Of(r)
+	h.sight.begin(back)
 	h.documents.publish(r.Shared())
 	h.recent = h.recent[:0]
-	for i := range out.Changes {
-		h.replicate(&out.Changes[i])
+	changes := back.Changes()
+	for i := range changes {
+		h.replicate(&changes[i])
 	}
 	if slices.ContainsFunc(out.Events, func(e room.Event) bool { return e.Type == room.RestartEvent }) {
 		h.adopt(r.Config())
@@ -24,17 +27,17 @@ func (h *Host) Publish(r *room.Room, out *room.Outcome) {
 	h.publishRoster(out)
 	for _, p := range h.Peers {
 		if p.Seated() {
-			h.publishTo(p, r, out)
+			h.publishTo(p, r, back, out)
 		}
 	}
-	h.publishShots(out.Shots)
+	h.publishShots(back.Shots())
 	for i := range out.Events {
 		h.publishEvent(&out.Events[i])
 	}
 	h.EndLeft(out)
 }
 
-func (h *Host) replicate(change *room.Change) {
+func (h *Host) replicate(change *backstage.Change) {
 	r := h.world.at(change.Slot)
 	switch {
 	case change.Entity == nil:
@@ -88,7 +91,7 @@ func (h *Host) publishRoster(out *room.Outcome) {
 }
 
 // publishTo brings what one peer may see up to date. A new link gets all of it.
-func (h *Host) publishTo(p *Peer, r *room.Room, out *room.Outcome) {
+func (h *Host) publishTo(p *Peer, r *room.Room, back backstage.Room, out *room.Outcome) {
 	fresh := p.feed == nil
 	if fresh {
 		p.feed = newFeed(&h.world, p.Join.ID)
@@ -98,13 +101,13 @@ func (h *Host) publishTo(p *Peer, r *room.Room, out *room.Outcome) {
 	var body *replica
 	if p.player != nil {
 		h.documents.sendPrivate(p, r.Private(p.player), force)
-		p.feed.setStance(stance{p.player.Frozen, r.Inputs(p.player) - p.inputs.applied()})
-		if slot := r.BodySlot(p.player); slot >= 0 {
+		p.feed.setStance(stance{p.player.Frozen, back.Inputs(p.player) - p.inputs.applied()})
+		if slot := back.BodySlot(p.player); slot >= 0 {
 			body = h.world.replicas[slot]
 		}
 	}
 	if p.feed.setBody(body); fresh || h.sight.filtering {
-		h.sight.update(r, p.player, p.feed)
+		h.sight.update(back, p.player, p.feed)
 	} else {
 		h.sight.showOffered(p.feed)
 	}
@@ -122,7 +125,7 @@ func (h *Host) publishTo(p *Peer, r *room.Room, out *room.Outcome) {
 
 // publishShots tells shooters how many launches their inputs made, and the
 // commands for which they predicted any.
-func (h *Host) publishShots(shots []room.Shot) {
+func (h *Host) publishShots(shots []backstage.Shot) {
 	for _, shot := range shots {
 		p := h.ByID[shot.Player]
 		if p == nil || p.feed == nil {

@@ -3,6 +3,7 @@ package authority
 import (
 	"slices"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/ring"
 	"github.com/sametick/sametick/internal/warm"
@@ -16,7 +17,7 @@ type replica struct {
 	slot   int32
 	serial int    // orders replicas by their creation
 	id     string // empty for a shot
-	shot   room.Shot
+	shot   backstage.Shot
 	// exact says that nobody gets it quantised: it is a launch, or too far out.
 	exact bool
 
@@ -104,7 +105,7 @@ func (w *world) at(slot int) *replica {
 }
 
 // create starts a replica afresh, and keeps its buffers.
-func (w *world) create(r *replica, change *room.Change) {
+func (w *world) create(r *replica, change *backstage.Change) {
 	r.versions.Clear()
 	clear(r.custom)
 	w.created++

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
@@ -24,7 +25,7 @@ const (
 // prediction until the server's arrives, and then eased onto that one.
 type ownShot struct {
 	room.EntityState
-	shot  room.Shot
+	shot  backstage.Shot
 	age   time.Duration
 	begun bool // it has been drawn once
 	// lapsed is for a command's shot that is drawn no more. The verdict is reliable, so it waits for that to be counted.
@@ -44,7 +45,7 @@ func (c *Client) Predict(launch room.Launch) (string, error) {
 	if err := c.checkLaunch(launch); err != nil {
 		return "", err
 	}
-	shot := room.Shot{Player: c.Welcome.Player, Number: c.own.sent + 1}
+	shot := backstage.Shot{Player: c.Welcome.Player, Number: c.own.sent + 1}
 	for _, other := range c.shots {
 		if !other.shot.Command && other.shot.Number == shot.Number {
 			shot.Index++
@@ -64,7 +65,7 @@ func (c *Client) checkLaunch(l room.Launch) error {
 	return nil
 }
 
-func (c *Client) predict(launch room.Launch, shot room.Shot) {
+func (c *Client) predict(launch room.Launch, shot backstage.Shot) {
 	if len(c.shots) == maxShots {
 		return
 	}

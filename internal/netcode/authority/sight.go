@@ -3,6 +3,7 @@ package authority
 import (
 	"slices"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/warm"
 	"github.com/sametick/sametick/room"
 )
@@ -21,7 +22,7 @@ type sight struct {
 	look  uint16
 }
 
-func (s *sight) begin(r *room.Room) {
+func (s *sight) begin(r backstage.Room) {
 	s.filtering, s.hid, s.offered = r.Hides() || s.hid, r.Hides(), s.offered[:0]
 }
 
@@ -42,7 +43,7 @@ func showInOrder(f *feed, replicas []*replica) {
 }
 
 // update shows a feed what has come into view, and hides what has left it.
-func (s *sight) update(r *room.Room, player *room.Player, f *feed) {
+func (s *sight) update(r backstage.Room, player *room.Player, f *feed) {
 	ahead := &f.world.ahead
 	ahead.Reset()
 	warm.AddSlice(ahead, f.slots)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/link"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
@@ -93,7 +94,7 @@ func (c *Client) Send(now time.Duration, name string, data []byte, launches []ro
 	c.Link.Queue(append(c.w.Bytes(), data...))
 	c.commands++
 	for i, launch := range launches {
-		c.predict(launch, room.Shot{Player: c.Welcome.Player, Number: c.commands, Command: true, Index: i})
+		c.predict(launch, backstage.Shot{Player: c.Welcome.Player, Number: c.commands, Command: true, Index: i})
 	}
 	c.Flush(now)
 	return nil

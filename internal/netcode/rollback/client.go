@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/frames"
 	"github.com/sametick/sametick/internal/link"
@@ -62,7 +63,7 @@ type Client struct {
 	held     uint32 // buttons, since the last input
 	commands []command
 	numbered int // commands, over all of the seat's links
-	launch   room.Shot
+	launch   backstage.Shot
 	frameAt  time.Duration
 
 	// Scratch:
@@ -210,12 +211,12 @@ func (c *Client) Predict(room.Launch) (string, error) {
 	if r := c.confirmed; r != nil {
 		for _, p := range r.Players() {
 			if p.ID == c.Welcome.Player {
-				seq += r.Inputs(p) - r.Tick()
+				seq += backstage.Of(r).Inputs(p) - r.Tick()
 			}
 		}
 	}
 	if c.launch.Index++; c.launch.Number != seq {
-		c.launch = room.Shot{Player: c.Welcome.Player, Number: seq}
+		c.launch = backstage.Shot{Player: c.Welcome.Player, Number: seq}
 	}
 	return c.launch.ID(), nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/resim"
 	"github.com/sametick/sametick/room"
@@ -86,7 +87,7 @@ func (c *Client) restore(head *snapshotHead, snapshot []byte) (err error) {
 	header := room.Header{ID: c.Welcome.Room, Code: c.Welcome.Code, Seed: head.Seed, Options: head.Options, Sync: room.Rollback}
 	if c.confirmed == nil {
 		game := c.newGame()
-		_, c.guest = game.(room.Guest)
+		_, c.guest = game.(backstage.Guest)
 		if c.confirmed, err = room.New(game, header); err != nil {
 			return err
 		}

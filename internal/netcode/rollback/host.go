@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/frames"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/transport"
@@ -83,7 +84,7 @@ func (h *Host) Publish(r *room.Room, out *room.Outcome) {
 }
 
 func (h *Host) publish(r *room.Room, out *room.Outcome) error {
-	if err := r.CheckSync(); err != nil {
+	if err := backstage.Of(r).CheckSync(); err != nil {
 		return err
 	}
 	halted := slices.ContainsFunc(out.Faults, func(f room.Fault) bool { return strings.Contains(f.Message, outOfBudget) })

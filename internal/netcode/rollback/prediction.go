@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/room"
 )
@@ -101,7 +102,7 @@ func (c *Client) guessFrame(tick int) *room.Frame {
 				}
 			}
 		}
-		in.Seq = r.Inputs(p) + 1
+		in.Seq = backstage.Of(r).Inputs(p) + 1
 		turn.Inputs = append(turn.Inputs[:0], in)
 	}
 	return f

@@ -3,7 +3,7 @@ package sandbox
 import (
 	_ "embed" // for the session's code
 
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
 	"github.com/sametick/sametick/script/internal/quickjs"
 )
 
@@ -28,7 +28,7 @@ func (p *Program) NewBot(session Session) *Bot {
 
 func (g *game) inspectBot() quickjs.Value {
 	if p := g.program; g.js.ClassOf(g.module) != quickjs.Function {
-		p.note(bundle.Error, "script-module", bundle.Position{}, "bot is "+g.js.Describe(g.module)+"; it must be a function of (session, random)")
+		p.note(check.Error, "script-module", check.Position{}, "bot is "+g.js.Describe(g.module)+"; it must be a function of (session, random)")
 	} else {
 		p.hooks[step] = g.declaration(g.module).String()
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/spatial"
 	"github.com/sametick/sametick/internal/value"
@@ -68,13 +69,13 @@ type game struct {
 	physics      physicsScratch
 }
 
-var _ room.Guest = (*game)(nil)
+var _ backstage.Guest = (*game)(nil)
 
 // Config also starts the runtime, since it is the first thing that a room asks.
 func (g *game) Config() room.Config {
 	if g.js == nil && g.stopped == nil {
 		if failed := g.start(); failed != nil {
-			panic(room.Failure{Err: failed, Source: g.program.orEntry(failed.at).String(), Fatal: true})
+			panic(backstage.Failure{Err: failed, Source: g.program.orEntry(failed.at).String(), Fatal: true})
 		}
 	}
 	g.chosen = g.program.config

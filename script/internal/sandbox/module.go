@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sametick/sametick/internal/suggest"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
 	"github.com/sametick/sametick/script/internal/quickjs"
 )
 
@@ -26,14 +26,14 @@ func (p *Program) inspect(isBot bool) {
 		failed = g.run(nil, p.longBudget(), inspect)
 	}
 	if failed != nil {
-		p.note(bundle.Error, "script-load", failed.at, failed.Error())
+		p.note(check.Error, "script-load", failed.at, failed.Error())
 	}
 }
 
 func (g *game) inspect() quickjs.Value {
 	p, js := g.program, g.js
 	refuse := func(code, key, format string, args ...any) {
-		p.note(bundle.Error, code, p.bundle.Key(key), fmt.Sprintf(format, args...))
+		p.note(check.Error, code, p.bundle.Key(key), fmt.Sprintf(format, args...))
 	}
 	if js.ClassOf(g.module) != quickjs.Plain {
 		refuse("script-module", "", "the default export is %s; write export default defineRoom({ … })", js.Describe(g.module))
@@ -46,7 +46,7 @@ func (g *game) inspect() quickjs.Value {
 		}
 	}
 	if given := g.member(g.module, "contract"); given.IsUndefined() {
-		p.note(bundle.Warning, "script-contract", bundle.Position{}, fmt.Sprintf("the module does not say which contract it was written for; add contract: %d", contract))
+		p.note(check.Warning, "script-contract", check.Position{}, fmt.Sprintf("the module does not say which contract it was written for; add contract: %d", contract))
 	} else if n, ok := given.Number(); !ok || n != contract {
 		refuse("script-contract", "contract", "contract must be %d, the only one that this version of Sametick knows", contract)
 	}
@@ -67,7 +67,7 @@ func (g *game) inspect() quickjs.Value {
 	return quickjs.Undefined
 }
 
-func (g *game) declaration(function quickjs.Value) bundle.Position {
+func (g *game) declaration(function quickjs.Value) check.Position {
 	line, _ := g.member(function, "lineNumber").Number()
 	column, _ := g.member(function, "columnNumber").Number()
 	return g.program.orEntry(g.program.bundle.Locate(int(line), int(column)))

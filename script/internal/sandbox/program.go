@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
+	"github.com/sametick/sametick/script/internal/bundle"
 	"github.com/sametick/sametick/script/internal/quickjs"
 )
 
@@ -53,20 +54,20 @@ func Load(source bundle.Source, options Options) *Program {
 func (p *Program) compile() {
 	var err error
 	if p.bytecode, err = quickjs.Compile(codeName, p.bundle.Code); err != nil {
-		var at bundle.Position
+		var at check.Position
 		if syntax, ok := errors.AsType[*quickjs.SyntaxError](err); ok {
 			at = p.locate(syntax.Stack)
 		}
-		p.note(bundle.Error, "script-syntax", at, err.Error())
+		p.note(check.Error, "script-syntax", at, err.Error())
 	}
 }
 
-func (p *Program) note(severity bundle.Severity, code string, at bundle.Position, message string) {
-	p.bundle.Problems = append(p.bundle.Problems, bundle.Problem{Severity: severity, Code: code, Message: message, Position: p.orEntry(at)})
+func (p *Program) note(severity check.Severity, code string, at check.Position, message string) {
+	p.bundle.Problems = append(p.bundle.Problems, check.Problem{Severity: severity, Code: code, Message: message, Position: p.orEntry(at)})
 }
 
-func (p *Program) orEntry(at bundle.Position) bundle.Position {
-	return cmp.Or(at, bundle.Position{File: p.entry})
+func (p *Program) orEntry(at check.Position) check.Position {
+	return cmp.Or(at, check.Position{File: p.entry})
 }
 
 // Bundle has the code, and the problems of every stage of loading.

@@ -9,8 +9,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/room"
-	"github.com/sametick/sametick/script/bundle"
+	"github.com/sametick/sametick/script/check"
 	"github.com/sametick/sametick/script/internal/quickjs"
 )
 
@@ -57,7 +58,7 @@ type refusal struct {
 type failure struct {
 	message    string
 	cause      error // why it has stopped, or else the room's refusal, if that is what went uncaught
-	at         bundle.Position
+	at         check.Position
 	fatal      bool
 	deliberate bool // a throw that no slip in the code explains
 }
@@ -65,8 +66,8 @@ type failure struct {
 func (f *failure) Error() string { return f.message }
 func (f *failure) Unwrap() error { return f.cause }
 
-func (g *game) failure(f *failure, in hook) room.Failure {
-	return room.Failure{Err: f, Source: cmp.Or(f.at.String(), g.program.hooks[in], g.program.entry), Fatal: f.fatal}
+func (g *game) failure(f *failure, in hook) backstage.Failure {
+	return backstage.Failure{Err: f, Source: cmp.Or(f.at.String(), g.program.hooks[in], g.program.entry), Fatal: f.fatal}
 }
 
 // longBudget is the steps for what runs once in a round.
@@ -191,7 +192,7 @@ var (
 )
 
 // locate finds the innermost line of a stack that is the author's.
-func (p *Program) locate(stack string) bundle.Position {
+func (p *Program) locate(stack string) check.Position {
 	const deepest = 32
 	for _, found := range frame.FindAllStringSubmatch(stack, deepest) {
 		line, _ := strconv.Atoi(found[1])
@@ -200,5 +201,5 @@ func (p *Program) locate(stack string) bundle.Position {
 			return at
 		}
 	}
-	return bundle.Position{}
+	return check.Position{}
 }

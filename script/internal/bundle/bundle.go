@@ -6,12 +6,13 @@ package bundle
 import (
 	"cmp"
 	_ "embed" // for the support code
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/sametick/sametick/script/check"
 )
 
 // maxDepth is how deep a module's calls may nest.
@@ -35,44 +36,11 @@ type Bundle struct {
 	// Hash digests those files, and nothing of the bundler or the SDK.
 	Hash string
 	// Problems are errors and warnings. With an error among them, there is no Code.
-	Problems []Problem
+	Problems []check.Problem
 
 	origins *origins
 	keys    map[string]int // offsets in esbuild's output
 }
-
-// Position is a place in the author's source. Its line counts from 1, and is 0 if unknown.
-type Position struct {
-	File string `json:"file,omitempty"`
-	Line int    `json:"line,omitempty"`
-}
-
-func (p Position) String() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d", p.File, p.Line)
-}
-
-// Severity says whether a problem stops a module from loading.
-type Severity string
-
-// The severities.
-const (
-	Error   Severity = "error"
-	Warning Severity = "warning"
-)
-
-// Problem is something wrong with a module.
-type Problem struct {
-	Severity Severity `json:"severity"`
-	// Code names its kind, such as "script-async".
-	Code    string `json:"code"`
-	Message string `json:"message"`
-	Position
-}
-
-func (p Problem) String() string { return p.Position.String() + ": " + p.Message }
 
 //go:embed support.ts
 var supportSource string
@@ -91,14 +59,14 @@ func Build(source Source) *Bundle {
 	}
 	var err error
 	if b.origins, err = newOrigins(code, sourceMap, source); err != nil {
-		b.Problems = append(b.Problems, Problem{Error, "script-syntax", "its source map cannot be read: " + err.Error(), Position{File: source.Name(source.Entry)}})
+		b.Problems = append(b.Problems, errorAt(check.Position{File: source.Name(source.Entry)}, "script-syntax", "its source map cannot be read: "+err.Error()))
 		return b
 	}
 	r := rewrite(code, b.origins.inPhysics)
 	for _, refused := range r.refusals {
-		at := cmp.Or(b.origins.ofLinked(refused.offset), Position{File: source.Name(source.Entry)})
-		if problem := (Problem{Error, refused.code, refused.message, at}).withUse(); !slices.Contains(b.Problems, problem) {
-			b.Problems = append(b.Problems, problem)
+		at := cmp.Or(b.origins.ofLinked(refused.offset), check.Position{File: source.Name(source.Entry)})
+		if p := withUse(errorAt(at, refused.code, refused.message)); !slices.Contains(b.Problems, p) {
+			b.Problems = append(b.Problems, p)
 		}
 	}
 	if b.Failed() {
@@ -113,26 +81,30 @@ func Build(source Source) *Bundle {
 	return b
 }
 
+func errorAt(at check.Position, code, message string) check.Problem {
+	return check.Problem{Severity: check.Error, Code: code, Message: message, Position: at}
+}
+
 // named spells out the bundler's own names, which start with @ here.
 func named(code string) string { return strings.ReplaceAll(code, "@", prefix) }
 
 // Failed says whether any problem is an error.
 func (b *Bundle) Failed() bool {
-	return slices.ContainsFunc(b.Problems, func(p Problem) bool { return p.Severity == Error })
+	return slices.ContainsFunc(b.Problems, func(p check.Problem) bool { return p.Severity == check.Error })
 }
 
 // Locate maps a line and a column of Code, both from 1, to the author's source.
 // It gives the zero Position for code that is not theirs.
-func (b *Bundle) Locate(line, column int) Position { return b.origins.ofCode(line, column) }
+func (b *Bundle) Locate(line, column int) check.Position { return b.origins.ofCode(line, column) }
 
 // Thrown is where the throw statement with this mark is. It places a thrown value that has no stack.
-func (b *Bundle) Thrown(mark int) Position { return b.origins.ofLinked(mark) }
+func (b *Bundle) Thrown(mark int) check.Position { return b.origins.ofLinked(mark) }
 
 // Key is where an object literal last spells a key: the best guess at where a
 // member of the module or of its config is set.
-func (b *Bundle) Key(name string) Position {
+func (b *Bundle) Key(name string) check.Position {
 	if offset, ok := b.keys[name]; ok {
 		return b.origins.ofLinked(offset)
 	}
-	return Position{}
+	return check.Position{}
 }

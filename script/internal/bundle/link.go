@@ -19,6 +19,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/sametick/sametick/internal/suggest"
+	"github.com/sametick/sametick/script/check"
 	"github.com/sametick/sametick/sdk"
 )
 
@@ -77,10 +78,10 @@ func (b *Bundle) link(source Source) (code string, sourceMap []byte) {
 	})
 	b.Files, b.Hash = slices.Sorted(maps.Keys(l.read)), l.hash()
 	for _, m := range result.Errors {
-		b.Problems = append(b.Problems, l.problem(Error, "script-syntax", m))
+		b.Problems = append(b.Problems, l.problemOf(check.Error, "script-syntax", m))
 	}
 	for _, m := range result.Warnings {
-		b.Problems = append(b.Problems, l.problem(Warning, "script-"+cmp.Or(m.ID, "suspect"), m))
+		b.Problems = append(b.Problems, l.problemOf(check.Warning, "script-"+cmp.Or(m.ID, "suspect"), m))
 	}
 	for _, file := range result.OutputFiles {
 		if strings.HasSuffix(file.Path, ".map") {
@@ -101,13 +102,13 @@ func (l *linker) hash() string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-func (l *linker) problem(severity Severity, code string, m api.Message) Problem {
-	p := Problem{severity, code, m.Text, Position{File: l.Name(l.Entry)}}
+func (l *linker) problemOf(severity check.Severity, code string, m api.Message) check.Problem {
+	p := check.Problem{Severity: severity, Code: code, Message: m.Text, Position: check.Position{File: l.Name(l.Entry)}}
 	inGame := false
 	if m.Location != nil {
 		var file string
 		if file, inGame = strings.CutPrefix(m.Location.File, gameTree+":"); inGame {
-			p.Position = Position{l.Name(file), m.Location.Line}
+			p.Position = check.Position{File: l.Name(file), Line: m.Location.Line}
 		}
 	}
 	switch {
@@ -115,7 +116,7 @@ func (l *linker) problem(severity Severity, code string, m api.Message) Problem 
 		p.Code = "script-import"
 	case strings.Contains(m.Text, "await"):
 		p.Code, p.Message = codeAsync, noAsync
-		return p.withUse()
+		return withUse(p)
 	case !inGame && l.Bot && strings.HasPrefix(m.Text, "No matching export"):
 		p.Code, p.Message = "script-module", "the module exports no bot; write export const bot: Bot = (session, random) => { … }"
 	case !inGame && strings.HasPrefix(m.Text, "No matching export"):

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-sourcemap/sourcemap"
+
+	"github.com/sametick/sametick/script/check"
 )
 
 // origins leads from the bundle's code back to the linked code that esbuild wrote,
@@ -47,9 +49,9 @@ func (o *origins) insert(insertions []insertion) string {
 	return code.String()
 }
 
-func (o *origins) ofCode(line, column int) Position {
+func (o *origins) ofCode(line, column int) check.Position {
 	if line < 1 || line > len(o.codeLines) {
-		return Position{}
+		return check.Position{}
 	}
 	offset := o.codeLines[line-1] + max(column, 1) - 1
 	for _, made := range o.insertions {
@@ -74,16 +76,16 @@ func (o *origins) mapping(offset int) (file, name string, original int) {
 	return file, name, original
 }
 
-func (o *origins) ofLinked(offset int) Position {
+func (o *origins) ofLinked(offset int) check.Position {
 	file, _, original := o.mapping(offset)
 	file, inGame := strings.CutPrefix(file, gameTree+":")
 	if !inGame {
-		return Position{}
+		return check.Position{}
 	}
 	if plain, err := url.PathUnescape(file); err == nil {
 		file = plain
 	}
-	return Position{o.source.Name(file), original}
+	return check.Position{File: o.source.Name(file), Line: original}
 }
 
 // inPhysics says that an offset is in the SDK's physics, which calls none of a module's functions, and whose speed a

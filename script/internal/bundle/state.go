@@ -6,11 +6,12 @@ import (
 
 	"github.com/dop251/goja/ast"
 
+	"github.com/sametick/sametick/script/check"
 	"github.com/sametick/sametick/script/internal/modstate"
 )
 
 // moduleState warns of all that the hooks change outside ctx.state.
-func (o *origins) moduleState(wrapper *ast.ArrowFunctionLiteral) (warnings []Problem) {
+func (o *origins) moduleState(wrapper *ast.ArrowFunctionLiteral) (warnings []check.Problem) {
 	body, ok := wrapper.Body.(*ast.BlockStatement)
 	if !ok {
 		return nil
@@ -29,7 +30,7 @@ func (o *origins) moduleState(wrapper *ast.ArrowFunctionLiteral) (warnings []Pro
 }
 
 // stateWarning stands at the variable, and names the write.
-func (o *origins) stateWarning(found modstate.Finding) Problem {
+func (o *origins) stateWarning(found modstate.Finding) check.Problem {
 	write := o.ofLinked(found.Offset)
 	at, name := write, "an object of the module's"
 	if found.Variable.Name != "" {
@@ -55,7 +56,7 @@ func (o *origins) stateWarning(found modstate.Finding) Problem {
 		modstate.FromGame: "%s fills it at %s, and a value from the game is not a cache",
 	}[found.Form]
 	message := fmt.Sprintf("%s is state that a restore does not put back: %s; keep it in ctx.state", name, fmt.Sprintf(how, hook, write))
-	return Problem{Warning, "script-module-state", message, at}
+	return check.Problem{Severity: check.Warning, Code: "script-module-state", Message: message, Position: at}
 }
 
 // spelling undoes the renaming that keeps two files' variables apart.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sametick/sametick/script/check"
 )
 
 const (
@@ -60,7 +62,7 @@ func markers() map[string]string {
 }
 
 // withUse starts the refusal of a promise or of ** with the module and the line, so that the message stands alone.
-func (p Problem) withUse() Problem {
+func withUse(p check.Problem) check.Problem {
 	use, _, _ := strings.Cut(p.Message, " ")
 	if p.Line > 0 && (p.Code == codeAsync || p.Message == noPower) {
 		p.Message = fmt.Sprintf("module '%s' uses %s (line %d): %s", p.File, use, p.Line, p.Message)
