@@ -9,9 +9,6 @@ import { quoted, refuse, refuseLimit, shown, shownPoint } from "./refuse.ts";
 import type { Stage } from "./stage.ts";
 import { newFlight, Row } from "./table.ts";
 
-/** So few entities are quicker measured than looked up. */
-const FEW = 32;
-
 /** A target that a path reached, or an entity near a point. */
 export interface Hit {
   row: Row;
@@ -105,10 +102,7 @@ export function entitiesOf(stage: Stage): object {
       const hits: Hit[] = [];
       // Rounding cannot bring one that is this far off along x within the radius.
       const beyond = radius * 1.001 + 1e-100;
-      const rows = table.list(wanted);
-      const strip = rows.length > FEW ? table.strips.around(table.list(), centre.x, beyond) : undefined;
-      for (const row of strip ?? rows) {
-        if (row.removed || (wanted !== "" && row.filedKind !== wanted)) continue;
+      for (const row of table.around(wanted, centre.x, beyond, true)) {
         if (row.t0 === 0 && Math.abs((row.numbers[X] as number) - centre.x) > beyond) continue;
         row.flight(stage.secondsOf(row), at);
         const x = at.x - centre.x;

@@ -1,6 +1,6 @@
 // What a path meets, for a sweep or a hitscan.
 
-import { MAX_NAME } from "../field/field.ts";
+import { MAX_NAME, X } from "../field/field.ts";
 import type { TargetHit } from "../module/shots.ts";
 import { dot, length, set, vec } from "../sim/collide/vec.ts";
 import { type Hull, raycastHull, type Vec3 } from "../sim/collide.ts";
@@ -13,6 +13,8 @@ import type { Stage } from "./stage.ts";
 import { newFlight, type Row } from "./table.ts";
 
 const DUCK = /* @__PURE__ */ fieldIndex("duck");
+/** Of a path's distance from the origin: far more than rounding can move a hit. */
+const MARGIN = 1e-6;
 
 export interface Targets {
   kinds: string[];
@@ -45,12 +47,21 @@ export function cast(stage: Stage, call: string, from: Vec3, path: Vec3, targets
   const toward = vec(path.x * scale, path.y * scale, path.z * scale);
   // From a path that is a point, any direction will do.
   if (radius === 0 && toward.x === 0 && toward.y === 0 && toward.z === 0) toward.z = 1;
+  // The path and all that can touch it lie within these of its middle. Without an end they are not finite, and bar nothing.
+  const middleX = from.x + (toward.x * range) / 2;
+  const middleY = from.y + (toward.y * range) / 2;
+  const extent = radius || (movement?.hull(posed) as Hull).radius;
+  const slack = extent + MARGIN * (extent + range + Math.abs(from.x) + Math.abs(from.y) + Math.abs(from.z));
+  const reachX = Math.abs(toward.x * range) / 2 + slack;
+  const reachY = Math.abs(toward.y * range) / 2 + slack;
   const at = newFlight();
   const centre = vec(0, 0, 0);
   const hits: Hit[] = [];
   for (const kind of kinds.length === 0 || kinds.includes("") ? [""] : new Set(kinds)) {
-    for (const row of stage.table.list(kind)) {
+    for (const row of stage.table.around(kind, middleX, reachX, kinds.length > 0)) {
       if (row === except || (row.t0 > 0 && kinds.length === 0)) continue;
+      if (row.t0 === 0 && Math.abs((row.numbers[X] as number) - middleX) > reachX) continue;
+      if (row.t0 === 0 && Math.abs((row.numbers[X + 1] as number) - middleY) > reachY) continue;
       row.flight(stage.secondsOf(row), at);
       posed.duck = row.t0 > 0 ? 0 : (row.numbers[DUCK] as number);
       const dist =

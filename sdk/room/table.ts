@@ -13,6 +13,9 @@ export interface Audience {
 
 export const EVERYONE: Audience = { scope: 0, team: 0, players: "" };
 
+/** So few entities are quicker measured than looked up. */
+const FEW = 32;
+
 /** An entity as its room holds it. */
 export class Row {
   id = "";
@@ -118,6 +121,13 @@ export class Table {
       this.#byKind.set(kind, rows);
     }
     return rows;
+  }
+
+  /** Those of a list that may be within a reach of an x, in no fixed order. Without `flying`, it may leave projectiles out. */
+  around(kind: string, x: number, reach: number, flying: boolean): readonly Row[] {
+    const rows = this.list(kind);
+    const strip = rows.length > FEW && this.strips.around(this.list(), x, reach, flying ? kind : undefined);
+    return strip ? strip.filter((row) => !row.removed && (kind === "" || row.filedKind === kind)) : rows;
   }
 
   ownedBy(player: string): Row | undefined {
