@@ -31,6 +31,15 @@ func TestABuiltInsWorkCountsAgainstTheBudget(t *testing.T) {
 		`[].copyWithin.call({ get length() { return 9e15 } }, 0, 1)`,
 		`[].forEach.call(bare({ length: 9e15 }), () => {})`,
 		`[].indexOf.call(bare({ length: "9e15" }), 1)`,
+		`[].indexOf.call(Object.create(bare({ length: 9e15 })), 1)`,
+		`[].indexOf.call({ __proto__: bare({}), length: 9e15 }, 1)`,
+		`[].indexOf.call({ __proto__: typed, length: 9e15 }, 1)`,
+		`[].indexOf.call(Object.defineProperty(new Uint8Array(1), "length", { value: 9e15 }), 1)`,
+		`[].indexOf.call({ __proto__: ctx.entities.spawn({ id: "a" }), length: 9e15 }, 1)`,
+		`[].indexOf.call(new Proxy(bare({ length: 9e15 }), {}), 1)`,
+		`[].concat(bare({ length: 4e9, [Symbol.isConcatSpreadable]: true }))`,
+		`[Object.setPrototypeOf(new Array(4e9), null)].flat()`,
+		`JSON.stringify({}, Object.setPrototypeOf(new Array(4e9), bare({})))`,
 		`new Proxy(new Array(4e9), {}).indexOf(1)`,
 		`new Uint8Array({ length: 3e7 })`,
 		`text.indexOf(twin.slice(2e5))`,
@@ -72,7 +81,7 @@ func TestABuiltInsWorkCountsAgainstTheBudget(t *testing.T) {
 
 func TestAQuickCallOnLargeDataIsNotChargedForItsLength(t *testing.T) {
 	logs(t, open(t, mustLoad(t, module(`step(ctx) {
-		const byName = new Map([["dense", dense]]), view = new DataView(typed.buffer);
+		const byName = new Map([["dense", dense]]), view = new DataView(typed.buffer), small = new Uint8Array(2);
 		let sum = 0;
 		for (let i = 0; i < 500; i++) {
 			dense.push(dense.pop());
@@ -80,6 +89,7 @@ func TestAQuickCallOnLargeDataIsNotChargedForItsLength(t *testing.T) {
 			sum += dense.indexOf("a") + dense.findIndex((item) => item) + dense.slice(-2).length + byName.set("dense", dense).get("dense").at(-1).length;
 			sum += typed.subarray(i, i + 2).length + typed.length + view.getUint8(i) + Number(/^a/.test(text)) + Number(Array.isArray(dense));
 			for (const item of dense) break;
+			Object.keys(bare({ length: "long" })), small.fill(i);
 		}
 		ctx.log(sum / 500, [1, , [2, [3]]].flat(), "a-b".replace(/-/g, "+"), [].join.call({ length: 2, 1: "x" }));
 	}`)+large, patient)), &room.Frame{}, `400107 [1, 2, [3]] a+b ,x`)

@@ -11,7 +11,8 @@ import (
 //
 //   - Data that is really there has a size, so a call is charged by its tariff.
 //   - A hole in an array, or in any object with a length, has none. But each look
-//     for one ends at Object.prototype, where it is a step.
+//     for one ends at Object.prototype, where it is a step. Where it would not get
+//     there, the call is charged by that length.
 
 type builtIn func(tls *libc.TLS, ctx uintptr, function, this lib.TJSValue, argc int32, argv uintptr, flags int32) lib.TJSValue
 

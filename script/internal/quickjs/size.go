@@ -68,24 +68,6 @@ func (v Value) values() []Value {
 	return held
 }
 
-// unseenHoles is the length of an object with no prototype, whose holes countMiss does not see.
-func (v Value) unseenHoles() int {
-	if !v.IsObject() || v.shape().Fproto != 0 {
-		return 0
-	}
-	names, values := v.properties()
-	for i, p := range names {
-		if p.Fatom != lib.EJS_ATOM_length {
-			continue
-		}
-		if length, ok := values[i].Number(); ok && flagsOf(p)&lib.MJS_PROP_TMASK != lib.MJS_PROP_GETSET && length < endless/itemsPerStep {
-			return int(max(length, 0)) * itemsPerStep
-		}
-		return endless
-	}
-	return 0
-}
-
 // pattern is a regular expression's source, or Undefined.
 func (v Value) pattern() Value {
 	if !v.isA(lib.EJS_CLASS_REGEXP) || v.object().Fu.Fopaque == 0 {

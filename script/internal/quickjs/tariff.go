@@ -21,6 +21,7 @@ type tariff uint8
 
 const (
 	linear    tariff = iota // in its receiver, its arguments and its result; so one that is not listed is never too cheap
+	joining                 // the same, and it takes any argument for a list
 	constant                // whatever it is given
 	keyed                   // in the text of its first argument
 	calling                 // it calls for each item, which is a step already
@@ -40,6 +41,7 @@ var tariffs = func() map[string]tariff {
 		constant: "push pop at charAt charCodeAt codePointAt subarray next return throw call bind valueOf test isArray isView getPrototypeOf " +
 			"hasOwn hasOwnProperty defineProperty getOwnPropertyDescriptor Boolean DataView Proxy [Symbol.iterator] [Symbol.hasInstance] " +
 			"abs floor ceil round trunc sign sqrt fround imul min max",
+		joining:    "concat",
 		keyed:      "get set has add delete startsWith endsWith",
 		calling:    "forEach map filter some every find findIndex findLast findLastIndex reduce reduceRight",
 		copying:    "slice substring substr keys values entries",
@@ -80,12 +82,15 @@ var backreference = regexp.MustCompile(`\\[1-9k]`)
 // before is the items to pay for before the call, which is all that could make it take long.
 func (b bill) before() int {
 	first := b.args.At(0)
-	items := b.this.unseenHoles()
+	items := b.r.unseenHoles(b.this)
 	switch b.tariff {
-	case linear:
+	case linear, joining:
 		items += b.this.size()
 		for _, arg := range b.args {
-			items += arg.size()
+			// A dictionary may have any value under "length", so only a list answers for its own.
+			if items += arg.size(); b.tariff == joining || arg.isA(lib.EJS_CLASS_ARRAY) {
+				items = min(items+b.r.unseenHoles(arg), endless)
+			}
 		}
 	case keyed:
 		if first.IsString() || b.this.IsObject() && b.this.object().F__ccgo16&fastArray != 0 { // as in a typed array's set
@@ -106,7 +111,7 @@ func (b bill) before() int {
 		if !given && !first.IsUndefined() {
 			depth = endless
 		}
-		items += nested(b.this, max(depth, 1), 0)
+		items += b.r.nested(b.this, max(depth, 1), 0)
 	case quadratic:
 		length := textSize(b.this) + textSize(first)
 		items += length * length / itemsPerStep
@@ -123,7 +128,7 @@ func (b bill) before() int {
 // after is the items to pay for once the result is known. The memory limit bounds them.
 func (b bill) after(result Value) int {
 	switch b.tariff {
-	case linear, copying, searching:
+	case linear, joining, copying, searching:
 		if !result.Is(b.this) {
 			return result.size()
 		}
@@ -153,7 +158,7 @@ func textSize(v Value) int {
 }
 
 // nested counts the items that flat visits. An array can be reached by many paths, so it gives up past patience.
-func nested(array Value, depth float64, level int) int {
+func (r *Runtime) nested(array Value, depth float64, level int) int {
 	const deepest = 256
 	if level > deepest {
 		return endless
@@ -162,7 +167,7 @@ func nested(array Value, depth float64, level int) int {
 	count := len(items)
 	for _, item := range items {
 		if depth >= 1 && item.isA(lib.EJS_CLASS_ARRAY) {
-			if count += itemsPerStep + nested(item, depth-1, level+1); count > patience {
+			if count += itemsPerStep + r.unseenHoles(item) + r.nested(item, depth-1, level+1); count > patience {
 				return endless
 			}
 		}
