@@ -53,6 +53,8 @@ type Game struct {
 	sync room.Sync
 	// onDisk says that those paths are the operating system's.
 	onDisk bool
+	// reportsWarnings says that the command has the module's in its results, so the log need not.
+	reportsWarnings bool
 }
 
 // ModuleLoader lets a program run TypeScript and JavaScript. Package cli/modules makes the only one.
@@ -201,7 +203,9 @@ func (p *program) loadAny(game Game) (_ Game, err error) {
 		return Game{}, err
 	}
 	for _, warning := range game.warnings() {
-		p.log.Warn(warning.String(), "code", warning.Code)
+		if !game.reportsWarnings {
+			p.log.Warn(warning.String(), "code", warning.Code)
+		}
 	}
 	game.New, game.Page = game.module.New, game.project.page
 	if game.project.bot != "" {

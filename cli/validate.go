@@ -45,6 +45,7 @@ func (c *validateCommand) Run(ctx context.Context, p *program) error {
 		return err
 	}
 	line := validatedLine{Event: "report", Game: found.Name, Seed: c.Seed, Problems: []validate.Problem{}}
+	found.reportsWarnings = true
 	game, err := p.loadGame(found)
 	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
 		return err

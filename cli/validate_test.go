@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/sametick/sametick/cli"
@@ -32,5 +33,8 @@ func TestValidateReportsProblemsAndFailsOnlyOnErrors(t *testing.T) {
 			t.Errorf("%q ended with %d, want %d\n%s%s", c.args, got, c.status, &run.out, &run.log)
 		}
 		wantParts(t, run.out.String()+run.log.String(), c.parts...)
+		if strings.Contains(run.log.String(), "script-module-state") {
+			t.Errorf("%q logged a warning that its report has too:\n%s", c.args, &run.log)
+		}
 	}
 }
