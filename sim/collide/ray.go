@@ -29,7 +29,7 @@ func (w *World) Raycast(origin, dir Vec3, reach float64) (hit Hit, found bool) {
 // Raycast is World.Raycast against this hull alone, standing at feet.
 func (h Hull) Raycast(feet, origin, dir Vec3, reach float64) (Hit, bool) {
 	dir, ok := heading(origin, dir, reach)
-	box := solid{bounds: around(h, feet, 0), faces: faceSlope}
+	box := h.solidAt(feet)
 	if hit, found := box.pierce(origin, dir); ok && found && hit.Dist <= reach && box.min.finite() && box.max.finite() {
 		return hit, true
 	}

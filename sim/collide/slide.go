@@ -130,7 +130,7 @@ func deflect(velocity, normal, last, before Vec3) Vec3 {
 	if out.Dot(last) >= -closingSpeed {
 		return out
 	}
-	crease := normal.cross(last)
+	crease := normal.Cross(last)
 	out = Vec3{}.plus(crease, crease.Dot(velocity)/crease.Dot(crease))
 	if out.Dot(before) < -closingSpeed {
 		return Vec3{}

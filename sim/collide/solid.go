@@ -42,6 +42,8 @@ func newSolid(row []float64, index int) solid {
 	return s
 }
 
+func (h Hull) solidAt(feet Vec3) solid { return solid{bounds: around(h, feet, 0), faces: faceSlope} }
+
 func (s *solid) normal(face int) Vec3 {
 	if face == faceSlope {
 		return s.slope

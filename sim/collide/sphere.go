@@ -57,6 +57,23 @@ func (w *World) SweepSphere(centre Vec3, radius float64, dir Vec3, reach float64
 	return hit, found
 }
 
+// SweepSphere is World.SweepSphere against this hull alone, standing at feet.
+func (h Hull) SweepSphere(feet, centre Vec3, radius float64, dir Vec3, reach float64) (Hit, bool) {
+	if dir, ok := heading(centre, dir, reach); ok && radius >= 0 && feet.finite() {
+		box := h.solidAt(feet)
+		if hit, found := box.advance(centre, radius, dir); found && hit.Dist <= reach {
+			return hit, true
+		}
+	}
+	return Hit{}, false
+}
+
+// SphereContact is where a sphere is nearest to this hull, standing at feet. Its Depth is below 0 if they are apart.
+func (h Hull) SphereContact(feet, centre Vec3, radius float64) Contact {
+	box := h.solidAt(feet)
+	return box.contact(centre, radius)
+}
+
 // advance is Newton's method on the distance to the solid. That is convex along a line, so no step overshoots.
 func (s *solid) advance(centre Vec3, radius float64, dir Vec3) (Hit, bool) {
 	for dist, advances := 0.0, 0; ; advances++ {

@@ -37,7 +37,8 @@ func heading(origin, dir Vec3, reach float64) (Vec3, bool) {
 	return dir, origin.finite() && dir.finite() && dir != Vec3{} && reach >= 0
 }
 
-func (a Vec3) cross(b Vec3) Vec3 {
+// Cross returns the cross product.
+func (a Vec3) Cross(b Vec3) Vec3 {
 	return Vec3{float64(a.Y*b.Z) - float64(a.Z*b.Y), float64(a.Z*b.X) - float64(a.X*b.Z), float64(a.X*b.Y) - float64(a.Y*b.X)}
 }
 
