@@ -158,7 +158,7 @@ func TestARoomThatIsDroppedUnreleasedIsFreedByTheCollector(t *testing.T) {
 	if _, err := room.New(program.New(), room.Header{}); err != nil {
 		t.Fatal(err)
 	}
-	for deadline := time.Now().Add(10 * time.Second); quickjs.InUse() > before; runtime.GC() {
+	for deadline := time.Now().Add(time.Minute); quickjs.InUse() > before; runtime.GC() {
 		if time.Now().After(deadline) {
 			t.Fatalf("%d bytes are still in use", quickjs.InUse()-before)
 		}

@@ -6,6 +6,7 @@
 package bot
 
 import (
+	"cmp"
 	"io/fs"
 	"log/slog"
 	"slices"
@@ -24,8 +25,9 @@ type Program struct {
 }
 
 // Load loads the module at a path among files. Its error is a [*script.LoadError].
-// The log gets its warnings, what its bots print, and the first fault of each line.
+// The log gets its warnings, what its bots print, and the first fault of each line. Nil is slog's default.
 func Load(files fs.FS, entry string, options script.Options, log *slog.Logger) (*Program, error) {
+	log = cmp.Or(log, slog.Default())
 	source := sandbox.SourceIn(files, entry)
 	source.Bot = true
 	loaded := sandbox.Load(source, sandbox.Options(options))

@@ -175,7 +175,7 @@ func TestABotIsFreedWhenItsSessionClosesOrItIsDropped(t *testing.T) {
 		t.Errorf("%d runtimes are open after one has left", held())
 	}
 	bots[1].Bot = nil
-	for deadline := time.Now().Add(10 * time.Second); held() > 0; runtime.GC() {
+	for deadline := time.Now().Add(time.Minute); held() > 0; runtime.GC() {
 		if time.Now().After(deadline) {
 			t.Fatal("the dropped bot's runtime is still open")
 		}

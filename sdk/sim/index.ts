@@ -21,6 +21,7 @@ export {
   resolveFirstpersonParams,
   stepFirstperson,
 } from "./firstperson.ts";
+export type { HulledBody, HulledParams } from "./hulled.ts";
 export type { Input } from "./input.ts";
 export {
   resolveTopdownParams,

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"log"
 	"os"
+	"time"
 
 	"github.com/sametick/sametick/internal/matchtrace"
 	"github.com/sametick/sametick/script"
@@ -16,7 +17,7 @@ func main() {
 	ticks := flag.Int("ticks", 100, "the most in a match")
 	options := flag.String("options", "{}", "the room's, as JSON")
 	flag.Parse()
-	program, err := script.LoadFile(flag.Arg(0), script.Options{})
+	program, err := script.LoadFile(flag.Arg(0), script.Options{Watchdog: time.Minute})
 	if err != nil {
 		log.Fatal(err)
 	}
