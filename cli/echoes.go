@@ -49,7 +49,7 @@ func (h *host) echo(ctx context.Context, lobby server.Lobby, count int) error {
 	for i := range count {
 		peer, err := relay.New(relay.Options{Game: game, Name: botName(i), ForwardOnly: true})
 		if err == nil {
-			err = peer.Join(ctx, relay.Server{URL: h.url}, lobby.Code)
+			err = peer.Join(ctx, relay.Server{URLs: []string{h.url}}, lobby.Code)
 		}
 		if err != nil {
 			return err
@@ -60,7 +60,7 @@ func (h *host) echo(ctx context.Context, lobby server.Lobby, count int) error {
 	defer frames.Stop()
 	var past []*relay.State // the newest last
 	for seenAt := time.Now(); ctx.Err() == nil && time.Since(seenAt) < echoPatience; <-frames.C {
-		players := slices.DeleteFunc(peers[0].Members(), func(m relay.Member) bool { return slices.Contains(ids, m.ID) })
+		players := slices.DeleteFunc(peers[0].Players(), func(m relay.Player) bool { return slices.Contains(ids, m.ID) })
 		if len(players) > 0 {
 			seenAt = time.Now()
 			if state := new(relay.State); peers[0].Sample(players[0].ID, state) {

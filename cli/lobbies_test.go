@@ -36,7 +36,7 @@ func sledder(t *testing.T, game relay.Game) *relay.Peer {
 // drawnAt is the x of each member whom a peer draws, by name.
 func drawnAt(peer *relay.Peer) map[string]float64 {
 	drawn := map[string]float64{}
-	for _, m := range peer.Members() {
+	for _, m := range peer.Players() {
 		if state := new(relay.State); peer.Sample(m.ID, state) {
 			drawn[m.Name] = state.Root.Position[0]
 		}
@@ -52,7 +52,7 @@ func TestARelayProjectIsServedWithLobbiesAndBuilt(t *testing.T) {
 			t.Errorf("%s gives %d, want %d", path, status, want)
 		}
 	}
-	if err := sledder(t, sledding).Create(t.Context(), relay.Server{URL: url}, relay.LobbyOptions{}); err != nil {
+	if err := sledder(t, sledding).Create(t.Context(), relay.Server{URLs: []string{url}}, relay.LobbyOptions{}); err != nil {
 		t.Error(err)
 	}
 	_, answer := request(t, http.MethodPost, url+"/join", `{"protocol":1}`)
@@ -86,7 +86,7 @@ func TestServeHasLobbiesForTheNamespacesOfItsFlag(t *testing.T) {
 		served bool
 	}{{nil, false}, {[]string{"--lobbies", "any"}, true}, {[]string{"--lobbies", "ski"}, false}, {[]string{"echo", "--lobbies", "ski,sled"}, true}} {
 		_, url := serve(t, cli.Options{}, append([]string{"serve"}, c.args...)...)
-		if _, err := (relay.Server{URL: url}).List(t.Context(), sledding, relay.ListOptions{}); (err == nil) != c.served {
+		if _, err := (relay.Server{URLs: []string{url}}).List(t.Context(), sledding, relay.ListOptions{}); (err == nil) != c.served {
 			t.Errorf("with %v the list gives %v", c.args, err)
 		}
 	}
@@ -101,11 +101,11 @@ func TestDevsOwnRelayBotsOpenALobby(t *testing.T) {
 	}), "dev", "--bots", "2")
 	var page relay.Page
 	c.until("two bots are in one lobby", func() bool {
-		page, _ = relay.Server{URL: url}.List(t.Context(), sledding, relay.ListOptions{})
+		page, _ = relay.Server{URLs: []string{url}}.List(t.Context(), sledding, relay.ListOptions{})
 		return len(page.Lobbies) == 1 && page.Lobbies[0].Players == 2 && page.Lobbies[0].ServerHosts
 	})
 	peer := sledder(t, sledding)
-	if err := peer.Join(t.Context(), relay.Server{URL: url}, page.Lobbies[0].Code); err != nil {
+	if err := peer.Join(t.Context(), relay.Server{URLs: []string{url}}, page.Lobbies[0].Code); err != nil {
 		t.Fatal(err)
 	}
 	c.until("the bots are drawn", func() bool { return drawnAt(peer)["Bot 1"] == 10 && drawnAt(peer)["Bot 2"] == 11 })
@@ -115,7 +115,7 @@ func TestDevsEchoesFollowAPlayerIntoALobbyAndOut(t *testing.T) {
 	t.Parallel()
 	c, url := serve(t, relayProject(nil), "dev")
 	peer, state := sledder(t, sledding), sledding.Layout.NewState()
-	if err := peer.Create(t.Context(), relay.Server{URL: url}, relay.LobbyOptions{Capacity: 4, ServerHosts: true}); err != nil {
+	if err := peer.Create(t.Context(), relay.Server{URLs: []string{url}}, relay.LobbyOptions{MaxPlayers: 4, ServerHosts: true}); err != nil {
 		t.Fatal(err)
 	}
 	for _, x := range []float64{100, -20} {
@@ -127,7 +127,7 @@ func TestDevsEchoesFollowAPlayerIntoALobbyAndOut(t *testing.T) {
 	}
 	peer.Leave()
 	c.until("the lobby ends", func() bool {
-		page, err := relay.Server{URL: url}.List(t.Context(), sledding, relay.ListOptions{})
+		page, err := relay.Server{URLs: []string{url}}.List(t.Context(), sledding, relay.ListOptions{})
 		return err == nil && len(page.Lobbies) == 0
 	})
 }

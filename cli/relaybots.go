@@ -61,7 +61,7 @@ func (l *botLobby) enter(ctx context.Context, peer *relay.Peer) error {
 			return err
 		}
 	}
-	err := peer.Create(ctx, l.provider, relay.LobbyOptions{Name: "Bots", Capacity: l.capacity, ServerHosts: true})
+	err := peer.Create(ctx, l.provider, relay.LobbyOptions{Name: "Bots", MaxPlayers: l.capacity, ServerHosts: true})
 	l.code = peer.Lobby().Code
 	return err
 }
@@ -72,7 +72,7 @@ func (h *host) keepRelayBots(ctx context.Context, count int) {
 		h.keepEchoes(ctx, count)
 		return
 	}
-	shared := &botLobby{provider: relay.Server{URL: h.url}, capacity: max(leastLobbySeats, 2*count)}
+	shared := &botLobby{provider: relay.Server{URLs: []string{h.url}}, capacity: max(leastLobbySeats, 2*count)}
 	var playing sync.WaitGroup
 	for i := range count {
 		playing.Go(func() {

@@ -24,11 +24,11 @@ test("the inspector shows rooms, lobbies, players, plots and entities, and kicks
   const pest = await connect({ urls: [url], name: MARKUP });
   onTestFinished(() => pest.leave());
   await start(COMMAND, ["load", url, "--players", "5", "--duration", "5m", "--json"]);
-  const game = { url, game: "skate", layout: { bodies: 1, anchors: 0 } };
+  const game = { urls: [url], game: "skate", layout: { bodies: 1, anchors: 0 } };
   const skater = await connectRelay({ ...game, name: "Zoë", create: { name: MARKUP } });
   onTestFinished(() => skater.leave());
   const endings: (string | undefined)[] = [];
-  skater.on("status", ({ error }) => endings.push(error?.code));
+  skater.on("$status", ({ code }) => endings.push(code));
 
   const { page, errors } = await openPage(browser(), adminUrl.replace("//", `//operator:${TOKEN}@`));
   await page.setViewportSize({ width: 1280, height: 860 });
@@ -65,7 +65,7 @@ test("the inspector shows rooms, lobbies, players, plots and entities, and kicks
   await soon(text("title")).toContain(MARKUP);
   expect([await page.locator("img").count(), errors]).toEqual([0, []]);
   await kick("Zoë", "Kick");
-  await soon(() => endings).toContain("kicked");
+  await soon(() => endings).toContain("revoked");
   await soon(text("notice")).toBe("It has closed.");
 
   await server.stop();

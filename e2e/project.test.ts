@@ -127,12 +127,12 @@ test("the relay guide's game, built for another origin, finds its server, and a 
   const files = await startHost((path) => readFile(join(out, path)).catch(() => "none"));
   const { errors } = await openPage(browser(), `${files}/index.html`);
 
-  const game = { url, game: "marbles", map: "table", physics: "1", layout: { bodies: 1, anchors: 0 } };
+  const game = { urls: [url], game: "marbles", map: "table", physics: "1", layout: { bodies: 1, anchors: 0 } };
   await eventually(async () => (await listLobbies(game)).lobbies.length).toBe(1);
   const peer = await connectRelay({ ...game, code: (await listLobbies(game)).lobbies[0].code });
   onTestFinished(() => peer.leave());
   const [own, seen] = [newState(game.layout), newState(game.layout)];
-  const marble = () => (peer.members.some(({ id }) => peer.sample(id, seen)) ? seen.root.position : undefined);
+  const marble = () => (peer.players.some(({ id }) => peer.sample(id, seen)) ? seen.root.position : undefined);
   await eventually(marble).toEqual({ x: -4, y: expect.closeTo(1, 1), z: 0 });
   Object.assign(own.bodies[0], { position: { x: -4.99, y: 1, z: 0 }, velocity: { x: 3, y: 0, z: 0 } });
   await eventually(() => {

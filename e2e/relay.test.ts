@@ -28,19 +28,21 @@ async function serve(...flags: string[]) {
     "--addr",
     "127.0.0.1:0",
     "--json",
+    "--max-load",
+    "1",
     ...flags,
   ]);
-  return { ...server, game: { ...GAME, url: server.lines[0].url } };
+  return { ...server, game: { ...GAME, urls: [server.lines[0].url] } };
 }
 
 async function join(options: RelayOptions): Promise<Relay & { heard: string[] }> {
   const relay = await connectRelay(options);
   onTestFinished(() => relay.leave());
   const heard: string[] = [];
-  relay.on("joined", ({ member }) => heard.push(`+${member.name}`));
-  relay.on("left", ({ member, reason }) => heard.push(`-${member.name} ${reason}`));
-  relay.on("message", ({ member, data }) => heard.push(`${member.name}: ${data.length} × ${data.at(-1)}`));
-  relay.on("status", ({ status, error }) => heard.push(error?.code ?? status));
+  relay.on("$joined", ({ player }) => heard.push(`+${player.name}`));
+  relay.on("$left", ({ player, reason }) => heard.push(`-${player.name} ${reason}`));
+  relay.on("$message", ({ player, data }) => heard.push(`${player.name}: ${data.length} × ${data.at(-1)}`));
+  relay.on("$status", ({ status, code }) => heard.push(code || status));
   return Object.assign(relay, { heard });
 }
 
@@ -62,37 +64,37 @@ function watchSockets(): WebSocket[] {
   return sockets;
 }
 
-/** A loaded machine may make a peer reconnect, which loses no member. */
+/** A loaded machine may make a peer reconnect, which loses no player. */
 const news = ({ heard }: { heard: string[] }) => heard.filter((line) => !line.includes("connect"));
 
 test("lobbies are listed by the page and joined by code, and each refusal gives its reason", async () => {
   const { game } = await serve();
   const name = "<b>Zoë</b> 🛹 مرحبا";
-  const ann = await join({ ...game, create: { name, capacity: 2 }, name });
-  const hidden = await join({ ...game, create: { unlisted: true } });
+  const ann = await join({ ...game, create: { name, maxPlayers: 2 }, name });
+  const hidden = await join({ ...game, create: { private: true } });
   await join({ ...game, map: "roof", create: { name: "Up" } });
   const first = await listLobbies({ ...game, limit: 1 });
   const { code } = ann.lobby;
-  expect(first.lobbies).toEqual([{ code, name, map: "yard", players: 1, capacity: 2, host: "server" }]);
+  expect(first.lobbies).toEqual([{ code, name, map: "yard", players: 1, maxPlayers: 2, host: "server" }]);
   const second = await listLobbies({ ...game, limit: 1, after: first.next });
-  expect(second).toEqual({ lobbies: [expect.objectContaining({ name: "Up", mismatch: "map" })] });
+  expect(second).toEqual({ lobbies: [expect.objectContaining({ name: "Up", mismatch: "map_mismatch" })] });
 
   const refusal = (change: object) => join({ ...game, code, ...change }).catch((error) => error.code);
-  expect(await refusal({ map: "roof" })).toBe("map");
-  expect(await refusal({ layout: { bodies: 2, anchors: 0 } })).toBe("physics");
+  expect(await refusal({ map: "roof" })).toBe("map_mismatch");
+  expect(await refusal({ layout: { bodies: 2, anchors: 0 } })).toBe("physics_mismatch");
   expect(await refusal({ game: "other" })).toBe("unknown_game");
   const bob = await join({ ...game, code: code.replace(/^.../, "$& - "), name: "Bob" });
-  expect(await refusal({})).toBe("full");
+  expect(await refusal({})).toBe("lobby_full");
   await eventually(() => [news(ann), news(bob)]).toEqual([["+Bob"], [`+${name}`]]);
   await bob.leave();
   await eventually(() => news(ann)).toEqual(["+Bob", "-Bob left"]);
-  expect(bob).toMatchObject({ status: "closed", members: [], error: { code: "left" } });
-  expect((await join({ ...game, code: hidden.lobby.code })).slot).toBe(1);
+  expect(bob).toMatchObject({ status: "closed", players: [], error: { code: "left" } });
+  expect((await join({ ...game, code: hidden.lobby.code })).seat).toBe(1);
 });
 
 test("the largest layout and the longest messages pass through the Go host, on a network that loses packets", async () => {
   const { url } = await startDev("skatepark", "--bots", "0", "--latency", "30", "--jitter", "20", "--loss", "5");
-  const game = { ...GAME, url, layout: { bodies: 128, anchors: 128 } };
+  const game = { ...GAME, urls: [url], layout: { bodies: 128, anchors: 128 } };
   const ann = await join({ ...game, create: {}, name: "Ann" });
   const bob = await join({ ...game, code: ann.lobby.code, name: "Bob" });
   const [own, seen] = [newState(game.layout), newState(game.layout)];
@@ -103,15 +105,18 @@ test("the largest layout and the longest messages pass through the Go host, on a
     ann.publish(own);
   });
   await eventually(() => news(ann)).toEqual(["+Bob"]);
+  // The allowance grows back with time, so none passes between these.
+  const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
   const sent = [1, 2, 3, 4].map((n) => ann.send(new Uint8Array(4096).fill(n), n === 2 ? bob.id : undefined));
+  clock.mockRestore();
   expect(sent).toEqual([true, true, true, false]);
   expect(() => ann.send(new Uint8Array(4097))).toThrow("the limit is 4096");
   await eventually(() => news(bob)).toEqual(["+Ann", "Ann: 4096 × 1", "Ann: 4096 × 2", "Ann: 4096 × 3"]);
   await eventually(() => frames > 90 && bob.sample(ann.id, seen) && JSON.stringify(seen) === JSON.stringify(own)).toBe(
     true,
   );
-  expect(bob.stats()).toMatchObject({ members: 2, invalid: 0, missingBaselines: 0 });
-  expect(ann.stats().ping).toBeGreaterThan(20);
+  expect(bob.telemetry).toMatchObject({ players: 2, badPackets: 0, missingBaselines: 0 });
+  expect(ann.telemetry.roundTripMs).toBeGreaterThan(20);
 });
 
 test("a contact with the last of nine remote actors moves the local body in the solver", async () => {
@@ -165,13 +170,33 @@ test("a peer whose socket closes or goes deaf gets its seat back; a server that 
   }
   expect([ann.id, news(ann), news(bob)]).toEqual([id, ["+Bob"], ["+Ann"]]);
   await stop();
-  await eventually(() => ann.error).toMatchObject({ code: "host-left", message: "the server has closed the lobby" });
+  await eventually(() => ann.error).toMatchObject({ code: "host_left", message: "the server has closed the lobby" });
   await expect(listLobbies(game)).rejects.toMatchObject({ code: "unreachable" });
 });
 
-test("a token gets a peer in, is asked for again to reconnect, and is waited for only 30 s", async () => {
+test("servers are tried in turn, and a seat resumes at a node that its grant named", async () => {
+  const { game } = await serve();
+  const [url] = game.urls;
+  const [real, sockets] = [fetch, watchSockets()];
+  let frontIsUp = true;
+  // The front stands for another node, which passes the request on.
+  const spy = vi.spyOn(globalThis, "fetch").mockImplementation(async (address, request) => {
+    if (!String(address).includes("/front/")) return real(address, request);
+    if (!frontIsUp) throw new Error("it has gone");
+    const grant = await (await real(String(address).replace("/front", ""), request)).json();
+    return Response.json({ ...grant, websocket: `${url}/connect`, nodes: [`${url}/lobbies/join`] });
+  });
+  onTestFinished(() => spy.mockRestore());
+  const ann = await join({ ...game, urls: [`${url}/nothing`, `${url}/front`], create: {} });
+  frontIsUp = false;
+  sockets.at(-1)?.close();
+  await eventually(() => ann.telemetry.reconnects > 0 && ann.status).toBe("connected");
+  expect([ann.id, ann.players.length]).toEqual([1, 1]);
+});
+
+test("a token gets a peer in under its name, is asked for again to reconnect, and is waited for only 30 s", async () => {
   const secret = "a secret of the test, and long enough";
-  const signed = [{ alg: "HS256" }, { sub: "ann", aud: "sametick", exp: 4e9 }]
+  const signed = [{ alg: "HS256" }, { sub: "ann", name: "Ann", aud: "sametick", exp: 4e9 }]
     .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
     .join(".");
   const token = `${signed}.${createHmac("sha256", secret).update(signed).digest("base64url")}`;
@@ -181,7 +206,8 @@ test("a token gets a peer in, is asked for again to reconnect, and is waited for
   await expect(join({ ...game, code, auth: `${signed}.AAAA` })).rejects.toMatchObject({ code: "unauthorized" });
 
   const [sockets, auth] = [watchSockets(), vi.fn(async () => token)];
-  const ann = await join({ ...game, code, auth });
+  const ann = await join({ ...game, code, auth, name: "Zed" });
+  expect(ann.players.find(({ id }) => id === ann.id)?.name).toBe("Ann");
   auth.mockClear().mockRejectedValueOnce(new Error("the sign-in service is down"));
   sockets.at(-1)?.close();
   await eventually(() => auth.mock.calls.length >= 2 && ann.status).toBe("connected");
@@ -197,5 +223,5 @@ test("a token gets a peer in, is asked for again to reconnect, and is waited for
   clock.mockReturnValue(lostAt + 30_000);
   await eventually(() => ann.heard.at(-1)).toBe("unreachable");
   clock.mockRestore();
-  expect(ann).toMatchObject({ status: "closed", members: [] });
+  expect(ann).toMatchObject({ status: "closed", players: [] });
 });

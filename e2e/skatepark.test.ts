@@ -17,7 +17,7 @@ declare global {
 
 test("a page lists the lobbies, joins one by its code, sees a Go peer move, and is seen to move itself", async () => {
   const { url } = await startDev("skatepark", "--bots", "1");
-  const game = { ...GAME, url };
+  const game = { ...GAME, urls: [url] };
   await eventually(async () => (await listLobbies(game)).lobbies.length).toBe(1);
   const stranger = await connectRelay({ ...game, map: "roof", create: { name: MARKUP } });
   onTestFinished(() => stranger.leave());
@@ -38,7 +38,7 @@ test("a page lists the lobbies, joins one by its code, sees a Go peer move, and 
   await page.keyboard.press("Enter");
 
   await page.locator(".scores tr:not(.away)", { hasText: "Bot 1" }).waitFor();
-  const board = (state: State) => (relay.sample(relay.members[0].id, state) ? state.bodies[0].position : undefined);
+  const board = (state: State) => (relay.sample(relay.players[0].id, state) ? state.bodies[0].position : undefined);
   const bot = () => page.evaluate(board, newState(GAME.layout));
   const travelled = async (where: () => Promise<{ x: number; z: number } | undefined>) => {
     let first: { x: number; z: number } | undefined;
@@ -60,15 +60,15 @@ test("a page lists the lobbies, joins one by its code, sees a Go peer move, and 
   expect(await page.locator("img").count()).toBe(0);
 
   await page.getByRole("button", { name: "Leave" }).click();
-  await eventually(() => watcher.members.map((member) => member.name)).toEqual(["Bot 1"]);
+  await eventually(() => watcher.players.map((player) => player.name)).toEqual(["Bot 1", MARKUP]);
   await rows.first().getByRole("button", { name: "Join" }).click();
   await eventually(() => page.getByText(/^[\d.]+ \/ [\d.]+ kB\/s$/).count()).toBe(2); // its own, and the overlay's
 
   // A page that goes away says goodbye, and its address brings it back.
   const story: string[] = [];
-  await eventually(() => watcher.members.length).toBe(2);
-  watcher.on("left", ({ member, reason }) => story.push(`${member.name} ${reason}`));
-  watcher.on("joined", ({ member }) => story.push(member.name));
+  await eventually(() => watcher.players.length).toBe(3);
+  watcher.on("$left", ({ player, reason }) => story.push(`${player.name} ${reason}`));
+  watcher.on("$joined", ({ player }) => story.push(player.name));
   await page.reload();
   await eventually(() => story.sort()).toEqual(["Ada", "Ada left"]);
   // The browser logs the refusal of the other map.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	core "github.com/sametick/sametick/internal/netcode/relay"
 	"github.com/sametick/sametick/internal/transport"
 	"github.com/sametick/sametick/internal/transport/udp"
 )
@@ -23,8 +24,8 @@ const (
 
 // DirectOptions describe a direct game.
 type DirectOptions struct {
-	// Capacity counts the host, and is up to 64. The default is 10.
-	Capacity int
+	// MaxPlayers counts the host, and is up to 64. The default is 10.
+	MaxPlayers int
 	// PublicAddr is the HOST or HOST:PORT at which guests reach this machine. The default is
 	// the address that it listens on, or its first on a local network if it listens on all.
 	PublicAddr string
@@ -36,7 +37,10 @@ func (p *Peer) HostDirect(options DirectOptions) (invitation string, err error) 
 	if err := p.vacant(); err != nil {
 		return "", err
 	}
-	s, err := p.newStay("", options.Capacity)
+	if options.MaxPlayers < 0 || options.MaxPlayers > core.MaxCapacity {
+		return "", fmt.Errorf("relay: MaxPlayers is %d; it must be from 1 to %d", options.MaxPlayers, core.MaxCapacity)
+	}
+	s, err := p.newStay("", options.MaxPlayers)
 	if err != nil {
 		return "", err
 	}

@@ -37,9 +37,9 @@ func Example() {
 		if err := host.Publish(own); err != nil {
 			log.Fatal(err)
 		}
-		for _, member := range guest.Members() {
-			if guest.Sample(member.ID, other) {
-				fmt.Println(member.Name, "is at", other.Root.Position)
+		for _, player := range guest.Players() {
+			if guest.Sample(player.ID, other) {
+				fmt.Println(player.Name, "is at", other.Root.Position)
 				return
 			}
 		}

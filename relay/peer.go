@@ -20,7 +20,6 @@ type Peer struct {
 	// stay is the present lobby or direct game, or else the last.
 	stay    *stay
 	events  []Event
-	unread  int
 	scratch core.State
 	proxies []core.Proxy
 }
@@ -37,6 +36,7 @@ func New(options Options) (*Peer, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.unused = true
 	s.session.Leave(0)
 	s.stop()
 	close(s.over)
@@ -55,14 +55,23 @@ func read[T any](p *Peer, run func(s *stay, now time.Duration) T) T {
 func (p *Peer) Status() Status {
 	return read(p, func(s *stay, now time.Duration) Status {
 		status, _ := s.session.Status(now)
-		return [...]Status{core.Offline: Offline, core.Connected: Connected, core.Searching: Searching, core.Hosting: Hosting}[status]
+		return [...]Status{core.Offline: Closed, core.Connected: Connected, core.Searching: Reconnecting, core.Hosting: Connected}[status]
 	})
 }
 
-// Err says why the peer has gone offline, as an [*Error]. It is nil while online, and after Leave.
+// Hosting says that this player is the host just now.
+func (p *Peer) Hosting() bool {
+	return read(p, func(s *stay, now time.Duration) bool {
+		status, _ := s.session.Status(now)
+		return status == core.Hosting
+	})
+}
+
+// Err is an [*Error] that says why the peer has gone offline: after Leave, its code is "left".
+// It is nil while the peer is online, and until it first has been.
 func (p *Peer) Err() error { return read(p, (*stay).err) }
 
-// ID is this player's among the members, or 0 while offline.
+// ID is this player's, or 0 while offline.
 func (p *Peer) ID() int {
 	return read(p, func(s *stay, now time.Duration) int { return s.whileOnline(now, s.session.Seat().ID) })
 }
@@ -77,7 +86,7 @@ func (p *Peer) Lobby() Lobby {
 	return read(p, func(s *stay, now time.Duration) (l Lobby) {
 		if status, _ := s.session.Status(now); status != core.Offline && s.lobby.Code != "" {
 			l = s.lobby
-			l.Players = 1 + len(s.session.Members(nil))
+			l.Players = s.session.Stats().Players
 		}
 		return l
 	})
@@ -93,13 +102,20 @@ func (p *Peer) Publish(state *State) error {
 	})
 }
 
-// Members returns the other players, in the order in which they were met.
-func (p *Peer) Members() []Member {
-	return read(p, func(s *stay, _ time.Duration) []Member { return refill(nil, s.session.Members(nil), memberOf) })
+// Players are the lobby's in seat order, this one too. There are none while offline.
+func (p *Peer) Players() []Player {
+	return read(p, func(s *stay, now time.Duration) []Player {
+		if status, _ := s.session.Status(now); status == core.Offline || s.session.Seat().ID == 0 {
+			return nil
+		}
+		players := refill(nil, s.session.Members([]core.Member{s.session.Self()}), playerOf)
+		slices.SortStableFunc(players, func(a, b Player) int { return a.Seat - b.Seat })
+		return players
+	})
 }
 
-// Sample fills a state with a member's actor as it should be drawn now, about 100 ms in
-// the past. It is not ok, and the state is untouched, if the actor has not arrived or has expired.
+// Sample fills a state with another player's actor as it should be drawn now, about 100 ms in
+// the past. It is not ok, and the state is untouched, if the actor has not arrived, has expired or is the player's own.
 func (p *Peer) Sample(id int, state *State) (ok bool) {
 	return read(p, func(s *stay, now time.Duration) bool {
 		_, ok := s.session.Sample(now, id, &p.scratch)
@@ -123,13 +139,13 @@ func (p *Peer) Proxies(local []Body, proxies []Proxy) []Proxy {
 	})
 }
 
-// Send queues up to 4 KiB for one member, or for Everyone else. Messages arrive
+// Send queues up to 4 KiB for one player, or for Everyone else. Messages arrive
 // once and in order, unless the host changes while they are on their way.
 func (p *Peer) Send(to int, data []byte) error {
 	return read(p, func(s *stay, now time.Duration) error { return s.session.Send(now, to, data) })
 }
 
-// Events returns what the members have done since the last call.
+// Events returns what the other players have done since the last call.
 func (p *Peer) Events() (events []Event) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -141,14 +157,10 @@ func (p *Peer) Events() (events []Event) {
 // collect takes a stay's events. The caller holds the lock.
 func (p *Peer) collect(s *stay) {
 	for _, e := range s.session.Events() {
-		event := Event{Kind: EventKind(e.Kind), Member: memberOf(e.Member), Data: e.Data}
-		if event.Kind == Left {
-			event.Reason = e.Reason.String()
-		}
-		if event.Kind == Message && len(p.events) >= maxUnread {
-			p.unread++
+		if e.Kind == core.Message && len(p.events) >= maxUnread {
+			s.unread++
 		} else {
-			p.events = append(p.events, event)
+			p.events = append(p.events, eventOf(e))
 		}
 	}
 }

@@ -31,19 +31,19 @@ func TestStateWaitsForAStalledWebSocketAndIsReplacedMeanwhile(t *testing.T) {
 		return stoppable{socket, &stop}, err
 	}
 	slow := r.peer(relay.Options{})
-	r.check(slow.Create(t.Context(), relay.Server{URL: r.URL, WebSocketOnly: true, HTTPClient: &http.Client{Transport: &http.Transport{DialContext: dial}}},
+	r.check(slow.Create(t.Context(), relay.Server{URLs: []string{r.URL}, Transport: relay.WebSocket, HTTPClient: &http.Client{Transport: &http.Transport{DialContext: dial}}},
 		relay.LobbyOptions{ServerHosts: true}))
 	other := r.join(relay.Options{}, slow.Lobby().Code)
 	r.meet(slow, other)
 	func() {
 		stop.Lock()
 		defer stop.Unlock()
-		before := slow.Stats().Drops
+		before := slow.Telemetry().Drops
 		r.until("state waits, and is replaced", func() bool {
-			stats := slow.Stats()
+			stats := slow.Telemetry()
 			return stats.Drops > before+2 && stats.QueueTime > 100*time.Millisecond
 		})
 	}()
-	r.until("the queue has gone", func() bool { return slow.Stats().QueueTime < 20*time.Millisecond })
+	r.until("the queue has gone", func() bool { return slow.Telemetry().QueueTime < 20*time.Millisecond })
 	r.meet(slow, other)
 }

@@ -41,9 +41,9 @@ func mark(pid int) float64 { return float64(pid % 100_000) }
 func playAsProcess(url, code string) (status int) {
 	peer, err := relay.New(relay.Options{Game: park, UDPAddr: "127.0.0.1:0"})
 	if err == nil && code == "" {
-		err = peer.Create(context.Background(), relay.Server{URL: url}, relay.LobbyOptions{})
+		err = peer.Create(context.Background(), relay.Server{URLs: []string{url}}, relay.LobbyOptions{})
 	} else if err == nil {
-		err = peer.Join(context.Background(), relay.Server{URL: url}, code)
+		err = peer.Join(context.Background(), relay.Server{URLs: []string{url}}, code)
 	}
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
@@ -52,11 +52,11 @@ func playAsProcess(url, code string) (status int) {
 	}()
 	for state := park.Layout.NewState(); err == nil; time.Sleep(25 * time.Millisecond) {
 		state.Root.Position = relay.Vec{clock(), mark(os.Getpid())}
-		line := report{peer.ID(), peer.Stats().Epoch, peer.Lobby().Code, peer.Status() == relay.Hosting, map[int]relay.Vec{}}
+		line := report{peer.ID(), peer.Telemetry().Epoch, peer.Lobby().Code, peer.Hosting(), map[int]relay.Vec{}}
 		if err = peer.Publish(state); err == nil {
 			err = peer.Err()
 		}
-		for _, m := range peer.Members() {
+		for _, m := range peer.Players() {
 			if peer.Sample(m.ID, state) {
 				line.Drawn[m.ID] = state.Root.Position
 			}

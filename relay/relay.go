@@ -37,6 +37,7 @@ func (g Game) request() lobbies.Request {
 type Options struct {
 	Game Game
 	// Name, Outfit and Rig are what the others are told of this player, in up to 64 bytes each.
+	// A name that the provider vouches for takes the place of this one.
 	Name, Outfit, Rig string
 	// Outfits and Rigs are those that this end can draw. The first of each stands in for any other.
 	Outfits, Rigs []string
@@ -67,20 +68,21 @@ func (o *Options) newCore(capacity int, secret string) (*core.Peer, error) {
 // Status is how a peer stands.
 type Status string
 
-// The statuses.
+// The statuses, as a room's session has them.
 const (
-	Offline   Status = "offline"
+	// Connected is a guest who hears their host, or the host itself.
 	Connected Status = "connected"
-	Hosting   Status = "hosting"
-	// Searching is a guest between hosts, or out of touch with one.
-	Searching Status = "searching"
+	// Reconnecting is a guest between hosts, or out of touch with one.
+	Reconnecting Status = "reconnecting"
+	// Closed is a peer that is offline, as a new one is. It may go online again.
+	Closed Status = "closed"
 )
 
-// Member is another player.
-type Member struct {
-	// ID counts from 1, and is not given again. Slot counts from 0, and is.
-	ID, Slot int
-	// Name is any text that they chose. Escape it wherever it is shown or logged.
+// Player is someone who holds a seat.
+type Player struct {
+	// ID counts from 1, and is not given again. Seat counts from 0, and is.
+	ID, Seat int
+	// Name is the player's own text. Escape it wherever it is shown or logged.
 	Name string
 	// Outfit and Rig are always from this peer's own Options, so they are safe to load by.
 	Outfit, Rig string
@@ -88,42 +90,41 @@ type Member struct {
 	ForeignRig bool
 }
 
-func memberOf(m core.Member) Member {
-	return Member{m.ID, m.Slot, m.Name, m.Outfit, m.Rig, m.ForeignRig}
+func playerOf(m core.Member) Player {
+	return Player{m.ID, m.Slot, m.Name, m.Outfit, m.Rig, m.ForeignRig}
 }
 
-// EventKind says what a member did.
-type EventKind int
+// EventType says what another player did.
+type EventType string
 
-// The kinds of event. To follow to a new host is neither to leave nor to join.
+// The types of event. To follow to a new host is neither to leave nor to join.
 const (
-	Joined  = EventKind(core.Joined)
-	Left    = EventKind(core.Left)
-	Message = EventKind(core.Message)
+	Joined  EventType = "$joined"
+	Left    EventType = "$left"
+	Message EventType = "$message"
 )
 
-func (k EventKind) String() string {
-	switch k {
-	case Joined:
-		return "joined"
-	case Left:
-		return "left"
-	case Message:
-		return "message"
-	}
-	return "unknown"
-}
-
-// Event is something that a member did.
+// Event is something that another player did.
 type Event struct {
-	Kind   EventKind
-	Member Member
-	Reason string // of Left, such as "left" or "timeout"
+	Type   EventType
+	Player Player
+	Reason string // of Left: a code, such as "left" or "timeout"
 	Data   []byte // of Message
 }
 
-// Everyone addresses a message to all other members.
-const Everyone = core.Everyone
+func eventOf(e core.Event) Event {
+	switch player := playerOf(e.Member); e.Kind {
+	case core.Joined:
+		return Event{Type: Joined, Player: player}
+	case core.Left:
+		return Event{Type: Left, Player: player, Reason: e.Reason.String()}
+	default:
+		return Event{Type: Message, Player: player, Data: e.Data}
+	}
+}
+
+// Everyone addresses a message to all other players.
+const Everyone = 0
 
 // Why a message was not sent. Both may pass.
 var (
@@ -133,13 +134,11 @@ var (
 
 // Error is a refusal, or why a peer has gone offline.
 type Error struct {
-	// Code is one of those in docs/relay.md, such as "full", "map" or "unreachable".
+	// Code is one of those in docs/relay.md, such as "lobby_full", "map_mismatch" or "unreachable".
 	Code string
 	// Message is for people. It may hold another player's text.
 	Message string
 }
-
-const codeUnreachable = "unreachable"
 
 // Error escapes what is not printable, so that another player's text cannot forge a line of a log.
 func (e *Error) Error() string {
@@ -147,11 +146,11 @@ func (e *Error) Error() string {
 	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`)
 }
 
-func unreachable(err error) *Error { return &Error{codeUnreachable, err.Error()} }
+func unreachable(err error) *Error { return &Error{lobbies.CodeUnreachable, err.Error()} }
 
 // refusalOf is nil unless a provider said no.
 func refusalOf(err error) *seats.Refusal {
-	if e, ok := errors.AsType[*Error](err); ok && e.Code != codeUnreachable {
+	if e, ok := errors.AsType[*Error](err); ok && e.Code != lobbies.CodeUnreachable {
 		return &seats.Refusal{Code: e.Code, Message: e.Message}
 	}
 	return nil

@@ -27,10 +27,10 @@ func TestPeersSeeTouchAndHearEachOther(t *testing.T) {
 	eachHost(t, func(r *rig, lobby relay.LobbyOptions) {
 		a := r.create(relay.Options{Name: "a"}, lobby)
 		b := r.join(relay.Options{Name: "b"}, a.Lobby().Code)
-		r.provider.WebSocketOnly = true
+		r.provider.Transport = relay.WebSocket
 		c := r.join(relay.Options{Name: "c", ForwardOnly: true}, a.Lobby().Code)
 		r.meet(a, b, c)
-		if got := c.Lobby(); got.Players != 3 || got.Capacity != 10 || got.ServerHosts != (c.HostID() == 0) {
+		if got := c.Lobby(); got.Players != 3 || got.MaxPlayers != 10 || got.ServerHosts != (c.HostID() == 0) {
 			r.t.Errorf("the lobby is %+v, and its host %d", got, c.HostID())
 		}
 		r.until("the neighbour's lower body is the only proxy", func() bool {
@@ -40,8 +40,8 @@ func TestPeersSeeTouchAndHearEachOther(t *testing.T) {
 		r.check(errors.Join(b.Send(c.ID(), []byte("for c")), b.Send(relay.Everyone, []byte("for all"))))
 		heard := func(p *relay.Peer) (texts []string) {
 			for _, e := range r.events[p] {
-				if e.Kind == relay.Message {
-					texts = append(texts, e.Member.Name+": "+string(e.Data))
+				if e.Type == relay.Message {
+					texts = append(texts, e.Player.Name+": "+string(e.Data))
 				}
 			}
 			return texts
@@ -50,18 +50,18 @@ func TestPeersSeeTouchAndHearEachOther(t *testing.T) {
 			return slices.Equal(heard(a), []string{"b: for all"}) && slices.Equal(heard(c), []string{"b: for c", "b: for all"})
 		})
 		if !lobby.ServerHosts {
-			r.until("only c is forwarded", func() bool { return b.Stats().Forwarded == 0 && c.Stats().Forwarded == 1 })
+			r.until("only c is forwarded", func() bool { return b.Telemetry().Forwarded == 0 && c.Telemetry().Forwarded == 1 })
 		}
-		r.until("there are rates and a ping", func() bool { s := b.Stats(); return s.Up > 0 && s.Down > s.Up && s.Ping > 0 })
+		r.until("there are rates and a ping", func() bool { s := b.Telemetry(); return s.UpKBps > 0 && s.DownKBps > s.UpKBps && s.RoundTrip > 0 })
 		var line bytes.Buffer
-		slog.New(slog.NewTextHandler(&line, nil)).Info("relay", "stats", b.Stats())
-		if !strings.Contains(line.String(), "stats.players=3") || !strings.Contains(line.String(), "stats.missingBaselines=0 stats.invalid=0") {
+		slog.New(slog.NewTextHandler(&line, nil)).Info("relay", "stats", b.Telemetry())
+		if !strings.Contains(line.String(), "stats.players=3") || !strings.Contains(line.String(), "stats.missingBaselines=0 stats.badPackets=0") {
 			r.t.Errorf("the log has %s", &line)
 		}
 
 		a.Leave()
 		r.meet(b, c)
-		if last := r.events[c][len(r.events[c])-1]; last.Kind != relay.Left || last.Member.Name != "a" || last.Reason != "left" || a.Err() != nil {
+		if last := r.events[c][len(r.events[c])-1]; last.Type != relay.Left || last.Player.Name != "a" || last.Reason != "left" || codeOf(a.Err()) != "left" {
 			r.t.Errorf("the last event is %+v, and the leaver has the error %v", last, a.Err())
 		}
 		b.Leave()
@@ -72,24 +72,24 @@ func TestPeersSeeTouchAndHearEachOther(t *testing.T) {
 
 func TestAFullOrMismatchedLobbyGivesItsReason(t *testing.T) {
 	eachHost(t, func(r *rig, lobby relay.LobbyOptions) {
-		lobby.Capacity = 2
+		lobby.MaxPlayers = 2
 		code := r.create(relay.Options{}, lobby).Lobby().Code
 		second := r.join(relay.Options{}, code[:5]+"-"+code[5:])
 		for _, c := range []struct {
 			code, says string
 			change     func(*relay.Game)
 		}{
-			{"game", `"other"`, func(g *relay.Game) { g.Name = "other" }},
-			{"map", `on the map "park"`, func(g *relay.Game) { g.Map = "mall" }},
-			{"physics", `"v2"`, func(g *relay.Game) { g.Physics = "v2" }},
-			{"physics", "2 bodies", func(g *relay.Game) { g.Layout.Bodies++ }},
-			{"full", "2 players", func(*relay.Game) {}},
+			{"game_mismatch", `"other"`, func(g *relay.Game) { g.Name = "other" }},
+			{"map_mismatch", `on the map "park"`, func(g *relay.Game) { g.Map = "mall" }},
+			{"physics_mismatch", `"v2"`, func(g *relay.Game) { g.Physics = "v2" }},
+			{"physics_mismatch", "2 bodies", func(g *relay.Game) { g.Layout.Bodies++ }},
+			{"lobby_full", "2 players", func(*relay.Game) {}},
 		} {
 			game := park
 			c.change(&game)
 			p := r.peer(relay.Options{Game: game})
 			refusal, _ := errors.AsType[*relay.Error](p.Join(r.t.Context(), r.provider, code))
-			if refusal == nil || refusal.Code != c.code || !strings.Contains(refusal.Message, c.says) || p.Status() != relay.Offline {
+			if refusal == nil || refusal.Code != c.code || !strings.Contains(refusal.Message, c.says) || p.Status() != relay.Closed {
 				r.t.Errorf("the refusal is %v, want %s with %s", refusal, c.code, c.says)
 			}
 		}
@@ -97,7 +97,7 @@ func TestAFullOrMismatchedLobbyGivesItsReason(t *testing.T) {
 		if err := late.Join(r.t.Context(), r.provider, "1"); codeOf(err) != "unknown_lobby" {
 			r.t.Errorf("a wrong code gives %v", err)
 		}
-		if err := second.Join(r.t.Context(), r.provider, code); err == nil || second.Status() == relay.Offline {
+		if err := second.Join(r.t.Context(), r.provider, code); err == nil || second.Status() == relay.Closed {
 			r.t.Errorf("joining twice gives %v, and the status %s", err, second.Status())
 		}
 		second.Leave()
@@ -112,15 +112,15 @@ func TestTheBrowserPagesThroughAGamesPublicLobbies(t *testing.T) {
 	mall.Map, other.Name = "mall", "com.example.other"
 	var want []relay.Lobby
 	for i, game := range []relay.Game{park, other, mall, park, park, park} {
-		options := relay.LobbyOptions{Name: fmt.Sprint("lobby ", i), Capacity: 2 + i, Unlisted: i == 3, ServerHosts: i == 4}
+		options := relay.LobbyOptions{Name: fmt.Sprint("lobby ", i), MaxPlayers: 2 + i, Private: i == 3, ServerHosts: i == 4}
 		code := r.create(relay.Options{Game: game}, options).Lobby().Code
-		if game != other && !options.Unlisted {
-			want = append(want, relay.Lobby{Code: code, Name: options.Name, Map: game.Map, Players: 1, Capacity: 2 + i, ServerHosts: i == 4})
+		if game != other && !options.Private {
+			want = append(want, relay.Lobby{Code: code, Name: options.Name, Map: game.Map, Players: 1, MaxPlayers: 2 + i, ServerHosts: i == 4})
 		}
 	}
 	r.join(relay.Options{}, want[0].Code)
 	r.join(relay.Options{}, r.peers[3].Lobby().Code)
-	want[0].Players, want[1].Mismatch = 2, "map"
+	want[0].Players, want[1].Mismatch = 2, "map_mismatch"
 	first, err := r.provider.List(t.Context(), park, relay.ListOptions{Limit: 2})
 	r.check(err)
 	// The lobby that the cursor came from ends between the pages.
@@ -142,12 +142,13 @@ func TestNamesInAnyScriptSurviveAndIdentifiersAreNeverAPeers(t *testing.T) {
 		r.join(relay.Options{Name: names[1], Outfit: "../../secrets", Rig: `C:\rigs\x`}, host.Lobby().Code)
 		r.join(relay.Options{Name: names[2], Outfit: "red/../plain", Rig: "human\x00"}, host.Lobby().Code)
 		r.meet(r.peers...)
-		want := []relay.Member{
-			{ID: 2, Slot: 1, Name: names[0], Outfit: "red", Rig: "human"},
-			{ID: 3, Slot: 2, Name: names[1], Outfit: "plain", Rig: "human", ForeignRig: true},
-			{ID: 4, Slot: 3, Name: names[2], Outfit: "plain", Rig: "human", ForeignRig: true},
+		want := []relay.Player{
+			{ID: 1, Outfit: "plain", Rig: "human"},
+			{ID: 2, Seat: 1, Name: names[0], Outfit: "red", Rig: "human"},
+			{ID: 3, Seat: 2, Name: names[1], Outfit: "plain", Rig: "human", ForeignRig: true},
+			{ID: 4, Seat: 3, Name: names[2], Outfit: "plain", Rig: "human", ForeignRig: true},
 		}
-		if got := host.Members(); !slices.Equal(got, want) {
+		if got := host.Players(); !slices.Equal(got, want) {
 			r.t.Errorf("the members are %+v, want %+v", got, want)
 		}
 		page, err := r.provider.List(r.t.Context(), park, relay.ListOptions{})
@@ -165,9 +166,9 @@ func TestAPastedCodeJoins(t *testing.T) {
 	}
 }
 
-func TestErrorsAndEventsReadWellAndStayOnOneLine(t *testing.T) {
-	got := fmt.Sprint(relay.Joined, relay.Left, relay.Message, &relay.Error{Code: "map\n", Message: "it is on \"公園\"\x1b[2J"})
-	if want := `joined left message relay: map\n: it is on "公園"\x1b[2J`; got != want {
+func TestAnErrorReadsWellAndStaysOnOneLine(t *testing.T) {
+	got := fmt.Sprint(&relay.Error{Code: "map\n", Message: "it is on \"公園\"\x1b[2J"})
+	if want := `relay: map\n: it is on "公園"\x1b[2J`; got != want {
 		t.Errorf("got %s; want %s", got, want)
 	}
 }
@@ -177,27 +178,29 @@ func TestAGamePlaysOnOfflineWhenThereIsNoServer(t *testing.T) {
 	notOurs := httptest.NewServer(nil)
 	defer notOurs.Close()
 	p := r.peer(relay.Options{})
-	if err := p.Create(t.Context(), relay.Server{URL: notOurs.URL}, relay.LobbyOptions{}); codeOf(err) != "unreachable" {
+	if err := p.Create(t.Context(), relay.Server{URLs: []string{notOurs.URL}}, relay.LobbyOptions{}); codeOf(err) != "unreachable" {
 		t.Errorf("the error is %v", err)
 	}
 	offline := func() {
 		t.Helper()
 		state := standingAt(0)
 		r.check(p.Publish(state))
-		if p.Status() != relay.Offline || p.ID() != 0 || p.Lobby() != (relay.Lobby{}) || len(p.Members())+len(p.Proxies(state.Bodies, nil)) > 0 ||
-			p.Sample(1, state) || !errors.Is(p.Send(relay.Everyone, nil), relay.ErrNoHost) || p.Stats().Players != 1 {
-			t.Errorf("the peer is %s, with %+v", p.Status(), p.Stats())
+		if p.Status() != relay.Closed || p.ID() != 0 || p.Lobby() != (relay.Lobby{}) || len(p.Players())+len(p.Proxies(state.Bodies, nil)) > 0 ||
+			p.Sample(1, state) || !errors.Is(p.Send(relay.Everyone, nil), relay.ErrNoHost) || p.Telemetry().Players != 1 {
+			t.Errorf("the peer is %s, with %+v", p.Status(), p.Telemetry())
 		}
-		if p.Publish(standingAt(math.NaN())) == nil || p.Stats().Refused != 1 {
+		if p.Publish(standingAt(math.NaN())) == nil || p.Telemetry().Refused != 1 {
 			t.Error("a state that is not finite should be refused, and counted")
 		}
 	}
-	offline()
+	if offline(); p.Err() != nil {
+		t.Errorf("a peer that was never online has the error %v", p.Err())
+	}
 	r.check(p.Create(t.Context(), r.provider, relay.LobbyOptions{ServerHosts: true}))
 	r.meet(p, r.join(relay.Options{}, p.Lobby().Code))
 	r.check(r.Close())
-	r.until("the peer is offline", func() bool { return p.Status() == relay.Offline })
-	if offline(); codeOf(p.Err()) != "host-left" {
+	r.until("the peer is offline", func() bool { return p.Status() == relay.Closed })
+	if offline(); codeOf(p.Err()) != "host_left" {
 		t.Errorf("the error is %v", p.Err())
 	}
 }
@@ -206,27 +209,27 @@ func TestADirectGameNeedsNoServerAndEndsWithItsHost(t *testing.T) {
 	r := start(t)
 	r.check(r.Close())
 	host, a, b := r.peer(relay.Options{}), r.peer(relay.Options{}), r.peer(relay.Options{})
-	invitation, err := host.HostDirect(relay.DirectOptions{Capacity: 3})
+	invitation, err := host.HostDirect(relay.DirectOptions{MaxPlayers: 3})
 	r.check(err)
 	mall := park
 	mall.Map = "mall"
-	if err := r.peer(relay.Options{Game: mall}).JoinDirect(t.Context(), invitation); codeOf(err) != "map" {
+	if err := r.peer(relay.Options{Game: mall}).JoinDirect(t.Context(), invitation); codeOf(err) != "map_mismatch" {
 		t.Errorf("another map gives %v", err)
 	}
 	r.check(errors.Join(a.JoinDirect(t.Context(), invitation), b.JoinDirect(t.Context(), " "+invitation+"\n")))
 	r.meet(host, a, b)
 	wrongTicket := invitation[:len(invitation)-8] + "AAAAAAAA"
-	for text, code := range map[string]string{invitation: "full", invitation[:len(invitation)-1]: "bad_invitation", wrongTicket: "unreachable"} {
+	for text, code := range map[string]string{invitation: "lobby_full", invitation[:len(invitation)-1]: "bad_invitation", wrongTicket: "unreachable"} {
 		if err := r.peer(relay.Options{}).JoinDirect(t.Context(), text); codeOf(err) != code {
 			t.Errorf("%s gives %v, want %s", text, err, code)
 		}
 	}
 	host.Leave()
-	r.until("the guests are offline", func() bool { return codeOf(a.Err()) == "host-left" && codeOf(b.Err()) == "host-left" })
+	r.until("the guests are offline", func() bool { return codeOf(a.Err()) == "host_left" && codeOf(b.Err()) == "host_left" })
 	if invitation, err = a.HostDirect(relay.DirectOptions{PublicAddr: "play.example.com:9"}); !strings.HasPrefix(invitation, "sametick://play.example.com:9/") {
 		t.Errorf("the invitation is %s, with %v", invitation, err)
 	}
-	if _, err = b.HostDirect(relay.DirectOptions{PublicAddr: "host:port"}); err == nil || b.Status() != relay.Offline {
+	if _, err = b.HostDirect(relay.DirectOptions{PublicAddr: "host:port"}); err == nil || b.Status() != relay.Closed {
 		t.Errorf("a bad address gives %v", err)
 	}
 }
@@ -251,11 +254,11 @@ func (c *cuttable) Create(ctx context.Context, game relay.Game, options relay.Lo
 	return c.wrap(c.Provider.Create(ctx, game, options))
 }
 
-func (c *cuttable) Join(ctx context.Context, game relay.Game, code, resume string) (relay.Grant, error) {
+func (c *cuttable) Join(ctx context.Context, game relay.Game, options relay.JoinOptions) (relay.Grant, error) {
 	if c.cut.Load() {
 		return relay.Grant{}, errors.New("no route")
 	}
-	return c.wrap(c.Provider.Join(ctx, game, code, resume))
+	return c.wrap(c.Provider.Join(ctx, game, options))
 }
 
 func (c cuttableConn) Send(packet []byte) {
@@ -280,12 +283,14 @@ func TestAHostThatIsCutOffAndComesBackLeavesOneHost(t *testing.T) {
 	a, b := r.join(relay.Options{}, code), r.join(relay.Options{}, code)
 	r.meet(old, a, b)
 	hosts := func() int {
-		return len(slices.DeleteFunc(slices.Clone(r.peers), func(p *relay.Peer) bool { return p.Status() != relay.Hosting }))
+		return len(slices.DeleteFunc(slices.Clone(r.peers), func(p *relay.Peer) bool { return !p.Hosting() }))
 	}
 	cable.cut.Store(true)
-	r.until("another hosts", func() bool { return a.Status() == relay.Hosting || b.Status() == relay.Hosting })
+	r.until("another hosts", func() bool { return a.Hosting() || b.Hosting() })
 	cable.cut.Store(false)
-	r.until("one host remains", func() bool { return hosts() == 1 && old.Status() == relay.Connected && old.HostID() == b.HostID() })
+	r.until("one host remains", func() bool {
+		return hosts() == 1 && old.Status() == relay.Connected && !old.Hosting() && old.HostID() == b.HostID()
+	})
 	if r.meet(old, a, b); old.Lobby().Code != code {
 		t.Errorf("the code went from %s to %s", code, old.Lobby().Code)
 	}
@@ -294,7 +299,7 @@ func TestAHostThatIsCutOffAndComesBackLeavesOneHost(t *testing.T) {
 func TestAPeerWhoseUDPIsBlockedKeepsItsSeatOverWebSocket(t *testing.T) {
 	r := start(t)
 	p := r.peer(relay.Options{})
-	r.check(p.Create(t.Context(), relay.Server{URL: r.withoutUDP()}, relay.LobbyOptions{Capacity: 1}))
+	r.check(p.Create(t.Context(), relay.Server{URLs: []string{r.withoutUDP()}}, relay.LobbyOptions{MaxPlayers: 1}))
 	if p.ID() != 1 || r.Stats().Lobbies != 1 {
 		t.Errorf("the id is %d, in %d lobbies", p.ID(), r.Stats().Lobbies)
 	}
@@ -311,7 +316,7 @@ func TestBadOptionsAreNamed(t *testing.T) {
 			t.Errorf("the error is %v, want %q", err, says)
 		}
 	}
-	for says, lobby := range map[string]relay.LobbyOptions{"capacity is 65": {Capacity: 65}, "must be UTF-8": {Name: "\xff"}} {
+	for says, lobby := range map[string]relay.LobbyOptions{"maxPlayers is 65": {MaxPlayers: 65}, "must be UTF-8": {Name: "\xff"}} {
 		if err := r.peer(relay.Options{}).Create(t.Context(), r.provider, lobby); codeOf(err) != "bad_request" || !strings.Contains(err.Error(), says) {
 			t.Errorf("the error is %v, want %q", err, says)
 		}

@@ -35,8 +35,13 @@ type rig struct {
 
 func start(t *testing.T) *rig {
 	t.Parallel()
-	r := &rig{Rig: servertest.Start(t, server.Options{Lobbies: &server.Lobbies{}}), t: t, events: map[*relay.Peer][]relay.Event{}}
-	r.provider = relay.Server{URL: r.URL}
+	return rigOf(t, server.Options{})
+}
+
+func rigOf(t *testing.T, options server.Options) *rig {
+	options.Lobbies = &server.Lobbies{}
+	r := &rig{Rig: servertest.Start(t, options), t: t, events: map[*relay.Peer][]relay.Event{}}
+	r.provider = relay.Server{URLs: []string{r.URL}}
 	return r
 }
 
@@ -93,7 +98,7 @@ func (r *rig) until(what string, done func() bool) {
 	})
 }
 
-// meet waits until each of some peers has only the others as members, and draws them where they stand.
+// meet waits until each of some peers has only these as its players, and draws the others where they stand.
 func (r *rig) meet(peers ...*relay.Peer) {
 	r.t.Helper()
 	r.until("all see each other", func() bool {
@@ -104,7 +109,7 @@ func (r *rig) meet(peers ...*relay.Peer) {
 					return false
 				}
 			}
-			if len(viewer.Members()) != len(peers)-1 {
+			if len(viewer.Players()) != len(peers) {
 				return false
 			}
 		}

@@ -18,8 +18,9 @@ import (
 const (
 	// flushPeriod is the longest that a packet waits to be sent or passed on.
 	flushPeriod = 5 * time.Millisecond
-	// dialTimeout is for one attempt at a connection, a provider's request included.
+	// dialTimeout is for one request, or one connection. redialTimeout is for both, at each of a few nodes.
 	dialTimeout   = 5 * time.Second
+	redialTimeout = 15 * time.Second
 	directTimeout = 2 * time.Second
 )
 
@@ -31,6 +32,8 @@ type stay struct {
 	peer  *Peer
 	began time.Time
 	lobby Lobby
+	// unused is the stay of a peer that has never been online.
+	unused bool
 	// redial makes a new connection to the server or the direct game's host. One attempt at a time calls it.
 	redial   func(context.Context) (Grant, error)
 	listener *udp.Server // nil unless it may host
@@ -43,7 +46,7 @@ type stay struct {
 
 	// Guarded by the peer's lock:
 	session *lobbies.Session
-	samples [2]core.Stats
+	unread  int
 }
 
 func (p *Peer) newStay(hosting string, capacity int) (*stay, error) {
@@ -66,7 +69,7 @@ func (s *stay) with(run func(now time.Duration)) {
 }
 
 func (s *stay) err(now time.Duration) error {
-	if _, why := s.session.Status(now); why != nil && why.Code != core.ReasonLeft.String() {
+	if _, why := s.session.Status(now); why != nil && !s.unused {
 		return &Error{why.Code, why.Message}
 	}
 	return nil
@@ -170,7 +173,6 @@ func (s *stay) turn() {
 	now := s.clock()
 	s.session.Flush(now)
 	s.peer.collect(s)
-	s.sample(now)
 	if s.session.WantsLine(now) {
 		s.running.Go(s.reconnect)
 	}
@@ -180,7 +182,7 @@ func (s *stay) turn() {
 }
 
 func (s *stay) reconnect() {
-	ctx, cancel := context.WithTimeout(s.ctx, dialTimeout)
+	ctx, cancel := context.WithTimeout(s.ctx, redialTimeout)
 	defer cancel()
 	grant, err := s.redial(ctx)
 	s.with(func(now time.Duration) {
@@ -193,6 +195,7 @@ func (s *stay) reconnect() {
 }
 
 func (s *stay) opened(now time.Duration, grant Grant) {
+	s.session.Rename(cmp.Or(grant.Name, s.peer.options.Name))
 	s.carry(grant.Conn, func(conn transport.Conn) lobbies.Receiver { return s.session.Opened(now, grant.seat(), conn) })
 }
 
@@ -215,8 +218,14 @@ type closedAside struct {
 	close context.CancelFunc
 }
 
-func (c closedAside) Close()             { c.close() }
-func (c closedAside) Pressure() Pressure { return transport.PressureOf(c.Conn) }
+func (c closedAside) Close() { c.close() }
+
+func (c closedAside) Pressure() transport.Pressure {
+	if gauge, ok := c.Conn.(interface{ Pressure() Pressure }); ok {
+		return transport.Pressure(gauge.Pressure())
+	}
+	return transport.PressureOf(c.Conn)
+}
 
 // carry gives the session a connection, and reads it until it or the stay ends. The caller holds the lock.
 func (s *stay) carry(conn Conn, open func(transport.Conn) lobbies.Receiver) {
@@ -241,7 +250,7 @@ func (s *stay) carry(conn Conn, open func(transport.Conn) lobbies.Receiver) {
 
 // vacant refuses a peer that is online. Otherwise it waits for the last stay to free its port.
 func (p *Peer) vacant() error {
-	if p.Status() != Offline {
+	if p.Status() != Closed {
 		return errOnline
 	}
 	p.Leave()

@@ -84,7 +84,7 @@ func (l *loop) turnLobbies() {
 		h.timedFlush()
 		h.recount()
 		if done = h.core.Done(); done || l.now >= h.reviewAt {
-			bad := h.core.BadPackets(l.now)
+			bad := h.core.BadPackets()
 			s.badPackets.Add(uint64(bad - h.badPackets))
 			h.badPackets, h.reviewAt = bad, l.now+reviewPeriod
 			s.countNow(syncRelay, h.core.Traffic(), &h.counted)

@@ -107,7 +107,7 @@ func refuse(w http.ResponseWriter, refusal *seats.Refusal) {
 		status = http.StatusForbidden
 	case seats.CodeUnknownGame, seats.CodeUnknownRoom, seats.CodeUnknownSeat, lobbies.CodeUnknownLobby:
 		status = http.StatusNotFound
-	case seats.CodeRoomFull, seats.CodeRoomLocked, "protocol", "game", "map", "physics", lobbies.CodeHost, "full":
+	case seats.CodeRoomFull, seats.CodeRoomLocked, "game_mismatch", "map_mismatch", "physics_mismatch", lobbies.CodeHost, "lobby_full":
 		status = http.StatusConflict
 	case seats.CodeTooMany:
 		status = http.StatusTooManyRequests

@@ -58,7 +58,7 @@ func (s *Server) seatCounted(now time.Duration, l *lobbies.Lobby, c *caller) (se
 	if seat, grant, refusal = l.Seat(now, c.Request, c.ownAddr()); refusal != nil {
 		free()
 	} else {
-		seat.Freed = free
+		seat.Freed, seat.Name, grant.Name = free, c.playerName, c.playerName
 	}
 	return seat, grant, refusal
 }

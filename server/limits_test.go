@@ -27,18 +27,21 @@ type joinAnswer struct {
 	seats.Refusal
 }
 
-// askFrom hands the server a request as if it came from an address.
 func askFrom(r *servertest.Rig, from, route, members string, headers ...string) (a joinAnswer) {
-	body := fmt.Sprintf(`{"protocol":%d%s}`, netcode.Protocol, members)
+	a.status = postFrom(r, from, route, fmt.Sprintf(`{"protocol":%d%s}`, netcode.Protocol, members), &a, headers)
+	return a
+}
+
+// postFrom hands the server a request as if it came from an address.
+func postFrom(r *servertest.Rig, from, route, body string, result any, headers []string) (status int) {
 	request, answer := httptest.NewRequest(http.MethodPost, route, strings.NewReader(body)), httptest.NewRecorder()
 	request.RemoteAddr = net.JoinHostPort(from, "1000")
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	r.ServeHTTP(answer, request)
-	a.status = answer.Code
-	_ = json.Unmarshal(answer.Body.Bytes(), &a)
-	return a
+	_ = json.Unmarshal(answer.Body.Bytes(), result)
+	return answer.Code
 }
 
 // forwarding stands for a proxy on loopback that passes on the requests of one address.
@@ -77,13 +80,13 @@ func TestRoomsAndLobbiesShareTheSeatsOfAnAddressUntilTheyAreLeft(t *testing.T) {
 	player := r.Join(client.Options{HTTPClient: web})
 	peer, err := relay.New(relay.Options{Game: relay.Game{Name: "skate", Layout: relay.Layout{Bodies: 1}}, ForwardOnly: true})
 	if err == nil {
-		err = peer.Create(t.Context(), relay.Server{URL: r.URL, HTTPClient: web}, relay.LobbyOptions{ServerHosts: true})
+		err = peer.Create(t.Context(), relay.Server{URLs: []string{r.URL}, HTTPClient: web}, relay.LobbyOptions{ServerHosts: true})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer peer.Leave()
-	const neighbour = "[2001:db8::2]"
+	const neighbour = "2001:db8::2"
 	code := withCode(peer.Lobby().Code)
 	_, err = r.Try(client.Options{HTTPClient: web})
 	if got := []string{servertest.Code(err), askFrom(r, "2001:db8::2", "/join", `,"key":"new"`).Code, askLobbies(r, neighbour, "join", code).Code,
@@ -96,7 +99,7 @@ func TestRoomsAndLobbiesShareTheSeatsOfAnAddressUntilTheyAreLeft(t *testing.T) {
 	if a := askFrom(r, "2001:db8::2", "/join", fmt.Sprintf(`,"resume":%q`, player.ResumeToken())); a.status != http.StatusOK {
 		t.Errorf("a resume gets %v", a.Refusal)
 	}
-	if a := askLobbies(r, "[2001:db8:0:1::1]", "join", code); a.status != http.StatusOK {
+	if a := askLobbies(r, "2001:db8:0:1::1", "join", code); a.status != http.StatusOK {
 		t.Errorf("another /64 gets %v", a.Refusal)
 	}
 	player.Leave()

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"time"
+	"unicode/utf8"
 
 	"github.com/sametick/sametick/internal/directory"
 	"github.com/sametick/sametick/internal/lobbies"
@@ -56,9 +57,10 @@ type caller struct {
 	// blocked says that they have guessed too often at another node. drawn is a code that no other node has.
 	blocked *seats.Refusal
 	drawn   string
-	// account is known once they are vouched for. secret says that they were answered about an unlisted lobby in which they had no seat.
-	account string
-	secret  bool
+	// account and playerName are known once they are vouched for.
+	account, playerName string
+	// secret says that they were answered about a private lobby in which they had no seat.
+	secret bool
 }
 
 func (s *Server) offerLobbies(options *Lobbies) error {
@@ -126,12 +128,17 @@ func (s *Server) listLobbies(c *caller) (any, *seats.Refusal) {
 	return page, nil
 }
 
-func (s *Server) vouchFor(c *caller) (refusal *seats.Refusal) {
-	if s.authenticate != nil {
-		var identity Identity
-		identity, refusal = s.ask(c.http, c.Auth)
-		c.account = identity.UID
+func (s *Server) vouchFor(c *caller) *seats.Refusal {
+	if s.authenticate == nil {
+		return nil
 	}
+	identity, refusal := s.ask(c.http, c.Auth)
+	if refusal == nil && (len(identity.Name) > relay.MaxName || !utf8.ValidString(identity.Name)) {
+		s.log.Error("Authenticate gave an identity that cannot be used", "error",
+			fmt.Sprintf("its Name is %d bytes long; it must be UTF-8 of up to %d", len(identity.Name), relay.MaxName))
+		return noIdentity()
+	}
+	c.account, c.playerName = identity.UID, identity.Name
 	return refusal
 }
 
@@ -161,7 +168,7 @@ func (s *Server) openLobby(c *caller, terms lobbies.Terms) (h *hostedLobby, gran
 	if refusal := s.limits.Room(c.from); refusal != nil {
 		return nil, grant, refusal
 	}
-	entry := directory.Entry{Kind: directory.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Unlisted, Players: 1, Capacity: terms.Capacity}
+	entry := directory.Entry{Kind: directory.Lobby, Game: terms.Name, Opened: time.Now().UnixMicro(), Unlisted: c.Private, Players: 1, Capacity: terms.Capacity}
 	entry.Details, _ = json.Marshal(terms) // it is plain data
 	for entry.Code == "" || !s.directory.Claim(entry) {
 		entry.ID, entry.Code, c.drawn = newID(), cmp.Or(c.drawn, newLobbyCode()), ""

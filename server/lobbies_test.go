@@ -1,11 +1,9 @@
 package server_test
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"regexp"
 	"strings"
 	"testing"
@@ -24,17 +22,9 @@ type lobbyAnswer struct {
 	seats.Refusal
 }
 
-// askLobbies hands the server a request as if it came from an address. Its members follow those of a game.
+// askLobbies posts some members, after those of a game.
 func askLobbies(r *servertest.Rig, from, route, members string, headers ...string) (a lobbyAnswer) {
-	body := `{"protocol":1,"game":"skate","bodies":1` + members + `}`
-	request, answer := httptest.NewRequest(http.MethodPost, "/lobbies/"+route, strings.NewReader(body)), httptest.NewRecorder()
-	request.RemoteAddr = from + ":1000"
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	r.ServeHTTP(answer, request)
-	a.status = answer.Code
-	_ = json.Unmarshal(answer.Body.Bytes(), &a)
+	a.status = postFrom(r, from, "/lobbies/"+route, `{"protocol":1,"game":"skate","bodies":1`+members+`}`, &a, headers)
 	return a
 }
 
@@ -49,7 +39,7 @@ func TestTheLobbiesRoutesRefuseWithACodeAndAStatus(t *testing.T) {
 			}
 			return server.Identity{}, nil
 		}})
-	made := askLobbies(r, "127.0.0.1", "create", `,"capacity":1`)
+	made := askLobbies(r, "127.0.0.1", "create", `,"maxPlayers":1`)
 	full, hosted := withCode(made.Lobby.Code), withCode(askLobbies(r, "127.0.0.1", "create", `,"host":"player","follows":true`).Lobby.Code)
 	if !regexp.MustCompile(`^[1-9]\d{9}$`).MatchString(made.Lobby.Code) || made.WebSocket != "../connect" || made.Epoch != 1 {
 		t.Errorf("the grant is %+v", made)
@@ -64,22 +54,22 @@ func TestTheLobbiesRoutesRefuseWithACodeAndAStatus(t *testing.T) {
 		{"list", `,"game":"golf"`, "404 unknown_game"},
 		{"create", `,"name":"` + strings.Repeat("é", 33) + `"`, "400 bad_request"},
 		{"create", `,"host":"me"`, "400 bad_request"},
-		{"create", `,"host":"player"`, "409 host"},
+		{"create", `,"host":"player"`, "409 host_mismatch"},
 		{"create", `,"auth":"bad"`, "401 unauthorized"},
 		{"create", ``, "503 unavailable"},
 		{"join", withCode("12345"), "404 unknown_lobby"},
-		{"join", full + `,"protocol":2`, "409 protocol"},
-		{"join", full + `,"game":"ski"`, "409 game"},
+		{"join", full + `,"protocol":2`, "400 protocol_mismatch"},
+		{"join", full + `,"game":"ski"`, "409 game_mismatch"},
 		{"join", full + `,"auth":"bad"`, "401 unauthorized"},
-		{"join", full + `,"resume":"wrong"`, "409 full"},
+		{"join", full + `,"resume":"wrong"`, "409 lobby_full"},
 		{"join", full + `,"auth":"bad","resume":"` + made.Resume + `"`, "200 "},
-		{"join", hosted, "409 host"},
+		{"join", hosted, "409 host_mismatch"},
 	} {
 		if a := askLobbies(r, "127.0.0.1", c[0], c[1]); fmt.Sprint(a.status, " ", a.Code) != c[2] {
 			t.Errorf("%s with %.80s gives %d %v, want %s", c[0], c[1], a.status, a.Refusal, c[2])
 		}
 	}
-	if page := askLobbies(r, "127.0.0.1", "list", ""); len(page.Lobbies) != 2 || page.Lobbies[1].Mismatch != "host" {
+	if page := askLobbies(r, "127.0.0.1", "list", ""); len(page.Lobbies) != 2 || page.Lobbies[1].Mismatch != "host_mismatch" {
 		t.Errorf("a browser's list is %+v", page.Lobbies)
 	}
 	if a := askLobbies(servertest.Start(t, server.Options{}), "127.0.0.1", "list", ""); a.Code != "unknown_game" {
@@ -87,11 +77,11 @@ func TestTheLobbiesRoutesRefuseWithACodeAndAStatus(t *testing.T) {
 	}
 }
 
-func TestAnUnlistedCodeCannotBeFoundByGuessingQuickly(t *testing.T) {
+func TestAPrivateCodeCannotBeFoundByGuessingQuickly(t *testing.T) {
 	t.Parallel()
 	r := servertest.Start(t, server.Options{Lobbies: &server.Lobbies{}, PlayersPerAddress: 20})
 	const guesser = "192.0.2.1"
-	secret, public := askLobbies(r, guesser, "create", `,"unlisted":true`), askLobbies(r, guesser, "create", "")
+	secret, public := askLobbies(r, guesser, "create", `,"private":true`), askLobbies(r, guesser, "create", "")
 	answered := func(from, route string, headers ...string) (count int) {
 		for i := range 100 {
 			if askLobbies(r, from, route, withCode(fmt.Sprint(i)), headers...).status != http.StatusTooManyRequests {

@@ -85,6 +85,7 @@ func (s *Server) runLobby(ctx context.Context, e *lobbyErrand) (o outcome) {
 	body, refusal := route(c)
 	if grant, ok := body.(lobbies.Grant); ok {
 		s.atThisNode(&grant.WebSocket, grant.UDP, grant.WebTransport)
+		grant.Nodes = s.resumeAddresses(s.nodesFor(directory.Lobby, c.Name), "/lobbies/join")
 		o.LobbyGrant = &grant
 	}
 	o.Verdict.Refusal, o.Secret = refusal, c.secret

@@ -15,7 +15,7 @@ func TestAnAccountHasOneSeatOverRoomsAndLobbies(t *testing.T) {
 	eachFleet(t, func(t *testing.T, f *fleet) {
 		enter := func(code string, serverHosts bool, auth string) *relay.Peer {
 			p, err := relay.New(relay.Options{Game: relay.Game{Name: "skate", Layout: relay.Layout{Bodies: 1}}, ForwardOnly: true})
-			if provider := (relay.Server{URL: f.next()[0], Auth: auth}); err == nil && code == "" {
+			if provider := (relay.Server{URLs: []string{f.next()[0]}, Auth: auth}); err == nil && code == "" {
 				err = p.Create(t.Context(), provider, relay.LobbyOptions{ServerHosts: serverHosts})
 			} else if err == nil {
 				err = p.Join(t.Context(), provider, code)
@@ -50,9 +50,9 @@ func TestAnAccountHasOneSeatOverRoomsAndLobbies(t *testing.T) {
 
 func TestASecondLoginReturnsToItsFullLobby(t *testing.T) {
 	eachFleet(t, func(t *testing.T, f *fleet) {
-		made := askLobbies(f.Rig, "127.0.0.1", "create", asAnn+`,"capacity":1`)
+		made := askLobbies(f.Rig, "127.0.0.1", "create", asAnn+`,"maxPlayers":1`)
 		for _, c := range [][2]string{
-			{``, "409 full"}, {`,"auth":"poser"`, "401 unauthorized"}, {asAnn, "200 "}, {asAnn + fmt.Sprintf(`,"resume":%q`, made.Resume), "410 superseded"},
+			{``, "409 lobby_full"}, {`,"auth":"poser"`, "401 unauthorized"}, {asAnn, "200 "}, {asAnn + fmt.Sprintf(`,"resume":%q`, made.Resume), "410 superseded"},
 		} {
 			if a := askLobbies(f.nodes[len(f.nodes)-1], "127.0.0.1", "join", withCode(made.Lobby.Code)+c[0]); fmt.Sprint(a.status, " ", a.Code) != c[1] {
 				t.Errorf("%s gives %d %v, want %s", c[0], a.status, a.Refusal, c[1])

@@ -208,7 +208,6 @@ func (s *Server) atThisNode(websocket *string, udp *seats.UDP, webTransport *sea
 
 // absolute does that for a room's grant, and names some nodes at which to resume.
 func (s *Server) absolute(v verdict) verdict {
-	const maxNodes = 4
 	g, self := v.Grant, s.cluster.Self()
 	if g == nil {
 		return v
@@ -216,11 +215,19 @@ func (s *Server) absolute(v verdict) verdict {
 	if s.atThisNode(&g.WebSocket, g.UDP, g.WebTransport); g.Script != nil {
 		g.Script.URL = self.URL + "/" + g.Script.URL
 	}
-	g.Nodes = []string{self.URL + "/join"}
-	for _, node := range s.cluster.Nodes() {
-		if node.URL != self.URL && len(g.Nodes) < maxNodes {
-			g.Nodes = append(g.Nodes, node.URL+"/join")
+	g.Nodes = s.resumeAddresses(s.cluster.Nodes(), "/join")
+	return v
+}
+
+// resumeAddresses are those of a route at this node, and then at a few of some others.
+func (s *Server) resumeAddresses(nodes []directory.Node, route string) []string {
+	const maxNodes = 4
+	self := s.cluster.Self()
+	addresses := []string{self.URL + route}
+	for _, node := range nodes {
+		if node.URL != self.URL && len(addresses) < maxNodes {
+			addresses = append(addresses, node.URL+route)
 		}
 	}
-	return v
+	return addresses
 }

@@ -90,7 +90,7 @@ func TestAnyNodeListsAndSeatsInAnyLobby(t *testing.T) {
 		}
 		game := relay.Game{Name: "skate", Layout: relay.Layout{Bodies: 1}}
 		for i, code := range codes {
-			grant, err := relay.Server{URL: f.URL, WebSocketOnly: i == 1}.Join(t.Context(), game, code, "")
+			grant, err := relay.Server{URLs: []string{f.URL}, Transport: []relay.Transport{"", relay.WebSocket, relay.UDP}[i]}.Join(t.Context(), game, relay.JoinOptions{Code: code})
 			if err != nil || grant.Lobby.Players != 2 {
 				t.Fatalf("the lobby %s gave %+v, %v", code, grant, err)
 			}
@@ -303,7 +303,7 @@ func TestGuessesThatRaceLearnNoUnlistedCodeOfAnotherNode(t *testing.T) {
 		return server.Identity{}, nil
 	}
 	home := servertest.Start(t, options)
-	code := withCode(askLobbies(home, "127.0.0.1", "create", `,"unlisted":true`).Lobby.Code)
+	code := withCode(askLobbies(home, "127.0.0.1", "create", `,"private":true`).Lobby.Code)
 	options.Node = &server.Node{Directory: shared}
 	other = servertest.Start(t, options)
 	if a := askLobbies(other, crowdAddr, "join", code+`,"auth":"slow"`); a.Code != "too_many" {

@@ -120,7 +120,7 @@ func wantToPlay(t *testing.T, game cli.Game, dev *exec.Cmd) {
 		t.Fatal(err)
 	}
 	defer peer.Leave()
-	if err := peer.Create(t.Context(), relay.Server{URL: line.URL}, relay.LobbyOptions{ServerHosts: true}); err != nil {
+	if err := peer.Create(t.Context(), relay.Server{URLs: []string{line.URL}}, relay.LobbyOptions{ServerHosts: true}); err != nil {
 		t.Error(err)
 	}
 }

@@ -35,7 +35,7 @@ export async function startFirewall(page: Page): Promise<Firewall> {
     await page.unrouteAll({ behavior: "ignoreErrors" });
     for (const socket of [front, ...backs.values()]) socket.close();
   });
-  await page.route("**/join", async (route) => {
+  await page.route(/\/(join|lobbies\/create)$/, async (route) => {
     const response = await route.fetch();
     const json = await response.json();
     if (json.webtransport) [serverPort, json.webtransport.port] = [json.webtransport.port, front.address().port];

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"github.com/sametick/sametick/cli"
@@ -44,7 +45,7 @@ func NewBot(n int) cli.RelayBot {
 
 func (b *bot) step(peer *relay.Peer, seconds float64) error {
 	for _, e := range peer.Events() {
-		if e.Kind == relay.Message && string(e.Data) == strconv.Itoa(peer.ID()) {
+		if e.Type == relay.Message && string(e.Data) == strconv.Itoa(peer.ID()) {
 			b.score += knockdownPoints
 		}
 	}
@@ -66,8 +67,9 @@ func (b *bot) step(peer *relay.Peer, seconds float64) error {
 func (b *bot) plan(peer *relay.Peer) {
 	if b.ticks%planTicks == 0 || b.quarry == 0 && math.Hypot(b.goal.X-b.position.X, b.goal.Z-b.position.Z) < 4 {
 		b.goal, b.quarry = vec{X: b.park.HalfX * (2*b.random.Float64() - 1), Z: b.park.HalfZ * (2*b.random.Float64() - 1)}, 0
-		if members := peer.Members(); len(members) > 0 && b.random.IntN(4) == 0 {
-			b.quarry = members[b.random.IntN(len(members))].ID
+		others := slices.DeleteFunc(peer.Players(), func(p relay.Player) bool { return p.ID == peer.ID() })
+		if len(others) > 0 && b.random.IntN(4) == 0 {
+			b.quarry = others[b.random.IntN(len(others))].ID
 		}
 	}
 	if b.ticks++; b.quarry != 0 && peer.Sample(b.quarry, &b.seen) {

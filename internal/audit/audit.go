@@ -122,7 +122,7 @@ func Run(s Scenario, motion Motion) (Result, error) {
 	for ; l.now < duration; l.now += step {
 		if l.now == warmUp {
 			for i, p := range l.peers {
-				before[i] = p.Stats(l.now)
+				before[i] = p.Stats()
 			}
 		}
 		if err := l.step(); err != nil {
@@ -242,17 +242,17 @@ func (r *Result) compareVelocities(want, got relay.Vec) {
 func (l *lobby) finish(before [peers]relay.Stats) error {
 	r, views := &l.result, 0
 	for i, p := range l.peers {
-		stats := p.Stats(l.now)
-		if stats.Members != peers {
+		stats := p.Stats()
+		if stats.Players != peers {
 			return errors.New(l.Name + ": not every peer ended up with all ten members")
 		}
-		if up, down := stats.Rates(before[i]); i == 0 {
+		if up, down := stats.Rates(before[i], l.now-warmUp); i == 0 {
 			r.HostUp, r.HostDown = up, down
 		} else {
 			r.GuestUp, r.GuestDown = r.GuestUp+up/(peers-1), r.GuestDown+down/(peers-1)
 		}
 		r.MissingBaselines += stats.MissingBaselines
-		r.InvalidPackets += stats.Invalid + stats.Spoofed + stats.Foreign
+		r.InvalidPackets += stats.BadPackets + stats.Spoofed + stats.Foreign
 		for owner := range peers {
 			for _, group := range l.groups {
 				if owner == i {

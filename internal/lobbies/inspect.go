@@ -1,6 +1,7 @@
 package lobbies
 
 import (
+	"cmp"
 	"crypto/subtle"
 	"slices"
 	"time"
@@ -22,7 +23,7 @@ type dismissal struct {
 type Peer struct {
 	ID      int
 	Account string
-	// Name, Ping and Loss are known only where the server hosts.
+	// Ping and Loss are known only where the server hosts, and so is a Name that it does not vouch for.
 	Name        string
 	Ping        time.Duration
 	Loss        float64
@@ -41,9 +42,10 @@ func (l *Lobby) Peers(now time.Duration) (peers []Peer) {
 		if s == nil {
 			continue
 		}
-		p := Peer{ID: s.ID, Account: s.Account, Hosts: s == l.arbiter.host, Away: s.line == nil || s.line.closed || now-s.heardAt >= relay.SearchAfter}
+		p := Peer{ID: s.ID, Account: s.Account, Name: s.Name, Hosts: s == l.arbiter.host, Away: s.line == nil || s.line.closed || now-s.heardAt >= relay.SearchAfter}
 		if s.line != nil && s.line.guest != nil {
 			p.Name, p.Ping, p.Loss = s.line.guest.Describe()
+			p.Name = cmp.Or(p.Name, s.Name)
 		}
 		peers = append(peers, p)
 	}
@@ -52,7 +54,7 @@ func (l *Lobby) Peers(now time.Duration) (peers []Peer) {
 
 // Kick frees a seat, at an operator's word.
 func (l *Lobby) Kick(now time.Duration, id int) (found bool) {
-	return l.dismiss(now, id, relay.ReasonKicked)
+	return l.dismiss(now, id, relay.ReasonRevoked)
 }
 
 // Supersede frees a seat whose account has been given another.
@@ -75,8 +77,8 @@ func (l *Lobby) whyDismissed(token string) *seats.Refusal {
 	switch i := slices.IndexFunc(l.dismissed, func(d dismissal) bool { return subtle.ConstantTimeCompare([]byte(d.token), []byte(token)) == 1 }); {
 	case i < 0:
 		return nil
-	case l.dismissed[i].reason == relay.ReasonKicked:
-		return seats.Refuse(relay.ReasonKicked.String(), "an operator removed this player")
+	case l.dismissed[i].reason == relay.ReasonRevoked:
+		return seats.Refuse(relay.ReasonRevoked.String(), "an operator removed this player")
 	}
 	return seats.Refuse(relay.ReasonSuperseded.String(), "%s", seats.SecondLogin.Message)
 }

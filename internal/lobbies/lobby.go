@@ -40,6 +40,8 @@ type Seat struct {
 	Freed func()
 	// Account is empty for a guest.
 	Account string
+	// Name is the one that the server vouches for, if any.
+	Name string
 
 	token   string
 	addr    netip.Addr // where its last request came from, if that is known
@@ -120,7 +122,7 @@ func (l *Lobby) Seat(now time.Duration, r *Request, from netip.Addr) (*Seat, Gra
 	}
 	s.addr = from
 	l.arbiter.version++
-	return s, Grant{Lobby: l.terms.Listing(l.code, l.Players(), r), ID: s.ID, Slot: s.Slot, Epoch: l.arbiter.epoch, Resume: s.token}, nil
+	return s, Grant{Lobby: l.terms.Listing(l.code, l.Players(), r), ID: s.ID, Slot: s.Slot, Epoch: l.arbiter.epoch, Resume: s.token, Name: s.Name}, nil
 }
 
 // vacancy returns the lowest free slot, or else frees that of someone who has most likely gone.
@@ -158,12 +160,12 @@ func (l *Lobby) Players() (players int) {
 }
 
 // BadPackets counts what was dropped as unreadable, or as sent in another's name.
-func (l *Lobby) BadPackets(now time.Duration) int {
+func (l *Lobby) BadPackets() int {
 	if l.host == nil {
 		return l.bad
 	}
-	stats := l.host.Stats(now)
-	return stats.Invalid + stats.Spoofed
+	stats := l.host.Stats()
+	return stats.BadPackets + stats.Spoofed
 }
 
 // Open gives a seat a connection, in place of any that it had. If the seat has ended, the connection is closed.
@@ -179,6 +181,7 @@ func (l *Lobby) Open(now time.Duration, s *Seat, conn transport.Conn) *Line {
 	s.line, s.heardAt, s.steadySince = line, now, now
 	if l.host != nil {
 		line.guest = l.host.Accept(now, &hostPipe{outlet{conn: conn}, line}, s.Seat)
+		line.guest.Rename(s.Name)
 	}
 	return line
 }

@@ -17,7 +17,7 @@ func TestAGoodbyeFreesASeatAtOnceAndSilenceAfterTenSeconds(t *testing.T) {
 		t.Run(host, func(t *testing.T) {
 			k := newTown(t, host, 3)
 			k.crowd(3)
-			k.ended(k.join("late"), "full")
+			k.ended(k.join("late"), "lobby_full")
 			k.players[1].Leave(k.now)
 			k.within(300*time.Millisecond, "the seat is free", func() bool { return k.lobby.Players() == 2 && k.players[1].Done() })
 			next := k.join("next")
@@ -26,7 +26,7 @@ func TestAGoodbyeFreesASeatAtOnceAndSilenceAfterTenSeconds(t *testing.T) {
 			}
 			k.players[2].dead = true
 			k.run(9 * time.Second)
-			k.ended(k.join("early"), "full")
+			k.ended(k.join("early"), "lobby_full")
 			k.run(1500 * time.Millisecond)
 			if k.heard(k.players[0], "-p1 left", "+next", "-p2 timeout"); k.lobby.Players() != 2 {
 				t.Errorf("the lobby has %d players, want 2", k.lobby.Players())
@@ -52,8 +52,8 @@ func TestTheServerForwardsOnlyBetweenAGuestAndTheHost(t *testing.T) {
 	guest, other := k.players[1], k.players[2]
 	received := func() (count int64) {
 		for _, p := range k.players {
-			stats, _ := p.Stats(k.now)
-			count += int64(stats.Invalid + stats.Spoofed + stats.Foreign)
+			stats := p.Stats()
+			count += int64(stats.BadPackets + stats.Spoofed + stats.Foreign)
 		}
 		return count
 	}
@@ -65,8 +65,8 @@ func TestTheServerForwardsOnlyBetweenAGuestAndTheHost(t *testing.T) {
 		k.run(time.Second)
 		return received() - before
 	}
-	if got := send(other.Seat(), 1); got != 0 || k.lobby.BadPackets(k.now) != 1 {
-		t.Errorf("in another's name, %d arrived and %d were counted", got, k.lobby.BadPackets(k.now))
+	if got := send(other.Seat(), 1); got != 0 || k.lobby.BadPackets() != 1 {
+		t.Errorf("in another's name, %d arrived and %d were counted", got, k.lobby.BadPackets())
 	}
 	if got := send(guest.Seat(), 1000); got < 250 || got > 262 {
 		t.Errorf("of a megabyte at once, %d kB arrived; want the 256 KiB of a second", got)

@@ -40,7 +40,7 @@ func TestTenPlayOnThroughFiveChangesOfHost(t *testing.T) {
 				}
 				// The picture runs on for up to 50 ms, so only what is later than that came through the new host.
 				k.within(c.limit, "the nine see each other again", func() bool {
-					return len(k.hosts()) == 1 && k.hosts()[0].Epoch() == round+2 && k.seeSince(at+100*time.Millisecond)
+					return len(k.hosts()) == 1 && k.hosts()[0].Stats().Epoch == round+2 && k.seeSince(at+100*time.Millisecond)
 				})
 				if len(k.playing()) != 9 || c.graceful && !host.Done() {
 					t.Fatalf("%d play on; the old host is done: %v", len(k.playing()), host.Done())
@@ -56,7 +56,7 @@ func TestTenPlayOnThroughFiveChangesOfHost(t *testing.T) {
 						c.graceful != strings.HasSuffix(p.events[1], " left") {
 						t.Errorf("%s heard %q; want only that %s went and %s came", p.name, p.events, host.name, newcomer.name)
 					}
-					if stats, _ := p.Stats(k.now); p.Seat().ID != ids[p] || stats.Members != 10 || stats.Invalid+stats.Spoofed+stats.MissingBaselines > 0 {
+					if stats := p.Stats(); p.Seat().ID != ids[p] || stats.Players != 10 || stats.BadPackets+stats.Spoofed+stats.MissingBaselines > 0 {
 						t.Errorf("%s had the id %d and has %d, with %+v", p.name, ids[p], p.Seat().ID, stats)
 					}
 				}
@@ -98,18 +98,18 @@ func TestAFormerHostsPacketsAreIgnored(t *testing.T) {
 	old, guest := k.players[0], k.players[2]
 	stale := *old.follower.guests[guest.Seat().Slot]
 	old.dead = true
-	k.within(3*time.Second, "the host changes", func() bool { return guest.Epoch() == 2 && k.together() })
+	k.within(3*time.Second, "the host changes", func() bool { return guest.Stats().Epoch == 2 && k.together() })
 	k.run(time.Second)
-	before, _ := guest.Stats(k.now)
+	before := guest.Stats()
 	buf := new(framer).encode(&frame{kind: kindPacket, envelope: stale.envelope, packet: []byte{1, 3, 0}})
 	guest.follower.server.Receive(k.now, buf)
-	if after, _ := guest.Stats(k.now); after.Foreign != before.Foreign+1 || after.PacketsDown != before.PacketsDown {
+	if after := guest.Stats(); after.Foreign != before.Foreign+1 || after.PacketsDown != before.PacketsDown {
 		t.Errorf("the figures went from %+v to %+v; want one more foreign packet, and none taken", before, after)
 	}
 	// Nor does the server pass it on.
 	old.toLobby.receiver.Receive(k.now, buf)
 	k.run(time.Second)
-	if after, _ := guest.Stats(k.now); after.Foreign != before.Foreign+1 {
+	if after := guest.Stats(); after.Foreign != before.Foreign+1 {
 		t.Errorf("%d foreign packets came by the server", after.Foreign-before.Foreign-1)
 	}
 }
@@ -129,7 +129,7 @@ func TestAGuestWhoCannotReachTheHostIsForwardedAndLosesNoMessage(t *testing.T) {
 	k := newTown(t, ByPlayer, 4)
 	k.crowd(3)
 	host, guest := k.players[0], k.players[1]
-	if k.forwarded(host)+k.forwarded(guest) != 0 {
+	if host.Stats().Forwarded+guest.Stats().Forwarded != 0 {
 		t.Fatal("an open network needs no forwarding")
 	}
 	guest.walled = true
@@ -137,12 +137,12 @@ func TestAGuestWhoCannotReachTheHostIsForwardedAndLosesNoMessage(t *testing.T) {
 		t.Fatal(err)
 	}
 	k.run(1400 * time.Millisecond)
-	if k.forwarded(host) != 1 || k.forwarded(guest) != 1 || k.forwarded(k.players[2]) != 0 || k.status(guest) != relay.Connected {
-		t.Errorf("the host has %d forwarded links and the guest %d; want one each", k.forwarded(host), k.forwarded(guest))
+	if host.Stats().Forwarded != 1 || guest.Stats().Forwarded != 1 || k.players[2].Stats().Forwarded != 0 || k.status(guest) != relay.Connected {
+		t.Errorf("the host has %d forwarded links and the guest %d; want one each", host.Stats().Forwarded, guest.Stats().Forwarded)
 	}
 	k.within(time.Second, "all see each other", k.together)
 	guest.walled = false
-	k.within(10*time.Second, "the guest is direct again", func() bool { return k.forwarded(host)+k.forwarded(guest) == 0 })
+	k.within(10*time.Second, "the guest is direct again", func() bool { return host.Stats().Forwarded+guest.Stats().Forwarded == 0 })
 	k.heard(k.players[2], "p1: hi")
 	k.heard(guest)
 }
@@ -157,7 +157,7 @@ func TestTheServersOutageDeposesNobody(t *testing.T) {
 	}
 	k.server.cut = false
 	k.run(15 * time.Second)
-	if hosts := k.hosts(); len(hosts) != 1 || hosts[0].Epoch() != 1 || k.lobby.Players() != 4 {
+	if hosts := k.hosts(); len(hosts) != 1 || hosts[0].Stats().Epoch != 1 || k.lobby.Players() != 4 {
 		t.Errorf("the hosts are %v, and the lobby has %d", hosts, k.lobby.Players())
 	}
 	k.heard(k.players[3])
@@ -175,7 +175,7 @@ func TestALobbyThatTheServerLostPlaysOnUntilItsHostGoes(t *testing.T) {
 	}
 	k.players[0].Leave(k.now)
 	k.run(time.Second)
-	k.ended(k.players[1], "host-left")
+	k.ended(k.players[1], "host_left")
 }
 
 func TestAGuestWhoWasCutOffGetsBackIn(t *testing.T) {
@@ -211,7 +211,7 @@ func TestAGuestWithNoHostGivesUp(t *testing.T) {
 		k.crowd(2)
 		k.players[1].cut = true
 		k.run(33 * time.Second)
-		if k.ended(k.players[1], "timeout"); !k.players[1].Done() {
+		if k.ended(k.players[1], "unreachable"); !k.players[1].Done() {
 			t.Error("the session is not done")
 		}
 	}

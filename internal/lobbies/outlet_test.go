@@ -30,16 +30,16 @@ func TestPressureOnAnyWayHoldsStateBackAndIsCounted(t *testing.T) {
 			press(c.pressure)
 			k.run(200 * time.Millisecond)
 			for _, p := range k.players {
-				before, _ := p.Stats(k.now)
+				before := p.Stats()
 				k.run(3 * time.Second)
-				after, _ := p.Stats(k.now)
+				after := p.Stats()
 				// The link's heartbeats go on, and 60 revisions of bodies do not.
 				if packets := after.PacketsUp - before.PacketsUp; packets > 15 || after.Drops < before.Drops+59 || after.SendErrors != 3 || after.QueueTime < c.pressure.Wait {
 					t.Errorf("%s sent %d packets, and has %+v", p.name, packets, after)
 				}
 			}
-			if c.host == ByServer && k.lobby.host.Stats(k.now).SendErrors != 6 {
-				t.Errorf("the server has %+v", k.lobby.host.Stats(k.now))
+			if c.host == ByServer && k.lobby.host.Stats().SendErrors != 6 {
+				t.Errorf("the server has %+v", k.lobby.host.Stats())
 			}
 			press(transport.Pressure{Failures: 3})
 			since := k.now - 50*time.Millisecond

@@ -26,7 +26,9 @@ const (
 // The codes of the routes, beside those of the join step and the relay's reasons.
 const (
 	CodeUnknownLobby = "unknown_lobby"
-	CodeHost         = "host"
+	CodeHost         = "host_mismatch"
+	// CodeUnreachable is made by peers, when no server or host answers.
+	CodeUnreachable = "unreachable"
 )
 
 const (
@@ -60,8 +62,8 @@ type Request struct {
 	After string `json:"after,omitempty"`
 
 	Title    string `json:"name,omitempty"`
-	Capacity *int   `json:"capacity,omitempty"`
-	Unlisted bool   `json:"unlisted,omitempty"`
+	Capacity *int   `json:"maxPlayers,omitempty"`
+	Private  bool   `json:"private,omitempty"`
 	Host     string `json:"host,omitempty"`
 
 	Code   string `json:"code,omitempty"`
@@ -90,7 +92,7 @@ func (r *Request) Check() *seats.Refusal {
 	case *r.Limit < 1 || *r.Limit > maxPage:
 		return bad("the limit is %d; it must be from 1 to %d", *r.Limit, maxPage)
 	case *r.Capacity < 1 || *r.Capacity > relay.MaxCapacity:
-		return bad("the capacity is %d; it must be from 1 to %d", *r.Capacity, relay.MaxCapacity)
+		return bad("maxPlayers is %d; it must be from 1 to %d", *r.Capacity, relay.MaxCapacity)
 	case r.Host != ByServer && r.Host != ByPlayer:
 		return bad("the host is %.64q; choose from %s, %s", r.Host, ByServer, ByPlayer)
 	}
@@ -101,7 +103,7 @@ func (r *Request) Check() *seats.Refusal {
 type Terms struct {
 	Game
 	Title    string `json:"name"`
-	Capacity int    `json:"capacity"`
+	Capacity int    `json:"maxPlayers"`
 	Host     string `json:"host"`
 }
 
@@ -125,7 +127,7 @@ type Listing struct {
 	Name     string `json:"name"`
 	Map      string `json:"map"`
 	Players  int    `json:"players"`
-	Capacity int    `json:"capacity"`
+	Capacity int    `json:"maxPlayers"`
 	Host     string `json:"host"`
 	Mismatch string `json:"mismatch,omitempty"`
 }
@@ -152,9 +154,13 @@ type Grant struct {
 	Slot   int     `json:"slot"`
 	Epoch  int     `json:"epoch"`
 	Resume string  `json:"resume"`
+	// Name is the one that the server vouches for, if any.
+	Name string `json:"name,omitempty"`
 
 	Ticket       string              `json:"ticket"`
 	WebSocket    string              `json:"websocket"`
 	UDP          *seats.UDP          `json:"udp,omitempty"`
 	WebTransport *seats.WebTransport `json:"webtransport,omitempty"`
+	// Nodes are other addresses of the join route at which the seat can be resumed, its own node's first.
+	Nodes []string `json:"nodes,omitempty"`
 }

@@ -306,8 +306,3 @@ func (k *town) ended(p *player, code string) {
 		k.Errorf("%s has the ending %v, want %s", p.name, why, code)
 	}
 }
-
-func (k *town) forwarded(p *player) int {
-	_, links := p.Stats(k.now)
-	return links
-}

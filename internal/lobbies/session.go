@@ -40,6 +40,11 @@ type Session struct {
 	ending    *seats.Refusal
 	endedAt   time.Duration
 	done      bool
+
+	lines      int // how many have been opened
+	measured   relay.Stats
+	measuredAt time.Duration
+	up, down   float64 // kB/s
 }
 
 // retries paces the attempts at one connection.
@@ -63,7 +68,7 @@ func (r *retries) finish(now, least, most time.Duration) {
 // NewSession is for a lobby that is hosted ByServer or ByPlayer, or with "" for a direct game.
 // Its first connection is the caller's to give to Opened.
 func NewSession(now time.Duration, peer *relay.Peer, hosting string) *Session {
-	s := &Session{Peer: peer, patience: lobbyPatience, inTouchAt: now, dials: retries{busy: true}}
+	s := &Session{Peer: peer, patience: lobbyPatience, inTouchAt: now, measuredAt: now, dials: retries{busy: true}}
 	switch hosting {
 	case ByPlayer:
 		s.follower = &follower{peer: peer}
@@ -100,6 +105,7 @@ func (s *Session) WantsLine(now time.Duration) bool {
 // Opened takes that connection, and in a lobby the seat that it was granted for.
 func (s *Session) Opened(now time.Duration, seat relay.Seat, conn transport.Conn) Receiver {
 	s.dials = retries{at: now + firstRetry}
+	s.lines++
 	switch {
 	case s.ending != nil:
 		return refused(conn)
@@ -173,6 +179,7 @@ func (s *Session) Flush(now time.Duration) {
 		s.watch(now)
 	}
 	s.Peer.Flush(now)
+	s.measure(now)
 	answered := s.Peer.Done()
 	if f := s.follower; f != nil {
 		// The server tells the others, whether or not the goodbye reaches them.
@@ -192,12 +199,12 @@ func (s *Session) watch(now time.Duration) {
 	switch {
 	case why != nil && (!passes(why.Reason, f != nil) || f != nil && f.orphaned != nil):
 		s.end(now, &seats.Refusal{Code: why.Reason.String(), Message: why.Text})
-	case f != nil && f.orphaned != nil && s.Peer.Stats(now).Members == 1:
+	case f != nil && f.orphaned != nil && s.Peer.Stats().Players == 1:
 		s.end(now, f.orphaned)
 	case status == relay.Connected || status == relay.Hosting:
 		s.inTouchAt = now
 	case now-s.inTouchAt >= s.patience:
-		s.end(now, seats.Refuse(relay.ReasonTimeout.String(), "no host has been heard for %v", s.patience))
+		s.end(now, seats.Refuse(CodeUnreachable, "no host has been heard for %v", s.patience))
 	case why != nil && f != nil && now-f.joinedAt >= rejoinTime:
 		f.join(now)
 	}
@@ -243,22 +250,29 @@ func (s *Session) Status(now time.Duration) (relay.Status, *seats.Refusal) {
 	return relay.Searching, nil
 }
 
-// Epoch counts the lobby's hosts.
-func (s *Session) Epoch() int {
-	if s.follower == nil {
-		return 1
+// Stats returns the figures so far. Once the session has ended, only the counts are left.
+func (s *Session) Stats() relay.Stats {
+	stats := s.Peer.Stats()
+	stats.Reconnects = max(0, s.lines-1)
+	f := s.follower
+	if f != nil {
+		stats.Foreign, stats.BadPackets, stats.Spoofed = stats.Foreign+f.foreign, stats.BadPackets+f.invalid, stats.Spoofed+f.spoofed
 	}
-	return s.follower.view.epoch
+	if s.ending == nil {
+		if stats.UpKBps, stats.DownKBps, stats.Epoch = s.up, s.down, 1; f != nil {
+			stats.Epoch, stats.Forwarded = f.view.epoch, f.forwarded()
+		}
+	}
+	return stats
 }
 
-// Stats returns the figures so far, and how many links go by way of a forwarding server.
-func (s *Session) Stats(now time.Duration) (stats relay.Stats, forwarded int) {
-	stats = s.Peer.Stats(now)
-	if f := s.follower; f != nil {
-		stats.Foreign, stats.Invalid, stats.Spoofed = stats.Foreign+f.foreign, stats.Invalid+f.invalid, stats.Spoofed+f.spoofed
-		forwarded = f.forwarded()
+// measure takes the rates of each whole second.
+func (s *Session) measure(now time.Duration) {
+	if elapsed := now - s.measuredAt; elapsed >= time.Second {
+		stats := s.Peer.Stats()
+		s.up, s.down = stats.Rates(s.measured, elapsed)
+		s.measured, s.measuredAt = stats, now
 	}
-	return stats, forwarded
 }
 
 type directGuest struct{ *relay.Conn }

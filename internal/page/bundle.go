@@ -40,7 +40,7 @@ export const findRoom = (room, options) => findAt(room, addressed(options));
 export { connect as connectAuthority };`,
 	"relay": `export * from "./index.ts";
 import { connectRelay as connectTo, listLobbies as listAt } from "./index.ts";
-const addressed = (options) => ({ ...options, url: options?.url || server });
+const addressed = (options) => ({ ...options, urls: options?.urls?.length || !server ? options?.urls : [server] });
 export const connectRelay = (options) => connectTo(addressed(options));
 export const listLobbies = (options) => listAt(addressed(options));`,
 }

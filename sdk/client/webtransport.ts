@@ -17,8 +17,27 @@ type Datagrams = WebTransportDatagramDuplexStream & {
   incomingMaxBufferedDatagrams?: number;
 };
 
+type Offer = Pick<Grant, "ticket" | "webtransport">;
+
+/** A connection that tells how its sending goes. */
+interface Gauged extends Conn {
+  /** Returns whether it took the packet. */
+  send(packet: Uint8Array): boolean;
+  /** The datagrams that wait to leave. */
+  unsent(): number;
+}
+
+interface GaugedReceiver extends Receiver {
+  opened(conn: Gauged): void;
+}
+
 /** Connects with a grant's ticket, and settles once the receiver has the connection. */
-export async function dial(address: string, grant: Grant, signal: AbortSignal, receiver: Receiver): Promise<void> {
+export async function dial(
+  address: string,
+  grant: Offer,
+  signal: AbortSignal,
+  receiver: GaugedReceiver,
+): Promise<void> {
   signal.throwIfAborted();
   const web = open(address, grant);
   const hangUp = (): void => {
@@ -38,7 +57,7 @@ export async function dial(address: string, grant: Grant, signal: AbortSignal, r
   }
 }
 
-function open(address: string, { ticket, webtransport }: Grant): WebTransport {
+function open(address: string, { ticket, webtransport }: Offer): WebTransport {
   const named = webtransport?.host;
   const hostname = named?.includes(":") ? `[${named}]` : (named ?? new URL(address).hostname);
   const hashes = webtransport?.hashes?.map((hash) => ({
@@ -61,20 +80,22 @@ function ready(web: WebTransport, signal: AbortSignal): Promise<unknown> {
 }
 
 /** One datagram is one packet. An empty one says, in its turn, that the connection is closing. */
-function carry(datagrams: Datagrams, hangUp: () => void, receiver: Receiver): void {
+function carry(datagrams: Datagrams, hangUp: () => void, receiver: GaugedReceiver): void {
   if (datagrams.incomingMaxBufferedDatagrams === undefined) datagrams.incomingHighWaterMark = MAX_WAITING;
   else datagrams.incomingMaxBufferedDatagrams = MAX_WAITING;
   const reader: ReadableStreamDefaultReader<Uint8Array> = datagrams.readable.getReader();
   const writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
   let unsent = 0;
   const settled = (): void => void unsent--;
-  const conn: Conn = {
+  const conn: Gauged = {
     send(packet) {
-      if (unsent >= MAX_WAITING) return;
+      if (unsent >= MAX_WAITING) return false;
       unsent++;
       // The link writes its next packet over this one.
       writer.write(packet.slice()).then(settled, settled);
+      return true;
     },
+    unsent: () => unsent,
     close() {
       conn.send(new Uint8Array(0));
       setTimeout(hangUp, LINGER);

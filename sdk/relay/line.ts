@@ -1,60 +1,65 @@
+import { tokenOf } from "../client/options.ts";
 import type { Guest, Pipe } from "../netcode/relay/guest.ts";
 import type { Peer } from "../netcode/relay/peer.ts";
-import { AWAY_AFTER, CODE_UNAVAILABLE, CODE_UNREACHABLE, SessionError } from "../seats/protocol.ts";
-import { ATTEMPT_TIMEOUT, addressOf, ask, type Grant } from "./lobbies.ts";
-import type { Settled } from "./options.ts";
+import { AWAY_AFTER, CODE_UNREACHABLE, SessionError, type Transport } from "../seats/protocol.ts";
+import type { Status } from "../session/session.ts";
+import { dialWebSocket, dialWebTransport, type Ear } from "./dial.ts";
+import { ask, type Grant, passes } from "./lobbies.ts";
+import type { RelayOptions, Settled } from "./options.ts";
 
 const FLUSH_PERIOD = 50;
 const RETRY_PERIOD = 1000;
 /** How long a peer goes on trying while no host has it. */
 const PATIENCE = 30_000;
-/** Unsent bytes in the socket. Past the first, state waits; past the second, nothing is sent. */
-const CONGESTED = 2048;
-const MAX_BUFFERED = 8192;
+/** How long WebTransport is passed over, after a try that brought no packet. */
+const WEBTRANSPORT_REST = 60_000;
 /** The endings after which a peer asks for its seat again. */
 const PASSING = ["timeout", "dropped", "moved"];
-
-export type RelayStatus = "connected" | "reconnecting" | "closed";
 
 /** Runs a peer on the page's clock, timers and sockets, and reconnects it, until it closes. */
 export class Line {
   readonly peer: Peer;
-  grant: Grant;
+  /** The latest, and the transport that it opened. */
+  grant!: Grant;
+  transport: Transport = "ws";
   error: SessionError | undefined;
   /** Settles once the last socket and timer are gone. */
   readonly done: Promise<void>;
   /** Called after each packet and each flush. */
   onChange: () => void = () => {};
 
-  readonly #settled: Settled;
-  readonly #token: () => Promise<string | undefined>;
+  /** Once a seat is held, it names only the servers that can resume it. */
+  #settled: Settled;
+  readonly #auth: RelayOptions["auth"];
+  /** The earliest time at which to try WebTransport. */
+  #webTransportAt: number;
   #finish: () => void = () => {};
   #timer: ReturnType<typeof setTimeout> | undefined;
   #attempting = false;
   #retryAt = 0;
-  #giveUpAt = performance.now() + PATIENCE;
+  #giveUpAt = Infinity;
   /** A page that has stalled hears its timers before its packets, so one look at the silence proves nothing. */
   #silentLooks = 0;
 
-  constructor(peer: Peer, settled: Settled, grant: Grant, token: () => Promise<string | undefined>) {
+  constructor(peer: Peer, settled: Settled, { auth, transport }: RelayOptions) {
     this.peer = peer;
-    this.grant = grant;
     this.#settled = settled;
-    this.#token = token;
+    this.#auth = auth;
+    this.#webTransportAt = transport === "webtransport" && "WebTransport" in globalThis ? 0 : Infinity;
     this.done = new Promise((resolve) => {
       this.#finish = resolve;
     });
   }
 
-  get status(): RelayStatus {
+  get status(): Status {
     const { guest } = this.peer;
     if (this.error) return "closed";
     return guest?.seat && !guest.ending && this.#silentLooks < 2 ? "connected" : "reconnecting";
   }
 
-  /** Makes the first connection. */
-  async start(): Promise<void> {
-    await this.#dial(this.grant);
+  /** Takes a seat, and makes the first connection. */
+  async start(route: "create" | "join", members: object): Promise<void> {
+    await this.#dial(await this.#ask(route, members));
     this.#watch();
   }
 
@@ -97,67 +102,64 @@ export class Line {
   }
 
   async #resume(): Promise<void> {
-    const { lobby, resume } = this.grant;
     this.#attempting = true;
     try {
-      const members = { code: lobby.code, resume, auth: await this.#token() };
-      this.grant = await ask<Grant>(this.#settled, "join", members, "ticket");
-      if (!this.error) await this.#dial(this.grant);
+      await this.#dial(await this.#askAgain());
     } catch (error) {
-      const refused = error instanceof SessionError && ![CODE_UNREACHABLE, CODE_UNAVAILABLE].includes(error.code);
-      if (refused) this.close(error);
+      if (!passes(error)) this.close(error as SessionError);
     }
     this.#attempting = false;
     this.#retryAt = performance.now() + RETRY_PERIOD;
     this.#watch();
   }
 
-  #dial({ websocket, ticket, epoch }: Grant): Promise<void> {
-    const url = new URL(websocket, addressOf(this.#settled, "join"));
-    url.searchParams.set("ticket", ticket);
-    const socket = new WebSocket(url.href.replace(/^http/, "ws"));
-    socket.binaryType = "arraybuffer";
-    return new Promise((resolve, reject) => {
-      const fail = (): void => {
-        clearTimeout(timeout);
-        socket.onopen = socket.onclose = socket.onerror = null;
-        socket.close();
-        reject(new SessionError(CODE_UNREACHABLE, `the WebSocket to ${url.host} did not open`));
-      };
-      const timeout = setTimeout(fail, ATTEMPT_TIMEOUT);
-      socket.onclose = socket.onerror = fail;
-      socket.onopen = (): void => {
-        clearTimeout(timeout);
-        if (this.error) socket.close();
-        else this.#attach(socket, epoch);
-        resolve();
-      };
-    });
+  /** Gets a grant, and returns the address that gave it. */
+  async #ask(route: "create" | "join", members: object): Promise<URL> {
+    const auth = await tokenOf(this.#auth);
+    const [grant, address] = await ask<Grant>(this.#settled, route, { ...members, auth }, "ticket");
+    const bases = new Set([address, ...(grant.nodes ?? [])].map((node) => new URL(".", node).href));
+    this.#settled = { ...this.#settled, bases: Array.from(bases, (base) => new URL(base)) };
+    this.grant = grant;
+    return address;
   }
 
-  #attach(socket: WebSocket, epoch: number): void {
-    const guest = this.peer.join(performance.now(), epoch, pipeOf(socket));
-    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>): void => {
-      guest.receive(performance.now(), new Uint8Array(typeof data === "string" ? new ArrayBuffer(0) : data));
-      // A hidden tab has few timers, so packets drive the acks and the heartbeats.
-      this.flush();
-      this.onChange();
-    };
-    socket.onclose = socket.onerror = (): void => {
-      guest.drop(performance.now(), { reason: "dropped", text: "the connection to the host was closed" });
-      this.#watch();
+  #askAgain(): Promise<URL> {
+    return this.#ask("join", { code: this.grant.lobby.code, resume: this.grant.resume });
+  }
+
+  async #dial(address: URL): Promise<void> {
+    if (this.error) return;
+    if (!this.grant.webtransport || performance.now() < this.#webTransportAt) {
+      return dialWebSocket(address, this.grant, (pipe) => this.#attach("ws", pipe));
+    }
+    this.#webTransportAt = performance.now() + WEBTRANSPORT_REST;
+    try {
+      await dialWebTransport(address, this.grant, (pipe) => this.#attach("webtransport", pipe));
+    } catch {
+      // The handshake may have spent the ticket, so the same seat is asked for another.
+      await this.#dial(await this.#askAgain());
+    }
+  }
+
+  #attach(transport: Transport, pipe: Pipe): Ear {
+    if (this.error) {
+      pipe.close();
+      return { packet: () => {}, closed: () => {} };
+    }
+    const guest = this.peer.join(performance.now(), this.grant.epoch, pipe);
+    this.transport = transport;
+    return {
+      packet: (packet) => {
+        if (transport === "webtransport" && !guest.closed) this.#webTransportAt = 0;
+        guest.receive(performance.now(), packet);
+        // A hidden tab has few timers, so packets drive the acks and the heartbeats.
+        this.flush();
+        this.onChange();
+      },
+      closed: () => {
+        guest.drop(performance.now(), { reason: "dropped", text: "the connection to the host was closed" });
+        this.#watch();
+      },
     };
   }
-}
-
-function pipeOf(socket: WebSocket): Pipe {
-  return {
-    send(packet: Uint8Array<ArrayBuffer>): boolean {
-      const taken = socket.readyState === socket.OPEN && socket.bufferedAmount <= MAX_BUFFERED;
-      if (taken) socket.send(packet);
-      return taken;
-    },
-    congested: () => socket.bufferedAmount > CONGESTED,
-    close: () => socket.close(),
-  };
 }

@@ -2,6 +2,7 @@ import { type ConnectOptions, checkMembers, joinAddresses, type Rule, TEXT } fro
 import { MAX_CAPACITY, MAX_DEFINITION, MAX_NAME } from "../netcode/relay/messages.ts";
 import type { Config } from "../netcode/relay/peer.ts";
 import { type Layout, MAX_PARTS, newPose, type Pose, poseProblem } from "../netcode/relay/state.ts";
+import type { Transport } from "../seats/protocol.ts";
 import { bytesOf, textOf } from "../wire/bytes.ts";
 
 /** Metres. */
@@ -10,8 +11,8 @@ const MAX_PAGE = 100;
 
 /** Describes a game. One object serves `listLobbies` and `connectRelay`. */
 export interface RelayGame {
-  /** The server's http(s) address. The default is the page's origin. */
-  url?: string;
+  /** Servers' http(s) addresses, tried in turn. The default is the page's origin. */
+  urls?: readonly string[];
   /** The game's namespace. Lobbies of other games are never listed. */
   game: string;
   /** The map, the physics and the layout must be the lobby's, or a join is refused. */
@@ -38,9 +39,9 @@ export interface ListOptions extends RelayGame {
 export interface NewLobby {
   name?: string;
   /** From 1 to 64; 10 by default. */
-  capacity?: number;
+  maxPlayers?: number;
   /** Keeps it out of the list, so that only its code finds it. */
-  unlisted?: boolean;
+  private?: boolean;
 }
 
 /** It needs either `code` or `create`. */
@@ -48,12 +49,14 @@ export interface RelayOptions extends RelayGame {
   /** The lobby to join. Spaces and hyphens are ignored. */
   code?: string;
   create?: NewLobby;
-  /** What other players see. */
+  /** What other players see. A token's name takes the place of this one. */
   name?: string;
   outfit?: string;
   rig?: string;
   /** A token for the server's `Authenticate`, or a function that gives one. */
   auth?: ConnectOptions["auth"];
+  /** `"webtransport"` tries that first, and falls back on WebSocket without a word. The default is `"ws"`. */
+  transport?: Transport;
 }
 
 function text(limit: number): Rule {
@@ -74,7 +77,7 @@ function listOf(wanted: string, holds: (item: never) => boolean): Rule {
 const OBJECT: Rule = ["an object", (value) => typeof value === "object"];
 
 const GAME: Record<keyof RelayGame, Rule> = {
-  url: TEXT,
+  urls: ["an array of addresses", Array.isArray],
   game: text(MAX_DEFINITION),
   map: text(MAX_DEFINITION),
   physics: text(MAX_DEFINITION),
@@ -95,17 +98,18 @@ const CONNECT: Record<keyof RelayOptions, Rule> = {
   outfit: text(MAX_NAME),
   rig: text(MAX_NAME),
   auth: ["a token, or a function that gives one", (value) => typeof value === "string" || typeof value === "function"],
+  transport: ['"ws" or "webtransport"', (value) => value === "ws" || value === "webtransport"],
 };
 
 const NEW_LOBBY: Record<keyof NewLobby, Rule> = {
   name: text(MAX_NAME),
-  capacity: whole(1, MAX_CAPACITY),
-  unlisted: ["true or false", (value) => typeof value === "boolean"],
+  maxPlayers: whole(1, MAX_CAPACITY),
+  private: ["true or false", (value) => typeof value === "boolean"],
 };
 
-/** A game with its defaults, and the address under which its server's routes lie. */
+/** A game with its defaults, and the addresses under which its servers' routes lie. */
 export interface Settled extends Config {
-  base: string;
+  bases: readonly URL[];
 }
 
 function settle(call: string, options: RelayGame, rules: Record<string, Rule>): Settled {
@@ -121,15 +125,15 @@ function settle(call: string, options: RelayGame, rules: Record<string, Rule>): 
   const idlePose = options.idlePose ?? Array.from({ length: anchors }, newPose);
   if (radii.length !== bodies) refuse(`there are ${radii.length} radii for ${bodies} bodies; give one for each`);
   if (idlePose.length !== anchors) refuse(`the idle pose has ${idlePose.length} anchors; the layout has ${anchors}`);
-  let base = "";
+  let bases: URL[] = [];
   try {
-    base = joinAddresses(options.url ? [options.url] : undefined).join();
-  } catch {
-    refuse(`"${options.url ?? location.origin}" is not a server's address; option "url" must start with http or https`);
+    bases = joinAddresses(options.urls).map((join) => new URL("lobbies/", join));
+  } catch (error) {
+    refuse((error as Error).message.replace("connect: ", ""));
   }
   const [map, physics, outfits, rigs] = [options.map ?? "", options.physics ?? "", options.outfits, options.rigs];
   const layout = { bodies, anchors };
-  return { base, game: options.game, map, physics, layout, radii, idlePose, outfits: outfits ?? [], rigs: rigs ?? [] };
+  return { bases, game: options.game, map, physics, layout, radii, idlePose, outfits: outfits ?? [], rigs: rigs ?? [] };
 }
 
 export function settleList(options: ListOptions): Settled {

@@ -27,8 +27,8 @@ test.each([
   [{ physic: "1" }, 'unknown option "physic"; did you mean "physics"?'],
   [{ create: {} }, 'give either "code"'],
   [{ code: undefined }, 'give either "code"'],
-  [{ code: undefined, create: { capacity: 0 } }, '"create.capacity" must be a whole number from 1 to 64'],
-  [{ url: "ftp://127.0.0.1" }, '"ftp://127.0.0.1" is not a server\'s address'],
+  [{ code: undefined, create: { maxPlayers: 0 } }, '"create.maxPlayers" must be a whole number from 1 to 64'],
+  [{ urls: ["ftp://127.0.0.1"] }, '"ftp://127.0.0.1" is not a server\'s address'],
 ])("connectRelay refuses %j before it asks any server", async (change, says) => {
   const options = { game: "g", layout: { bodies: 1, anchors: 0 }, code: "1", ...change };
   await expect(connectRelay(options as never)).rejects.toThrow(says);

@@ -1,33 +1,35 @@
 import { Dispatcher, type News } from "../client/events.ts";
-import { tokenOf } from "../client/options.ts";
-import type { Seat } from "../netcode/relay/messages.ts";
+import type { Profile, Seat } from "../netcode/relay/messages.ts";
 import { EVERYONE, Peer } from "../netcode/relay/peer.ts";
 import type { BodyProxy } from "../netcode/relay/proxies.ts";
-import type { Member, MemberEvents } from "../netcode/relay/roster.ts";
+import type { Player, PlayerEvents } from "../netcode/relay/roster.ts";
 import type { Body, State } from "../netcode/relay/state.ts";
-import type { Stats } from "../netcode/relay/stats.ts";
+import type { Telemetry } from "../netcode/relay/telemetry.ts";
 import { SessionError } from "../seats/protocol.ts";
+import type { Status, StatusChange } from "../session/session.ts";
 import { hint } from "../sim/suggest.ts";
-import { Line, type RelayStatus } from "./line.ts";
-import { ask, type Grant, type Lobby } from "./lobbies.ts";
+import { Line } from "./line.ts";
+import type { Lobby } from "./lobbies.ts";
 import { type RelayOptions, settleConnect } from "./options.ts";
 
-export interface RelayEvents extends MemberEvents {
-  status: { status: RelayStatus; error: SessionError | undefined };
+export interface RelayEvents extends PlayerEvents {
+  $status: StatusChange;
 }
 
-const EVENTS: readonly string[] = ["joined", "left", "message", "status"];
+const EVENTS: readonly string[] = ["$joined", "$left", "$message", "$status"];
 
 /** One player in one lobby. docs/relay-sdk.md is its reference. */
 export class Relay {
   readonly #line: Line;
+  readonly #profile: Profile;
   readonly #listeners = new Dispatcher();
   readonly #hide = (): void => void this.leave();
   #seat: Seat;
-  #told: RelayStatus = "connected";
+  #told: Status = "connected";
 
-  constructor(line: Line, seat: Seat) {
+  constructor(line: Line, seat: Seat, profile: Profile) {
     this.#line = line;
+    this.#profile = profile;
     this.#seat = seat;
     line.onChange = (): void => this.#tell();
     globalThis.addEventListener?.("pagehide", this.#hide);
@@ -43,16 +45,16 @@ export class Relay {
     return this.#line.grant.lobby;
   }
 
-  /** The id and the slot change only if the seat ended while the player was away. */
+  /** The id and the seat change only if the seat ended while the player was away. */
   get id(): number {
     return this.#seat.id;
   }
 
-  get slot(): number {
+  get seat(): number {
     return this.#seat.slot;
   }
 
-  get status(): RelayStatus {
+  get status(): Status {
     return this.#line.status;
   }
 
@@ -61,9 +63,12 @@ export class Relay {
     return this.#line.error;
   }
 
-  /** The other players, in the order in which they were met. */
-  get members(): Member[] {
-    return Array.from(this.#line.peer.roster.fellows.values(), ({ member }) => member);
+  /** The lobby's, in seat order, this one too. There are none once it has closed. */
+  get players(): readonly Player[] {
+    const { peer, grant, error } = this.#line;
+    if (error) return [];
+    const own = peer.roster.dress(this.#seat, { ...this.#profile, name: grant.name ?? this.#profile.name });
+    return [own, ...Array.from(peer.roster.fellows.values(), ({ player }) => player)].sort((a, b) => a.seat - b.seat);
   }
 
   /**
@@ -75,8 +80,8 @@ export class Relay {
   }
 
   /**
-   * Fills a state with a member's actor as it should be drawn. It returns false, and leaves the state alone, if the
-   * actor has not arrived or has expired. `now` may be the time of an animation frame.
+   * Fills a state with another player's actor as it should be drawn. It returns false, and leaves the state alone, if the
+   * actor has not arrived, has expired or is the player's own. `now` may be the time of an animation frame.
    */
   sample(id: number, state: State, now: number = performance.now()): boolean {
     return this.#line.peer.sample(now, id, state);
@@ -88,8 +93,8 @@ export class Relay {
   }
 
   /**
-   * Sends up to 4,096 bytes to one member, or to all others. It returns false, and sends nothing, while there is no
-   * connection, if no such member is connected, or past 16 KiB a second.
+   * Sends up to 4,096 bytes to one player, or to all others. It returns false, and sends nothing, while there is no
+   * connection, if no such player is connected, or past 16 KiB a second.
    */
   send(data: Uint8Array, to: number = EVERYONE): boolean {
     if (!(data instanceof Uint8Array)) throw new TypeError("send: the message must be a Uint8Array");
@@ -104,8 +109,9 @@ export class Relay {
     return this.#listeners.add(type, listener);
   }
 
-  stats(): Stats {
-    return this.#line.peer.stats(performance.now());
+  /** A copy of what has been measured and counted so far. */
+  get telemetry(): Telemetry {
+    return { ...this.#line.peer.telemetry(), transport: this.#line.transport };
   }
 
   /** Frees the seat, and resolves once the server has heard, or after a second. */
@@ -119,7 +125,8 @@ export class Relay {
     this.#seat = peer.guest?.seat ?? this.#seat;
     this.#listeners.run(() => {
       const news: News[] = peer.roster.events.splice(0).map((event) => ({ ...event, tick: 0 }));
-      if (status !== this.#told) news.push({ type: "status", data: { status, error }, tick: 0 });
+      const data: StatusChange = { status, code: error?.code ?? "", message: error?.message ?? "" };
+      if (status !== this.#told) news.push({ type: "$status", data, tick: 0 });
       this.#told = status;
       return news;
     }, Infinity);
@@ -135,18 +142,16 @@ export async function connectRelay(options: RelayOptions): Promise<Relay> {
   if (typeof WebSocket === "undefined") {
     throw new TypeError("connectRelay: there is no WebSocket here; run Node 20 with --experimental-websocket");
   }
-  const { code, create, auth, name, outfit, rig } = options;
-  const token = (): Promise<string | undefined> => tokenOf(auth);
-  const members = { ...(create ?? { code }), auth: await token() };
-  const grant = await ask<Grant>(settled, create ? "create" : "join", members, "ticket");
-  const peer = new Peer(performance.now(), settled, { name: name ?? "", outfit: outfit ?? "", rig: rig ?? "" });
-  const line = new Line(peer, settled, grant, token);
+  const { code, create, name, outfit, rig } = options;
+  const profile = { name: name ?? "", outfit: outfit ?? "", rig: rig ?? "" };
+  const peer = new Peer(performance.now(), settled, profile);
+  const line = new Line(peer, settled, options);
   return new Promise((resolve, reject) => {
     line.onChange = (): void => {
       const seat = peer.guest?.seat;
       if (line.error) reject(line.error);
-      else if (seat) resolve(new Relay(line, seat));
+      else if (seat) resolve(new Relay(line, seat, profile));
     };
-    line.start().catch(reject);
+    line.start(create ? "create" : "join", create ?? { code }).catch(reject);
   });
 }

@@ -244,12 +244,12 @@ func TestALobbyIsInspectedAndItsMembersKicked(t *testing.T) {
 		t.Run(fmt.Sprint("the server hosts: ", serverHosts), func(t *testing.T) {
 			t.Parallel()
 			r := start(t, server.Options{Lobbies: &server.Lobbies{}}, admin.Options{})
-			provider := relay.Server{URL: r.URL}
+			provider := relay.Server{URLs: []string{r.URL}}
 			var peers []*relay.Peer
 			for _, name := range []string{"Ann", "Bob", "Cy"} {
 				p, err := relay.New(relay.Options{Game: relay.Game{Name: "skate", Layout: relay.Layout{Bodies: 1}}, Name: name, UDPAddr: "127.0.0.1:0"})
 				if err == nil && peers == nil {
-					err = p.Create(t.Context(), provider, relay.LobbyOptions{Name: "Park", Unlisted: true, ServerHosts: serverHosts})
+					err = p.Create(t.Context(), provider, relay.LobbyOptions{Name: "Park", Private: true, ServerHosts: serverHosts})
 				} else if err == nil {
 					err = p.Join(t.Context(), provider, peers[0].Lobby().Code)
 				}
@@ -261,15 +261,15 @@ func TestALobbyIsInspectedAndItsMembersKicked(t *testing.T) {
 			}
 			code := peers[0].Lobby().Code
 			d := r.await(code, func(d detail) bool {
-				return len(peers[0].Members()) == 2 && (d.Members[1].Name == "Bob") == serverHosts && (d.Members[0].Hosts || d.Members[1].Hosts || d.Members[2].Hosts) != serverHosts
+				return len(peers[0].Players()) == 3 && (d.Members[1].Name == "Bob") == serverHosts && (d.Members[0].Hosts || d.Members[1].Hosts || d.Members[2].Hosts) != serverHosts
 			})
 			if d.Sync != "relay" || d.Name != "Park" || d.Players != 3 {
 				t.Errorf("the lobby is %+v", d)
 			}
 			for left, p := range []*relay.Peer{peers[1], peers[0]} { // a guest, and then any host
 				r.kick(code, p.ID(), "")
-				r.Until("they are out", func() bool { return p.Err() != nil && len(peers[2].Members()) == 1-left })
-				if why, _ := errors.AsType[*relay.Error](p.Err()); why.Code != "kicked" {
+				r.Until("they are out", func() bool { return p.Err() != nil && len(peers[2].Players()) == 1-left })
+				if why, _ := errors.AsType[*relay.Error](p.Err()); why.Code != "revoked" {
 					t.Errorf("the peer was told %v", why)
 				}
 			}

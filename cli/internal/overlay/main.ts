@@ -2,7 +2,7 @@
 // script, and so hears of the session that the page connects.
 import type { Session } from "sametick";
 import type { Relay } from "sametick/relay";
-import { type Measured, Meters } from "./meters.ts";
+import { Meters } from "./meters.ts";
 import { createPanel } from "./panel.ts";
 import { followSaves } from "./saves.ts";
 import { createSliders } from "./sliders.ts";
@@ -16,17 +16,6 @@ addEventListener("sametick:session", (event) => {
   session = (event as CustomEvent<Session>).detail;
   meters.watch(session);
 });
-addEventListener("sametick:relay", (event) => {
-  const relay = (event as CustomEvent<Relay>).detail;
-  meters.watch({
-    get status(): string {
-      return relay.status;
-    },
-    get telemetry(): Measured["telemetry"] {
-      const { ping, loss, bytesDown, bytesUp } = relay.stats();
-      return { roundTripMs: ping, loss, bytesDown, bytesUp };
-    },
-  });
-});
+addEventListener("sametick:relay", (event) => meters.watch((event as CustomEvent<Relay>).detail));
 void followSaves(() => session);
 setInterval(() => meters.refresh(performance.now()), REFRESH_MS);

@@ -4,8 +4,8 @@ import { element } from "./panel.ts";
 const LABELS = ["Round trip", "Packet loss", "View delay", "Down / up", "Corrections"] as const;
 const UNKNOWN = "–";
 
-/** A session, or a relay in its terms. A relay has neither one view delay nor corrections. */
-export interface Measured {
+/** A session, or a relay, which has neither one view delay nor corrections. */
+interface Measured {
   status: string;
   telemetry: Pick<Telemetry, "roundTripMs" | "loss" | "bytesDown" | "bytesUp"> & Partial<Telemetry>;
 }

@@ -7,7 +7,8 @@ import { GAME } from "./game.ts";
 
 const PAGE = 5;
 const REFRESH_MS = 3000;
-const MISMATCHES: Record<string, string> = { map: "Another map", host: "Hosted by a player" };
+const TRANSPORT = new URLSearchParams(location.search).has("webtransport") ? "webtransport" : "ws";
+const MISMATCHES: Record<string, string> = { map_mismatch: "Another map", host_mismatch: "Hosted by a player" };
 
 export const spaced = (code: string): string => code.replace(/^(\d{3})(\d{3})/, "$1 $2 ");
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -49,9 +50,9 @@ export class LobbyBrowser {
   constructor(hud: Hud, outfit: string, joined: (relay: Relay, name: string) => void) {
     const query = new URLSearchParams(location.search);
     const [code, title] = [field("Lobby code", 16), field("New lobby's name", 16)];
-    const unlisted = Object.assign(element("input", ""), { type: "checkbox" });
+    const secret = Object.assign(element("input", ""), { type: "checkbox" });
     const create = (): void =>
-      void this.#join({ create: { name: title.value || "Open park", unlisted: unlisted.checked } });
+      void this.#join({ create: { name: title.value || "Open park", private: secret.checked } });
     code.required = true;
     this.#outfit = outfit;
     this.#joined = joined;
@@ -63,7 +64,7 @@ export class LobbyBrowser {
       element("table", "", this.#rows),
       element("nav", "", this.#note, this.#back, this.#forward),
       form("Join by code", () => void this.#join({ code: code.value }), code),
-      form("Create", create, title, element("label", "", unlisted, "Unlisted")),
+      form("Create", create, title, element("label", "", secret, "Private")),
       this.#problem,
     );
     // Typing must not steer.
@@ -106,13 +107,13 @@ export class LobbyBrowser {
     this.#shown = key;
   }
 
-  #row({ code, name, map, players, capacity, mismatch }: Lobby): HTMLElement {
-    const barred = mismatch ? (MISMATCHES[mismatch] ?? "Another version") : players >= capacity && "Full";
+  #row({ code, name, map, players, maxPlayers, mismatch }: Lobby): HTMLElement {
+    const barred = mismatch ? (MISMATCHES[mismatch] ?? "Another version") : players >= maxPlayers && "Full";
     const cells = [
       element("bdi", "name", name),
       element("bdi", "name map", map),
       spaced(code),
-      `${players}/${capacity}`,
+      `${players}/${maxPlayers}`,
     ];
     const action = barred || button("Join", () => void this.#join({ code }));
     return element("tr", "", ...[...cells, action].map((cell) => element("td", "", cell)));
@@ -122,7 +123,7 @@ export class LobbyBrowser {
     const name = this.#name.value.trim() || "Skater";
     this.#root.inert = true;
     try {
-      const relay = await connectRelay({ ...GAME, ...which, name, outfit: this.#outfit });
+      const relay = await connectRelay({ ...GAME, ...which, name, outfit: this.#outfit, transport: TRANSPORT });
       // A reload then comes back to the same lobby.
       history.replaceState(null, "", `?${new URLSearchParams({ name, code: relay.lobby.code })}`);
       this.#joined(relay, name);

@@ -54,7 +54,7 @@ function reward(feat: Feat): void {
 
 /** The one message is from a skater who fell: the id of whoever did it, in digits. */
 function reportFall(fallen: Phrase, by: number): void {
-  const culprit = relay?.members.find(({ id }) => id === by);
+  const culprit = relay?.players.find(({ id }) => id === by);
   if (culprit) hud.report(phraseOf(culprit), "floored", fallen);
   if (by !== relay?.id) return;
   hud.report(you, "floored", fallen);
@@ -65,16 +65,16 @@ const browser: LobbyBrowser = new LobbyBrowser(hud, outfit, (joined, name) => {
   relay = joined;
   you.name = name;
   skater.score = 0;
-  skater.spawn(joined.slot);
+  skater.spawn(joined.seat);
   panel.show(joined);
-  joined.on("joined", ({ member }) => hud.report(phraseOf(member), "is here"));
-  joined.on("left", ({ member }) => joined.status !== "closed" && hud.report(phraseOf(member), "left"));
-  joined.on("message", ({ member, data }) => reportFall(phraseOf(member), Number(new TextDecoder().decode(data))));
-  joined.on("status", ({ error }) => {
-    if (!error) return;
+  joined.on("$joined", ({ player }) => hud.report(phraseOf(player), "is here"));
+  joined.on("$left", ({ player }) => joined.status !== "closed" && hud.report(phraseOf(player), "left"));
+  joined.on("$message", ({ player, data }) => reportFall(phraseOf(player), Number(new TextDecoder().decode(data))));
+  joined.on("$status", ({ status, code, message }) => {
+    if (status !== "closed") return;
     relay = undefined;
     panel.show(undefined);
-    browser.open(error.code === "left" ? "" : error.message);
+    browser.open(code === "left" ? "" : message);
   });
 });
 

@@ -1,15 +1,15 @@
-import { type Member, newState, type Relay } from "sametick/relay";
+import { newState, type Player, type Relay } from "sametick/relay";
 import type { Object3D } from "three";
 import type { Score } from "../../kit/scoreboard.ts";
 import { GAME, scoreOf } from "./game.ts";
 import { colourOf, SkaterModel } from "./scene.ts";
 
-export const phraseOf = ({ name, outfit }: Member): { name: string; colour: string } => ({
+export const phraseOf = ({ name, outfit }: Player): { name: string; colour: string } => ({
   name,
   colour: colourOf(outfit),
 });
 
-/** Keeps a model in the scene for each other member. */
+/** Keeps a model in the scene for each other player. */
 export class Others {
   readonly #root: Object3D;
   readonly #state = newState(GAME.layout);
@@ -22,18 +22,19 @@ export class Others {
   /** Draws them, and returns their lines of the scoreboard. */
   show(relay: Relay | undefined, now: number): Score[] {
     const gone = new Map(this.#shown);
-    const scores = (relay?.members ?? []).map((member): Score => {
-      const shown = gone.get(member.id) ?? { model: new SkaterModel(member.name, colourOf(member.outfit)), score: 0 };
-      if (!gone.delete(member.id)) {
-        this.#shown.set(member.id, shown);
+    const others = relay?.players.filter(({ id }) => id !== relay.id) ?? [];
+    const scores = others.map((player): Score => {
+      const shown = gone.get(player.id) ?? { model: new SkaterModel(player.name, colourOf(player.outfit)), score: 0 };
+      if (!gone.delete(player.id)) {
+        this.#shown.set(player.id, shown);
         this.#root.add(shown.model);
       }
-      shown.model.visible = relay?.sample(member.id, this.#state, now) ?? false;
+      shown.model.visible = relay?.sample(player.id, this.#state, now) ?? false;
       if (shown.model.visible) {
         shown.model.show(this.#state);
         shown.score = scoreOf(this.#state.flags);
       }
-      return { ...phraseOf(member), own: false, away: !shown.model.visible, figures: [shown.score] };
+      return { ...phraseOf(player), own: false, away: !shown.model.visible, figures: [shown.score] };
     });
     for (const [id, { model }] of gone) {
       this.#shown.delete(id);

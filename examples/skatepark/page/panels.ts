@@ -1,4 +1,4 @@
-import { type Relay, rates, type Stats } from "sametick/relay";
+import type { Relay, Telemetry } from "sametick/relay";
 import { element } from "../../kit/dom.ts";
 import type { Hud } from "../../kit/hud.ts";
 import { DANGER, FONT, NIGHT, OWN_COLOUR, WHITE } from "../../kit/theme.ts";
@@ -21,16 +21,15 @@ const STYLE = `
 .toast { text-shadow: 0 2px 6px ${NIGHT}; }
 `;
 
-function figuresOf(stats: Stats, earlier: Stats): Record<string, string | number> {
-  const { up, down } = rates(stats, earlier);
+function figuresOf(telemetry: Telemetry): Record<string, string | number> {
   return {
-    Players: stats.members,
-    "Up / down": `${up.toFixed(1)} / ${down.toFixed(1)} kB/s`,
-    "Ping / queue": `${Math.round(stats.ping)} / ${Math.round(stats.queueTime)} ms`,
-    Loss: `${(100 * stats.loss).toFixed(1)}%`,
-    "Drops / stale": `${stats.drops} / ${stats.stale}`,
-    "Missing baselines": stats.missingBaselines,
-    "Send errors": stats.sendErrors,
+    Players: telemetry.players,
+    "Up / down": `${telemetry.upKBps.toFixed(1)} / ${telemetry.downKBps.toFixed(1)} kB/s`,
+    "Ping / queue": `${Math.round(telemetry.roundTripMs)} / ${Math.round(telemetry.queueTimeMs)} ms`,
+    Loss: `${(100 * telemetry.loss).toFixed(1)}%`,
+    "Drops / stale": `${telemetry.drops} / ${telemetry.stale}`,
+    "Missing baselines": telemetry.missingBaselines,
+    "Send errors": telemetry.sendErrors,
   };
 }
 
@@ -55,14 +54,11 @@ export class LobbyPanel {
     });
     link.title = "Send this link to a friend, or open it for a second player";
     const list = element("dl", "figures");
-    let earlier = relay.stats();
     const renew = (): void => {
-      const stats = relay.stats();
-      const figures = Object.entries({ Status: relay.status, ...figuresOf(stats, earlier) });
+      const figures = Object.entries({ Status: relay.status, ...figuresOf(relay.telemetry) });
       list.replaceChildren(
         ...figures.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", `${value}`)]),
       );
-      earlier = stats;
     };
     renew();
     this.#timer = setInterval(renew, 1000);

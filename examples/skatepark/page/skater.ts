@@ -42,11 +42,11 @@ export class Skater {
   /** Metres, which turn the propeller and swing the legs. */
   #travelled = 0;
 
-  /** Each slot starts at a place of its own, in a row. */
-  spawn(slot: number): void {
+  /** Each seat starts at a place of its own, in a row. */
+  spawn(seat: number): void {
     this.#figure.rise();
     this.#figure.takeBoard();
-    this.rider.place(((slot + 3) % 7) * 1.6 - 4.8, -8 - 0.8 * Math.floor(slot / 7));
+    this.rider.place(((seat + 3) % 7) * 1.6 - 4.8, -8 - 0.8 * Math.floor(seat / 7));
     this.rider.yaw = 0;
     this.mode = RIDING;
     this.state.jumps++;

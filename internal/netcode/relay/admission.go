@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"crypto/subtle"
 	"slices"
 	"time"
@@ -45,6 +46,7 @@ func (c *Conn) admit(now time.Duration, hello *message) *Ending {
 		return ending(ReasonSuperseded, "that seat is the host's own")
 	}
 	h.makeWay(now, seat)
+	hello.profile.Name = cmp.Or(c.name, hello.profile.Name)
 	h.lastID = max(h.lastID, seat.ID)
 	h.generations[seat.Slot] = (h.generations[seat.Slot] + 1) % (1 << generationBits)
 	m := h.meet(now, seat, h.generations[seat.Slot], hello.profile)

@@ -203,13 +203,13 @@ func (c *channel) receive(now time.Duration, packet []byte) {
 	stats.BytesDown += int64(len(packet))
 	switch {
 	case len(packet) < prefixSize || int(binary.LittleEndian.Uint16(packet[1:])) != len(packet):
-		stats.Invalid++
+		stats.BadPackets++
 	case c.closed || packet[0] != byte(c.epoch):
 		stats.Foreign++
 	default:
 		c.now = now
 		if err := c.link.Receive(now, packet[prefixSize:]); err != nil {
-			if stats.Invalid++; errors.Is(err, link.ErrTooLong) && !c.parting {
+			if stats.BadPackets++; errors.Is(err, link.ErrTooLong) && !c.parting {
 				c.side.malformed()
 			}
 		}
@@ -223,7 +223,7 @@ func (c *channel) Message(buf []byte) {
 	}
 	switch m, ok := decodeMessage(buf); {
 	case !ok:
-		c.node.stats.Invalid++
+		c.node.stats.BadPackets++
 		c.side.malformed()
 	case m.kind <= kindData:
 		c.side.message(m)
@@ -269,7 +269,7 @@ func (c *channel) Sync(payload []byte) bool {
 		}
 	}
 	if !r.Done() {
-		n.stats.Invalid++
+		n.stats.BadPackets++
 	}
 	return usable && r.Done()
 }

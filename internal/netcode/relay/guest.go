@@ -82,7 +82,7 @@ func (g *Guest) message(m message) {
 	case m.kind == kindData && welcomed:
 		p.hear(m.id, m.data)
 	default:
-		p.stats.Invalid++
+		p.stats.BadPackets++
 		g.malformed()
 	}
 }

@@ -134,10 +134,10 @@ func (h *Host) Flush(now time.Duration) {
 }
 
 // Stats returns the figures so far.
-func (h *Host) Stats(now time.Duration) Stats {
-	s := h.statsAt(now)
-	if h.self != nil {
-		s.Members++
+func (h *Host) Stats() Stats {
+	s := h.stats
+	if s.Players = len(h.others); h.self != nil {
+		s.Players++
 	}
 	for _, c := range h.conns {
 		if c.member != nil {
@@ -174,7 +174,8 @@ func (h *Host) route(from, to int, data []byte) {
 type Conn struct {
 	channel  channel
 	host     *Host
-	seat     Seat // from the provider
+	seat     Seat   // from the provider
+	name     string // from the provider, in place of their own
 	openedAt time.Duration
 	member   *member // while they hold a seat
 
@@ -185,6 +186,9 @@ type Conn struct {
 	starving  bool        // anchors have been held back
 }
 
+// Rename has the guest known by a name that the provider vouches for, whatever their hello says. An empty one does nothing.
+func (c *Conn) Rename(name string) { c.name = name }
+
 // Describe gives the guest's name, if they hold a seat, and the state of their link.
 func (c *Conn) Describe() (name string, ping time.Duration, loss float64) {
 	if c.member == nil {
@@ -192,7 +196,7 @@ func (c *Conn) Describe() (name string, ping time.Duration, loss float64) {
 	}
 	var s Stats
 	s.include(&c.channel)
-	return c.member.Name, s.Ping, s.Loss
+	return c.member.Name, s.RoundTrip, s.Loss
 }
 
 // Receive takes a packet from the guest.
@@ -215,7 +219,7 @@ func (c *Conn) watch(now time.Duration) {
 	case link.Silence(now) >= Timeout || c.member == nil && now-c.openedAt >= Timeout:
 		c.dismiss(now, ending(ReasonTimeout, "the host heard nothing of use for %v", Timeout))
 	case link.Backlog() > maxBacklog:
-		c.dismiss(now, ending(ReasonSlow, "the connection is too slow for the lobby's messages"))
+		c.dismiss(now, ending(ReasonBacklog, "the connection is too slow for the lobby's messages"))
 	}
 }
 
@@ -237,7 +241,7 @@ func (c *Conn) message(m message) {
 		c.unseat(reason)
 		c.channel.acknowledgeGoodbye()
 	case m.kind != kindData || c.member == nil:
-		c.host.stats.Invalid++
+		c.host.stats.BadPackets++
 		c.malformed()
 	case c.allowance.allows(now, m.data):
 		c.host.route(c.member.ID, m.id, m.data)

@@ -16,7 +16,7 @@ func TestALaterReleasesMessagesAndFieldsArePassedOver(t *testing.T) {
 	if status, _ := ann.Status(k.clock(ann)); status != Connected {
 		t.Fatal("a message of a later kind ended the connection")
 	}
-	goodbye := message{kind: kindGoodbye, ending: Ending{ReasonKicked, "out"}}
+	goodbye := message{kind: kindGoodbye, ending: Ending{ReasonRevoked, "out"}}
 	ann.guest.channel.Message(append(goodbye.encode(new(wire.Writer)), 0xff, 0xff))
 	if _, why := ann.Status(k.clock(ann)); why == nil || *why != goodbye.ending {
 		t.Errorf("a goodbye with a later field gives %v", why)

@@ -71,8 +71,8 @@ func TestASilentPlayerTimesOutAndRejoinsAsThemselvesInAnotherSlot(t *testing.T) 
 	ann, bo := k.join("ann"), k.join("bo")
 	bo.up.cut, bo.down.cut = true, true
 	k.run(1600 * time.Millisecond)
-	if status, _ := bo.Status(k.clock(bo)); status != Searching || k.sees(ann, bo) == nil || bo.Stats(0).SendErrors == 0 {
-		t.Errorf("after 1.6 s the status is %d, with %+v", status, bo.Stats(0))
+	if status, _ := bo.Status(k.clock(bo)); status != Searching || k.sees(ann, bo) == nil || bo.Stats().SendErrors == 0 {
+		t.Errorf("after 1.6 s the status is %d, with %+v", status, bo.Stats())
 	}
 	if k.run(1600 * time.Millisecond); k.sees(ann, bo) != nil {
 		t.Error("a stale actor is still drawn")
@@ -91,11 +91,11 @@ func TestASilentPlayerTimesOutAndRejoinsAsThemselvesInAnotherSlot(t *testing.T) 
 	k.run(time.Second)
 	k.heard(ann)
 	cy.Leave(k.clock(cy))
-	k.host.Remove(k.now, bo.Seat().ID, ReasonKicked)
+	k.host.Remove(k.now, bo.Seat().ID, ReasonRevoked)
 	k.run(200 * time.Millisecond)
 	k.ended(cy, ReasonLeft)
-	k.ended(bo, ReasonKicked)
-	k.heard(ann, "-bo kicked", "-cy left")
+	k.ended(bo, ReasonRevoked)
+	k.heard(ann, "-bo revoked", "-cy left")
 	k.clean()
 }
 
@@ -160,8 +160,8 @@ func TestCutOffSpoofedAndNonFiniteStateIsDroppedAndCounted(t *testing.T) {
 	bo.at[1], bo.guest.self.Slot = 9, ann.Seat().Slot
 	cy.adjust = func(s *State) { s.Bodies[2].Spin[1], s.Root.Position[1] = math.NaN(), 9 }
 	k.run(time.Second)
-	if s := k.host.Stats(k.now); s.Invalid != len(whole) || s.Spoofed < 20 || cy.Stats(0).Refused != 100 {
-		t.Errorf("the host counted %+v, and cy %+v", s, cy.Stats(0))
+	if s := k.host.Stats(); s.BadPackets != len(whole) || s.Spoofed < 20 || cy.Stats().Refused != 100 {
+		t.Errorf("the host counted %+v, and cy %+v", s, cy.Stats())
 	}
 	if k.sees(cy, ann).Root.Position[1]+k.sees(cy, bo).Root.Position[1]+k.sees(ann, cy).Root.Position[1] != 0 {
 		t.Error("some of it was drawn")
@@ -214,7 +214,7 @@ func TestTenPlayersSurviveFiveHostsInARow(t *testing.T) {
 		k.run(Timeout + time.Second)
 		old.crashed, here = true, append(here, newcomer)
 		for _, p := range here {
-			if s := p.Stats(0); s.Members != 10 || p != newcomer && (k.sees(newcomer, p) == nil || round == 0 && s.Foreign == 0) {
+			if s := p.Stats(); s.Players != 10 || p != newcomer && (k.sees(newcomer, p) == nil || round == 0 && s.Foreign == 0) {
 				t.Fatalf("round %d: %s has %+v", round, p.profile.Name, s)
 			}
 		}
@@ -229,8 +229,8 @@ func TestAFormerHostIsIgnoredAndCanComeBackAsAGuest(t *testing.T) {
 	stale := slices.Clone(cy.down.last)
 	k.promote(bo)
 	k.connect(cy, cy.Seat()).down.deliver(stale)
-	if _, err := cy.Join(k.clock(cy), k.epoch-1, cy.up); err == nil || cy.Stats(0).Foreign != 1 {
-		t.Errorf("going back gives %v, with %+v", err, cy.Stats(0))
+	if _, err := cy.Join(k.clock(cy), k.epoch-1, cy.up); err == nil || cy.Stats().Foreign != 1 {
+		t.Errorf("going back gives %v, with %+v", err, cy.Stats())
 	}
 	k.connect(ann, ann.Seat())
 	k.run(time.Second)
@@ -270,8 +270,8 @@ func TestASlotsNewHolderIsNeverDrawnWhereTheLastOneWas(t *testing.T) {
 				k.near("their height", s.Root.Position[1], float64(i), 0)
 			}
 		}
-		if !seen || ann.Stats(0).Members != 2 {
-			t.Fatalf("holder %d was not seen, or not alone: %+v", i, ann.Stats(0))
+		if !seen || ann.Stats().Players != 2 {
+			t.Fatalf("holder %d was not seen, or not alone: %+v", i, ann.Stats())
 		}
 	}
 	k.clean()

@@ -165,6 +165,12 @@ func (p *Peer) Status(now time.Duration) (Status, *Ending) {
 // Seat is this player's, once they have had one.
 func (p *Peer) Seat() Seat { return p.seat }
 
+// Rename sets the name that the next host is told. The caller has checked it.
+func (p *Peer) Rename(name string) { p.profile.Name = name }
+
+// Self is this player, as this end would show another.
+func (p *Peer) Self() Member { return p.dress(p.seat, p.profile) }
+
 // HostID is the id of the last host that had this player, or 0 for a server.
 func (p *Peer) HostID() int { return p.hostID }
 
@@ -233,12 +239,12 @@ func (p *Peer) Flush(now time.Duration) {
 }
 
 // Stats returns the figures so far.
-func (p *Peer) Stats(now time.Duration) Stats {
+func (p *Peer) Stats() Stats {
 	if p.host != nil {
-		return p.host.Stats(now)
+		return p.host.Stats()
 	}
-	s := p.statsAt(now)
-	if s.Members++; p.guest != nil {
+	s := p.stats
+	if s.Players = 1 + len(p.others); p.guest != nil {
 		s.include(&p.guest.channel)
 	}
 	return s

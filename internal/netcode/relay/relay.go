@@ -177,18 +177,18 @@ const (
 	ReasonTimeout
 	ReasonDropped
 	ReasonSuperseded
-	ReasonKicked
+	ReasonRevoked
 	ReasonHostLeft
 	ReasonMoved
 	ReasonMalformed
 	ReasonFlood
-	ReasonSlow
+	ReasonBacklog
 )
 
-// String is the reason's code.
+// String is the reason's code, which is a room's wherever they mean the same.
 func (r Reason) String() string {
-	codes := [...]string{"left", "protocol", "game", "map", "physics", "full", "timeout", "dropped",
-		"superseded", "kicked", "host-left", "moved", "malformed", "flood", "slow"}
+	codes := [...]string{"left", "protocol_mismatch", "game_mismatch", "map_mismatch", "physics_mismatch", "lobby_full",
+		"timeout", "dropped", "superseded", "revoked", "host_left", "moved", "protocol", "flood", "backlog"}
 	if r < 0 || int(r) >= len(codes) {
 		return "unknown"
 	}

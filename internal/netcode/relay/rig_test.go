@@ -202,12 +202,12 @@ func (k *park) ended(p *player, want Reason) (text string) {
 
 func (k *park) clean() {
 	k.Helper()
-	stats := []Stats{k.host.Stats(k.now)}
+	stats := []Stats{k.host.Stats()}
 	for _, p := range k.players {
-		stats = append(stats, p.Stats(k.clock(p)))
+		stats = append(stats, p.Stats())
 	}
 	for _, s := range stats {
-		if s.Invalid+s.MissingBaselines+s.Spoofed > 0 {
+		if s.BadPackets+s.MissingBaselines+s.Spoofed > 0 {
 			k.Errorf("something was dropped: %+v", s)
 		}
 	}

@@ -102,15 +102,19 @@ func known(ours []string, theirs string) (string, bool) {
 	return ours[0], theirs == ""
 }
 
+func (n *node) dress(seat Seat, profile Profile) Member {
+	outfit, _ := known(n.config.Outfits, profile.Outfit)
+	rig, ok := known(n.config.Rigs, profile.Rig)
+	return Member{seat, profile.Name, outfit, rig, !ok}
+}
+
 func (n *node) indexOf(id int) int {
 	return slices.IndexFunc(n.others, func(m *member) bool { return m.ID == id })
 }
 
 // meet adds a member, or renews one who has connected again.
 func (n *node) meet(now time.Duration, seat Seat, generation int, profile Profile) *member {
-	outfit, _ := known(n.config.Outfits, profile.Outfit)
-	rig, ok := known(n.config.Rigs, profile.Rig)
-	m := &member{Member: Member{seat, profile.Name, outfit, rig, !ok}, profile: profile, generation: generation, actor: newActor(now, n.groups)}
+	m := &member{Member: n.dress(seat, profile), profile: profile, generation: generation, actor: newActor(now, n.groups)}
 	if i := n.indexOf(seat.ID); i >= 0 {
 		m.former, n.others[i] = n.others[i].shown(), m
 		return m

@@ -37,7 +37,7 @@ func TestRatesFollowDistanceAndIdleness(t *testing.T) {
 	}
 	bodies, anchors := k.rates(k.hosting)(owners[4])
 	k.near("an idle guest's uploads", bodies+anchors, 30, 0.21)
-	if s := viewer.Stats(0); s.Loss != 0 || s.Stale != 0 || s.Ping != 40*time.Millisecond {
+	if s := viewer.Stats(); s.Loss != 0 || s.Stale != 0 || s.RoundTrip != 40*time.Millisecond {
 		t.Errorf("skipped revisions left %+v", s)
 	}
 }
@@ -74,10 +74,10 @@ func TestATightBudgetIsKeptAndSharedWithBodiesFirst(t *testing.T) {
 		}
 		k.run(2 * time.Second)
 		for _, viewer := range k.players {
-			before := k.host.Stats(k.now)
+			before := k.host.Stats()
 			rate := k.rates(viewer)
-			after := k.host.Stats(k.now)
-			up, _ := after.Rates(before)
+			after := k.host.Stats()
+			up, _ := after.Rates(before, 5*time.Second)
 			if k.near("the host's upload", up, 20, 0.6); after.Drops == before.Drops || after.QueueTime == 0 {
 				t.Errorf("the pressure does not show in %+v", after)
 			}
@@ -97,7 +97,7 @@ func TestAQueueInTheTransportHoldsStateBackAndOnlyTheNewestFollows(t *testing.T)
 	ann, bo := k.join("ann"), k.join("bo")
 	ann.down.backlog = time.Second
 	k.run(100 * time.Millisecond)
-	if bodies, _ := k.rates(ann)(bo); bodies != 0 || k.host.Stats(k.now).QueueTime < time.Second {
+	if bodies, _ := k.rates(ann)(bo); bodies != 0 || k.host.Stats().QueueTime < time.Second {
 		t.Errorf("%v revisions a second went into a full pipe", bodies)
 	}
 	ann.down.backlog = 0
@@ -237,7 +237,7 @@ func FuzzPacket(f *testing.F) {
 		k.run(200 * time.Millisecond)
 		k.sees(ann, bo)
 		k.sees(cy, bo)
-		if s := cy.Stats(0); s.Invalid > 0 {
+		if s := cy.Stats(); s.BadPackets > 0 {
 			t.Errorf("the host passed something bad on: %+v", s)
 		}
 	})
@@ -258,7 +258,7 @@ func TestAWrongOrMissingBaselineIsMendedByAFullUpdate(t *testing.T) {
 		held[i].number = 0
 	}
 	k.run(4 * time.Second)
-	if k.near("bo", k.sees(ann, bo).Root.Position[0], bo.x(k.now)-0.14, 0.02); ann.Stats(0).MissingBaselines == 0 {
+	if k.near("bo", k.sees(ann, bo).Root.Position[0], bo.x(k.now)-0.14, 0.02); ann.Stats().MissingBaselines == 0 {
 		t.Error("no missing baseline was counted")
 	}
 }

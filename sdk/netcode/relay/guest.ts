@@ -9,8 +9,8 @@ import { Writer } from "../../wire/writer.ts";
 import type { Actor } from "./actor.ts";
 import { decodeMessage, type Ending, encodeGoodbye, GENERATION_BITS, MAX_MESSAGE, type Seat } from "./messages.ts";
 import type { Fellow, Roster } from "./roster.ts";
-import type { Counts } from "./stats.ts";
 import { type Revision, readUpdate, type Stream } from "./stream.ts";
+import type { Counts } from "./telemetry.ts";
 
 export const BODY_PERIOD = 50;
 /** A packet is the low byte of its epoch, its length, and a packet of the link. */
@@ -33,7 +33,7 @@ export interface Pipe {
 }
 
 /** What outlives a connection. */
-export interface Player {
+export interface Owner {
   readonly own: Actor;
   readonly roster: Roster;
   readonly counts: Counts;
@@ -61,7 +61,7 @@ export class Guest implements Handler {
   /** How long the last state waited. */
   waited = 0;
 
-  readonly #player: Player;
+  readonly #owner: Owner;
   readonly #epoch: number;
   readonly #pipe: Pipe;
   readonly #budget: Budget;
@@ -73,29 +73,29 @@ export class Guest implements Handler {
   #now = 0;
   #closeAt = Infinity;
 
-  constructor(now: number, player: Player, epoch: number, pipe: Pipe) {
-    this.#player = player;
+  constructor(now: number, owner: Owner, epoch: number, pipe: Pipe) {
+    this.#owner = owner;
     this.#epoch = epoch & 0xff;
     this.#pipe = pipe;
-    this.#feeds = player.own.streams.map((stream, group) => {
+    this.#feeds = owner.own.streams.map((stream, group) => {
       return { stream, group, sent: 0, acked: 0, refreshAt: -Infinity, held: 0, heldAt: 0 };
     });
     this.#budget = new Budget(now);
     this.link = new Link(now, this, { period: BODY_PERIOD, maxMessage: MAX_MESSAGE + 16, start: 0 }, this.#budget);
-    this.link.queue(player.hello);
+    this.link.queue(owner.hello);
   }
 
   /** Takes a packet from the host. Once the connection has closed, it is only counted. */
   receive(now: number, packet: Uint8Array): void {
-    const { counts } = this.#player;
+    const { counts } = this.#owner;
     counts.packetsDown++;
     counts.bytesDown += packet.length;
     this.#now = now;
-    if (packet.length < PREFIX_SIZE || readLow(packet, 1, 2) !== packet.length) counts.invalid++;
+    if (packet.length < PREFIX_SIZE || readLow(packet, 1, 2) !== packet.length) counts.badPackets++;
     else if (this.closed || packet[0] !== this.#epoch) counts.foreign++;
     else {
       const error = this.link.receive(now, packet.subarray(PREFIX_SIZE));
-      if (error === "malformed") counts.invalid++;
+      if (error === "malformed") counts.badPackets++;
       else if (error) this.#malformed();
     }
   }
@@ -129,7 +129,7 @@ export class Guest implements Handler {
 
   message(bytes: Uint8Array): void {
     if (this.ending) return;
-    const { roster } = this.#player;
+    const { roster } = this.#owner;
     const message = decodeMessage(bytes);
     const { seat } = this;
     if (message?.kind === "goodbye") this.#end(this.#now, message.ending, 0);
@@ -139,7 +139,7 @@ export class Guest implements Handler {
     } else if (message?.kind === "joined" && seat && message.seat.id !== seat.id && message.seat.slot !== seat.slot) {
       this.#vacate(message.seat.id);
       const holder = this.#slots.get(message.seat.slot);
-      if (holder) roster.forget(holder.member.id, "superseded");
+      if (holder) roster.forget(holder.player.id, "superseded");
       this.#slots.set(message.seat.slot, roster.meet(message.seat, message.profile));
     } else if (message?.kind === "left" && seat) {
       this.#vacate(message.id);
@@ -155,7 +155,7 @@ export class Guest implements Handler {
     const r = new Reader(payload);
     let usable = true;
     while (r.bool()) usable = this.#record(r) && usable;
-    if (!r.done()) this.#player.counts.invalid++;
+    if (!r.done()) this.#owner.counts.badPackets++;
     return usable && r.done();
   }
 
@@ -170,7 +170,7 @@ export class Guest implements Handler {
   }
 
   #record(r: Reader): boolean {
-    const { own, counts } = this.#player;
+    const { own, counts } = this.#owner;
     const [slot, generation, group, age] = [r.uint(), r.low(GENERATION_BITS), r.uint(), r.uint()];
     const update = readUpdate(r);
     const fellow = this.#slots.get(slot);
@@ -196,7 +196,7 @@ export class Guest implements Handler {
     const due = this.#feeds.filter(({ stream, sent }) => stream.newest > sent);
     for (const feed of due) {
       if (feed.held === 0) feed.heldAt = now;
-      else if (feed.held !== feed.stream.newest) this.#player.counts.drops++;
+      else if (feed.held !== feed.stream.newest) this.#owner.counts.drops++;
       feed.held = feed.stream.newest;
     }
     // Bodies go first, and groups take turns when the link is full.
@@ -220,7 +220,7 @@ export class Guest implements Handler {
     w.uint(seat.slot);
     w.low(seat.generation, GENERATION_BITS);
     w.uint(feed.group);
-    w.uint(Math.min(Math.round(this.#player.own.age(now, revision)), MAX_AGE));
+    w.uint(Math.min(Math.round(this.#owner.own.age(now, revision)), MAX_AGE));
     feed.stream.write(w, revision, baseline);
     w.bool(false);
     this.#send(now, w.bytes());
@@ -232,7 +232,7 @@ export class Guest implements Handler {
   }
 
   #send(now: number, payload: Uint8Array): void {
-    const { counts } = this.#player;
+    const { counts } = this.#owner;
     // The link fills a transport's whole packet with messages. Padding, cut off again below, keeps it to ours.
     const padding = this.link.backlog() > 0 ? HEADROOM + PREFIX_SIZE : 0;
     const padded = this.link.send(now, concat(payload, new Uint8Array(padding)));
@@ -245,18 +245,18 @@ export class Guest implements Handler {
 
   #end(now: number, why: Ending, linger: number): void {
     if (this.ending) return;
-    const { roster } = this.#player;
+    const { roster } = this.#owner;
     this.ending = why;
     this.#closeAt = now + linger;
     for (const id of roster.fellows.keys()) roster.expect(now, id);
   }
 
   #malformed(): void {
-    this.#player.counts.invalid++;
-    this.leave(this.#now, { reason: "malformed", text: "the host sent a message that makes no sense" });
+    this.#owner.counts.badPackets++;
+    this.leave(this.#now, { reason: "protocol", text: "the host sent a message that makes no sense" });
   }
 
   #vacate(id: number): void {
-    for (const [slot, { member }] of this.#slots) if (member.id === id) this.#slots.delete(slot);
+    for (const [slot, { player }] of this.#slots) if (player.id === id) this.#slots.delete(slot);
   }
 }

@@ -27,20 +27,20 @@ const DATA = 5;
 /** As they are numbered on the wire. */
 const REASONS = [
   "left",
-  "protocol",
-  "game",
-  "map",
-  "physics",
-  "full",
+  "protocol_mismatch",
+  "game_mismatch",
+  "map_mismatch",
+  "physics_mismatch",
+  "lobby_full",
   "timeout",
   "dropped",
   "superseded",
-  "kicked",
-  "host-left",
+  "revoked",
+  "host_left",
   "moved",
-  "malformed",
+  "protocol",
   "flood",
-  "slow",
+  "backlog",
 ] as const;
 
 /** Why a connection was refused or has ended. */

@@ -67,7 +67,7 @@ test("an unknown outfit becomes the first, and an unknown rig stands in the idle
   rig.introduce(2, "../../secret", "spider");
   rig.introduce(3, "red", "human");
   for (const id of [2, 3]) rig.deliver(rig.records(id, stateAt(4)));
-  expect([...rig.peer.roster.fellows.values()].map(({ member }) => member)).toMatchObject([
+  expect([...rig.peer.roster.fellows.values()].map(({ player }) => player)).toMatchObject([
     { outfit: "plain", rig: "human", foreignRig: true },
     { outfit: "red", rig: "human", foreignRig: false },
   ]);
@@ -84,7 +84,7 @@ test("what is cut off, foreign, stale, baseless or out of range is counted, and 
   rig.deliver(rig.records(2, stateAt(7), { spoil: (words) => words.fill(426, 4, 5) }));
   rig.guest.receive(rig.now, rig.packet(rig.records(2, stateAt(7))).subarray(0, -1));
   rig.guest.receive(rig.now, rig.packet(rig.records(2, stateAt(7))).fill(2, 0, 1));
-  expect(rig.peer.counts).toMatchObject({ stale: 4, missingBaselines: 2, invalid: 2, foreign: 1 });
+  expect(rig.peer.counts).toMatchObject({ stale: 4, missingBaselines: 2, badPackets: 2, foreign: 1 });
   expect(rig.sees(2, 200)?.root.position.x).toBe(1);
 });
 
@@ -103,7 +103,7 @@ test("bodies go up at 20 Hz and anchors at 10 Hz; behind a full socket the newes
   expect(play(64)).toBe(0);
   rig.congested = false;
   expect(play(1)).toBe(2);
-  expect(rig.peer.stats(rig.now)).toMatchObject({ drops: 30, queueTime: 1000, loss: 0 });
+  expect(rig.peer.telemetry()).toMatchObject({ drops: 30, queueTimeMs: 1000, loss: 0 });
 });
 
 test("a last state that was lost is sent again, and one that is not finite never leaves", () => {
@@ -119,16 +119,16 @@ test("a last state that was lost is sent again, and one that is not finite never
   expect(rig.uploads).toHaveLength(4);
 });
 
-test("across a reconnection members stay drawn, and one whom the host no longer names leaves after 10 s", () => {
+test("across a reconnection players stay drawn, and one whom the host no longer names leaves after 10 s", () => {
   const rig = rigWith(2, 3);
   rig.deliver(rig.records(2, stateAt(3)));
-  expect(rig.events()).toEqual(["joined P2", "joined P3"]);
+  expect(rig.events()).toEqual(["$joined P2", "$joined P3"]);
   rig.connect();
   rig.introduce(2, "", "", 2);
   expect(rig.sees(2)?.root.position.x).toBe(3);
   expect([2, 3].map((id) => rig.peer.send(rig.now, id, Uint8Array.of(1)))).toEqual([true, false]);
   for (const end = rig.now + 10_000; rig.now <= end; rig.now += 500) rig.deliver();
-  expect(rig.events()).toEqual(["left P3"]);
+  expect(rig.events()).toEqual(["$left P3"]);
 });
 
 test("a later release's message is passed over, and so are its fields at a message's end", () => {
@@ -143,7 +143,7 @@ test("a message that makes no sense ends the connection, and so does silence", (
   const [confused, deserted] = [new Rig(), new Rig()];
   confused.say(Uint8Array.of(0xff, 0xff));
   deserted.peer.flush(deserted.now + 10_000);
-  expect([confused, deserted].map(({ guest }) => guest.ending?.reason)).toEqual(["malformed", "timeout"]);
+  expect([confused, deserted].map(({ guest }) => guest.ending?.reason)).toEqual(["protocol", "timeout"]);
 });
 
 test("fuzz: no record or message throws, or draws what is not finite", () => {

@@ -3,16 +3,16 @@
 
 import { SECOND } from "../../link/time.ts";
 import { Actor, EXPIRY } from "./actor.ts";
-import { BODY_PERIOD, Guest, type Pipe, type Player } from "./guest.ts";
+import { BODY_PERIOD, Guest, type Owner, type Pipe } from "./guest.ts";
 import { type Definition, encodeData, encodeHello, MAX_MESSAGE, type Profile } from "./messages.ts";
 import { type BodyProxy, findProxies } from "./proxies.ts";
 import { Roster, shown, type Wardrobe } from "./roster.ts";
 import { type Body, copyPose, type Pose, type State, shapeProblem, stateProblem } from "./state.ts";
-import { type Counts, newCounts, type Stats } from "./stats.ts";
+import { type Counts, newCounts, type Telemetry } from "./telemetry.ts";
 import { sampleActor } from "./view.ts";
 import { ANCHORS, BODIES, groupsOf, quantise } from "./words.ts";
 
-/** Addresses a message to all other members. */
+/** Addresses a message to all other players. */
 export const EVERYONE = 0;
 
 /** Between captures, by kind. */
@@ -29,7 +29,7 @@ export interface Config extends Definition, Wardrobe {
   radii: readonly number[];
 }
 
-export class Peer implements Player {
+export class Peer implements Owner {
   readonly own: Actor;
   readonly roster: Roster;
   readonly counts: Counts = newCounts();
@@ -40,6 +40,8 @@ export class Peer implements Player {
   readonly #captureAt: [number, number];
   #allowance = MESSAGE_RATE;
   #allowedAt: number;
+  /** The totals when the last whole second ended, and the rates over it. */
+  #measured: { at: number; bytesUp: number; bytesDown: number; upKBps: number; downKBps: number };
 
   constructor(now: number, config: Config, profile: Profile) {
     const groups = groupsOf(config.layout);
@@ -50,10 +52,12 @@ export class Peer implements Player {
     this.hello = encodeHello(config, profile);
     this.#captureAt = [now, now];
     this.#allowedAt = now;
+    this.#measured = { at: now, bytesUp: 0, bytesDown: 0, upKBps: 0, downKBps: 0 };
   }
 
   /** Starts a new connection. The last gets no goodbye, which would show the others a leave. */
   join(now: number, epoch: number, pipe: Pipe): Guest {
+    if (this.guest) this.counts.reconnects++;
     this.guest?.drop(now, { reason: "moved", text: "the player has connected again" });
     this.guest = new Guest(now, this, epoch, pipe);
     return this.guest;
@@ -85,7 +89,7 @@ export class Peer implements Player {
     return due.length > 0;
   }
 
-  /** Queues a message, unless there is no host just now, no such member, or too many came before it. */
+  /** Queues a message, unless there is no host just now, no such player, or too many came before it. */
   send(now: number, to: number, data: Uint8Array): boolean {
     if (data.length > MAX_MESSAGE) {
       throw new RangeError(`send: the message is ${data.length} bytes long; the limit is ${MAX_MESSAGE}`);
@@ -102,7 +106,7 @@ export class Peer implements Player {
     return true;
   }
 
-  /** Fills a state with a member's actor as it should be drawn now, unless it has not arrived or has expired. */
+  /** Fills a state with a player's actor as it should be drawn now, unless it has not arrived or has expired. */
   sample(now: number, id: number, state: State): boolean {
     const problem = shapeProblem(this.#config.layout, state);
     if (problem) throw new RangeError(`sample: ${problem}`);
@@ -111,7 +115,7 @@ export class Peer implements Player {
     const actor = shown(fellow);
     if (!actor.whole() || now - actor.heardAt >= EXPIRY) return false;
     for (const [i, pose] of this.#config.idlePose.entries()) copyPose(state.anchors[i] as Pose, pose);
-    sampleActor(now, actor, !fellow.member.foreignRig, state);
+    sampleActor(now, actor, !fellow.player.foreignRig, state);
     return true;
   }
 
@@ -122,17 +126,24 @@ export class Peer implements Player {
   flush(now: number): void {
     this.roster.expire(now);
     this.guest?.flush(now);
+    const [last, { bytesUp, bytesDown }] = [this.#measured, this.counts];
+    const elapsed = now - last.at;
+    if (elapsed < SECOND) return;
+    // A byte a millisecond is a kilobyte a second.
+    const [upKBps, downKBps] = [(bytesUp - last.bytesUp) / elapsed, (bytesDown - last.bytesDown) / elapsed];
+    this.#measured = { at: now, bytesUp, bytesDown, upKBps, downKBps };
   }
 
-  stats(now: number): Stats {
+  telemetry(): Omit<Telemetry, "transport"> {
     const guest = this.guest?.closed ? undefined : this.guest;
     return {
       ...this.counts,
-      at: now,
-      members: this.roster.fellows.size + 1,
-      ping: guest?.link.trip.mean ?? 0,
+      players: this.roster.fellows.size + 1,
+      roundTripMs: guest?.link.trip.mean ?? 0,
       loss: guest?.link.loss ?? 0,
-      queueTime: guest?.waited ?? 0,
+      queueTimeMs: guest?.waited ?? 0,
+      upKBps: guest ? this.#measured.upKBps : 0,
+      downKBps: guest ? this.#measured.downKBps : 0,
     };
   }
 }

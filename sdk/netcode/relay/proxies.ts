@@ -53,7 +53,7 @@ export function findProxies(
   });
   const reach = NEAR_RANGE + 2 * Math.max(0, ...radii);
   const proxies: BodyProxy[] = [];
-  for (const { member, actor, until } of fellows) {
+  for (const { player, actor, until } of fellows) {
     if (until !== undefined || now - actor.heardAt >= PROXY_EXPIRY) continue;
     for (const stream of actor.streams) {
       const { group } = stream;
@@ -68,7 +68,7 @@ export function findProxies(
         predict(remote, ahead);
         if (!spheres.some((sphere) => mayTouch(remote, radius, sphere))) continue;
         const flags = (revision.words[FLAGS_WORD] as number) >>> 0;
-        const proxy = { ...newBody(), id: member.id, index, key: member.slot * radii.length + index, radius, flags };
+        const proxy = { ...newBody(), id: player.id, index, key: player.seat * radii.length + index, radius, flags };
         readBody(group, revision.words, row, proxy);
         predict(proxy, ahead);
         proxies.push(proxy);

@@ -3,12 +3,12 @@ import { Actor } from "./actor.ts";
 import type { Profile, Reason, Seat } from "./messages.ts";
 import type { Group } from "./words.ts";
 
-/** Another player in the lobby. */
-export interface Member {
+/** Someone who holds a seat in the lobby. */
+export interface Player {
   readonly id: number;
   /** From 0. It is used again after they leave. */
-  readonly slot: number;
-  /** Any text that they chose. Never write it into a page as markup. */
+  readonly seat: number;
+  /** The player's own text. Never write it into a page as markup. */
   readonly name: string;
   /** The outfit and the rig are always from this end's own lists, so they are safe to load by. */
   readonly outfit: string;
@@ -17,20 +17,20 @@ export interface Member {
   readonly foreignRig: boolean;
 }
 
-/** What a member did, by the event's name. */
-export interface MemberEvents {
-  joined: { member: Member };
-  left: { member: Member; reason: Reason };
-  message: { member: Member; data: Uint8Array };
+/** What another player did, by the event's name. */
+export interface PlayerEvents {
+  $joined: { player: Player };
+  $left: { player: Player; reason: Reason };
+  $message: { player: Player; data: Uint8Array };
 }
 
-export type MemberEvent = {
-  [Type in keyof MemberEvents]: { type: Type; data: MemberEvents[Type] };
-}[keyof MemberEvents];
+export type PlayerEvent = {
+  [Type in keyof PlayerEvents]: { type: Type; data: PlayerEvents[Type] };
+}[keyof PlayerEvents];
 
-/** A member during one connection to one host. */
+/** A player during one connection to one host. */
 export interface Fellow {
-  readonly member: Member;
+  readonly player: Player;
   readonly generation: number;
   readonly actor: Actor;
   /** Their actor from an earlier connection, drawn until this one has arrived. */
@@ -58,7 +58,7 @@ export class Roster {
   /** By id, in the order in which they were met. */
   readonly fellows = new Map<number, Fellow>();
   /** What has happened and has not been taken. */
-  readonly events: MemberEvent[] = [];
+  readonly events: PlayerEvent[] = [];
   readonly #groups: readonly Group[];
   readonly #wardrobe: Wardrobe;
 
@@ -67,30 +67,36 @@ export class Roster {
     this.#wardrobe = wardrobe;
   }
 
-  /** Adds a member, or renews one who has connected again. */
-  meet({ id, slot, generation }: Seat, profile: Profile): Fellow {
+  /** A player as this end shows them. */
+  dress({ id, slot }: Seat, profile: Profile): Player {
     const outfit = known(this.#wardrobe.outfits, profile.outfit);
     const rig = known(this.#wardrobe.rigs, profile.rig);
-    const member = { id, slot, name: profile.name, outfit, rig, foreignRig: profile.rig !== "" && profile.rig !== rig };
+    return { id, seat: slot, name: profile.name, outfit, rig, foreignRig: profile.rig !== "" && profile.rig !== rig };
+  }
+
+  /** Adds a player, or renews one who has connected again. */
+  meet(seat: Seat, profile: Profile): Fellow {
+    const { id, generation } = seat;
+    const player = this.dress(seat, profile);
     const earlier = this.fellows.get(id);
-    const fellow = { member, generation, actor: new Actor(this.#groups), former: earlier && shown(earlier) };
+    const fellow = { player, generation, actor: new Actor(this.#groups), former: earlier && shown(earlier) };
     this.fellows.set(id, fellow);
-    if (!earlier) this.events.push({ type: "joined", data: { member } });
+    if (!earlier) this.events.push({ type: "$joined", data: { player } });
     return fellow;
   }
 
   forget(id: number, reason: Reason): void {
-    const member = this.fellows.get(id)?.member;
+    const player = this.fellows.get(id)?.player;
     this.fellows.delete(id);
-    if (member) this.events.push({ type: "left", data: { member, reason } });
+    if (player) this.events.push({ type: "$left", data: { player, reason } });
   }
 
   hear(id: number, data: Uint8Array): void {
-    const member = this.fellows.get(id)?.member;
-    if (member) this.events.push({ type: "message", data: { member, data } });
+    const player = this.fellows.get(id)?.player;
+    if (player) this.events.push({ type: "$message", data: { player, data } });
   }
 
-  /** Keeps a member for a while, though no host names them, since most will be met again. */
+  /** Keeps a player for a while, though no host names them, since most will be met again. */
   expect(now: number, id: number): void {
     const fellow = this.fellows.get(id);
     if (fellow) fellow.until ??= now + GIVE_UP_AFTER;

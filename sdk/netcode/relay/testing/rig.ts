@@ -82,7 +82,7 @@ export class Rig {
     this.deliver();
   }
 
-  /** The member's slot is their id. */
+  /** The player's slot is their id. */
   introduce(id: number, outfit = "", rig = "", generation = 1): void {
     this.#streams.set(
       id,
@@ -97,7 +97,7 @@ export class Rig {
     );
   }
 
-  /** A payload with a new revision of each of a member's groups, whose clock is 4,000 s behind. */
+  /** A payload with a new revision of each of a player's groups, whose clock is 4,000 s behind. */
   records(id: number, state: State, { baseline = 0, generation = 1, spoil = (_: Int32Array) => {} } = {}): Uint8Array {
     return written((w) => {
       for (const [group, stream] of (this.#streams.get(id) ?? []).entries()) {
@@ -114,7 +114,7 @@ export class Rig {
     });
   }
 
-  /** Sends a member's states 50 ms apart, as they move at 10 m/s from 0 to a place. */
+  /** Sends a player's states 50 ms apart, as they move at 10 m/s from 0 to a place. */
   glide(id: number, to: number): void {
     for (let x = 0; x <= to; x += 0.5) {
       this.now += 50;
@@ -122,13 +122,13 @@ export class Rig {
     }
   }
 
-  /** How the peer draws a member, so many milliseconds from now. */
+  /** How the peer draws a player, so many milliseconds from now. */
   sees(id: number, later = 0): State | undefined {
     const state = newState(LAYOUT);
     return this.peer.sample(this.now + later, id, state) ? state : undefined;
   }
 
   events(): string[] {
-    return this.peer.roster.events.splice(0).map(({ type, data }) => `${type} ${data.member.name}`);
+    return this.peer.roster.events.splice(0).map(({ type, data }) => `${type} ${data.player.name}`);
   }
 }
