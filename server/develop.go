@@ -31,13 +31,13 @@ func (r *hosted) step() {
 // a new room, so a game's New can begin to give other rules.
 func (s *Server) CloseRooms() {
 	for _, game := range s.games {
-		game.opening <- struct{}{} // a room that is opening has the old rules too
+		game.opening.token <- struct{}{} // a room that is opening has the old rules too
 		s.mu.Lock()
 		for _, r := range slices.Collect(s.roomsOf(game)) {
 			s.unlist(r)
 			r.loop.post(r.match.Close)
 		}
 		s.mu.Unlock()
-		<-game.opening
+		<-game.opening.token
 	}
 }

@@ -20,8 +20,8 @@ const startTime = 5 * time.Second
 // offer is a game that rooms are opened for.
 type offer struct {
 	Game
-	opening  chan struct{}          // holds a token while a join opens a room
-	matching chan struct{}          // the same, while this node has one opened on any node
+	opening  *turns                 // at opening a room
+	matching *turns                 // at having one opened on any node
 	script   atomic.Pointer[script] // of its last room under rollback
 }
 
@@ -41,7 +41,7 @@ func (s *Server) offer(games []Game) error {
 		if err != nil && !errors.Is(err, room.ErrOptions) {
 			return fmt.Errorf("game %s: %w", game.Name, err)
 		}
-		s.games = append(s.games, &offer{Game: game, opening: make(chan struct{}, 1), matching: make(chan struct{}, 1)})
+		s.games = append(s.games, &offer{Game: game, opening: newTurns(), matching: newTurns()})
 	}
 	return nil
 }

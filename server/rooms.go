@@ -21,9 +21,6 @@ const (
 	idLength    = 16
 )
 
-// turnTime is how long a join waits for another to open a room, before it starts one of its own.
-const turnTime = time.Second
-
 // verdict is what became of an applicant. Its zero value says that no open room will do.
 type verdict struct {
 	Grant   *seats.Grant
@@ -36,22 +33,12 @@ func refused(code, format string, args ...any) verdict {
 	return verdict{Refusal: seats.Refuse(code, format, args...)}
 }
 
-// takeTurn has racing joins wait for each other, which spares the game from starting rooms that nobody needs.
-func takeTurn(turn chan struct{}) (done func()) {
-	select {
-	case turn <- struct{}{}:
-		return func() { <-turn }
-	case <-time.After(turnTime):
-		return func() {}
-	}
-}
-
 // seat finds an applicant a room on this node, or opens one.
 func (s *Server) seat(a *applicant) verdict {
 	if v := s.trySeat(a, s.seatOrRefuse); v.given() {
 		return v
 	}
-	defer takeTurn(a.game.opening)()
+	defer a.game.opening.take(1)()
 	if v := s.trySeat(a, s.seatOrRefuse); v.given() {
 		return v
 	}

@@ -100,7 +100,8 @@ func (s *Server) matchmake(ctx context.Context, a *applicant) verdict {
 		turn.Lock()
 		defer turn.Unlock()
 	}
-	defer takeTurn(a.game.matching)()
+	// One that goes out of turn may open a room on another node that then stays half empty.
+	defer a.game.matching.take(matchPatience)()
 	if v := s.seatInAnyOpenRoom(ctx, a); v.given() {
 		return v
 	}
