@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Frame, Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
+import { listRooms } from "../sdk/index.ts";
 import { connectRelay, listLobbies, newState } from "../sdk/relay/index.ts";
 import { openPage, openTab } from "./testing/browser.ts";
 import { build, start } from "./testing/program.ts";
@@ -109,6 +110,17 @@ test("a page from build, in an iframe on another origin, plays against serve", a
   const other = await openTab(browser(), url);
   const seenByOther = async () => (await other.view()).entities.filter((entity) => entity.owner && entity.x > 1);
   await eventually(seenByOther).toHaveLength(1);
+  expect(errors).toEqual([]);
+});
+
+test("the page of a server's second game joins a room of that game", async () => {
+  const args = ["serve", "arena", await followTutorial(), "--addr", "127.0.0.1:0", "--json"];
+  const { url } = (await start<{ url: string }>(COMMAND, args)).lines[0];
+  const { page, errors } = await openPage(browser(), `${url}/games/coins`);
+  await page.waitForFunction(() => globalThis.session?.me());
+
+  const seated = async (game: string) => (await listRooms({ urls: [url], game })).rooms.map((room) => room.players);
+  expect([await seated("arena"), await seated("coins")]).toEqual([[], [1]]);
   expect(errors).toEqual([]);
 });
 

@@ -158,7 +158,7 @@ func (t *linker) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		return found, nil
 	}
 	return api.OnResolveResult{}, fmt.Errorf("cannot import %q: the SDK has no such part; %s",
-		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/player", sdkName + "/relay", sdkName + "/rollback", sdkName + "/sim", sdkName + "/test"}))
+		args.Path, suggest.Hint(args.Path, []string{sdkName, sdkName + "/movers", sdkName + "/player", sdkName + "/relay", sdkName + "/rollback", sdkName + "/sim", sdkName + "/test"}))
 }
 
 func (t *linker) findPackage(args api.OnResolveArgs) (api.OnResolveResult, error) {
