@@ -12,9 +12,9 @@ FUZZTIME ?= 10s
 SOAKTIME ?= 30m
 SOAKPLAYERS ?= 1000
 
-CHECKS := gofmt vet golangci biome tsc redis test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
+CHECKS := gofmt vet golangci biome tsc interface redis test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
 
-.PHONY: test lint format bench soak feel fuzz $(CHECKS)
+.PHONY: record-interface record-interface-anew test lint format bench soak feel fuzz $(CHECKS)
 .NOTPARALLEL:
 
 test: $(CHECKS)
@@ -35,6 +35,16 @@ biome: $(NPM_PACKAGES)
 
 tsc: $(NPM_PACKAGES)
 	$(NPM_BIN)/tsc
+
+# docs/compatibility.md says when to run the other two.
+interface: $(NPM_PACKAGES)
+	go run ./scripts/interface
+
+record-interface: $(NPM_PACKAGES)
+	go run ./scripts/interface -record
+
+record-interface-anew: $(NPM_PACKAGES)
+	go run ./scripts/interface -anew
 
 # The tests of many nodes start it themselves, and are skipped without it.
 redis:

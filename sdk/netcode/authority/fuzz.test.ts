@@ -93,6 +93,15 @@ test("a mangled message is taken, or ends the session with the code protocol", a
   expect(refused).toBeLessThan(ROUNDS);
 });
 
+test("a later release's message is passed over", () => {
+  const endings: Ending[] = [];
+  const arrivals = new Arrivals(listening(endings), new Telemetry(), new WorldCopy(() => {}), () => {});
+  for (const message of ['\x01{"player":"p1","tickHz":30,"weather":1}', "\x70later", '\x06{"code":"flooded"}']) {
+    arrivals.message(new TextEncoder().encode(message));
+  }
+  expect(endings.map(({ code }) => code)).toEqual(["flooded"]);
+});
+
 test("a mangled state is refused whole, or leaves a picture that can be drawn", async () => {
   const packets = await capture();
   const [welcome] = messagesOf(packets);

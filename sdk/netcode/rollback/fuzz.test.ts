@@ -84,6 +84,7 @@ test("a mangled message, snapshot or frame is taken, is dropped, or ends the ses
     for (const part of parts) {
       const bytes = part === victim ? mutate(random, part.bytes) : part.bytes;
       if (part.reliable) host.queue(bytes);
+      if (part.reliable && round === 0) host.queue(Uint8Array.of(200, 1)); // a later release's, to be passed over
       do {
         now += TICK;
         client.receive(now, host.send(now, part.reliable ? NO_BYTES : bytes));
