@@ -18,7 +18,7 @@ func bigRoomTable() table {
 		return row{label: label, own: source{benchCase, figure}, peer: of, reach: goal{text: fmt.Sprintf("at most %v× %s", times, otherName), bound: times, times: of}}
 	}
 	playing := func(game string) enginePlay {
-		return enginePlay{program: pelletsProgram, game: game, transport: udp, players: pellets.Players}
+		return enginePlay{program: bigRoomsProgram, game: game, transport: udp, players: pellets.Players}
 	}
 	return table{
 		title: "One room of 200 players, on UDP", peer: "the other",

@@ -59,16 +59,12 @@ func rollBackInChromium(ctx context.Context, r *rig, _ results) (figures, error)
 func playInChromium(ctx context.Context, r *rig, _ results) (figures, error) {
 	const drones, others = 300, 3
 	warmUp := r.warmUp + dronesCountdown
-	server, err := start(ctx, r.path(engineProgram), "dev", "drones", "--addr", "127.0.0.1:0", "--json", "--bots", "0", "--latency", "50")
+	server, address, err := listening(start(ctx, r.path(engineProgram), "dev", "drones", "--addr", "127.0.0.1:0", "--json", "--bots", "0", "--latency", "50"))
 	if err != nil {
 		return nil, err
 	}
 	defer server.end()
-	listening, err := server.await("listening")
-	if err != nil {
-		return nil, err
-	}
-	load, err := start(ctx, r.path(engineProgram), "load", listening.text("url"), "--json", "--players", strconv.Itoa(others),
+	load, err := start(ctx, r.path(engineProgram), "load", address, "--json", "--players", strconv.Itoa(others),
 		"--options", fmt.Sprintf(`{"drones": %d, "seconds": 3600}`, drones), "--duration", (warmUp + r.duration + playPatience).String())
 	if err != nil {
 		return nil, err
@@ -78,7 +74,7 @@ func playInChromium(ctx context.Context, r *rig, _ results) (figures, error) {
 		return nil, err
 	}
 	ms := func(d time.Duration) []string { return []string{strconv.FormatInt(d.Milliseconds(), 10)} }
-	result, err := r.inChromium(ctx, url.Values{"server": {listening.text("url")}, "warmUp": ms(warmUp), "duration": ms(r.duration)})
+	result, err := r.inChromium(ctx, url.Values{"server": {address}, "warmUp": ms(warmUp), "duration": ms(r.duration)})
 	if err != nil {
 		return nil, err
 	}

@@ -50,16 +50,12 @@ func (l lossyPlay) run(ctx context.Context, r *rig, _ results) (figures, error) 
 		return nil, err
 	}
 	defer hosts.close()
-	server, err := hosts.start(ctx, 0, r.path(agesProgram), "serve", "--json", "--addr", serverHost+":0")
+	server, address, err := listening(hosts.start(ctx, 0, r.path(agesProgram), "serve", "--json", "--addr", serverHost+":0"))
 	if err != nil {
 		return nil, err
 	}
 	defer server.end()
-	listening, err := server.await("listening")
-	if err != nil {
-		return nil, err
-	}
-	load, err := hosts.start(ctx, 1, r.path(agesProgram), "watch", listening.text("url"), l.transport.name, r.duration.String())
+	load, err := hosts.start(ctx, 1, r.path(agesProgram), "watch", address, l.transport.name, r.duration.String())
 	if err != nil {
 		return nil, err
 	}

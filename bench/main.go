@@ -26,10 +26,11 @@ const (
 	warmUp = 5 * time.Second // as long as the peer's
 	// maxSeconds is the longest that the peer's script accepts.
 	maxSeconds = 999
+	readable   = 0o644
 )
 
 func tables() []table {
-	return []table{arenaTable(), lossTable(), bigRoomTable(), withPhysics(simulationTable()), chromiumTable()}
+	return []table{arenaTable(), lossTable(), bigRoomTable(), growthTable(), withPhysics(simulationTable()), chromiumTable()}
 }
 
 type flags struct {
@@ -38,6 +39,7 @@ type flags struct {
 	Seconds int    `default:"10" help:"How long to measure in each run, after 5 s of warm-up."`
 	Peer    string `env:"SAMETICK_PEER" placeholder:"DIR" help:"The folder of the Colyseus arena's run.sh. Without it there are no ratios."`
 	JSON    string `placeholder:"FILE" help:"Keep every run's figures in this file."`
+	Plot    string `placeholder:"FILE" help:"Draw the arena beside the peer in this SVG file."`
 }
 
 // Validate is called by the parser.
@@ -47,6 +49,9 @@ func (f *flags) Validate() error {
 	}
 	if f.Seconds < 1 || f.Seconds > maxSeconds {
 		return fmt.Errorf("--seconds is %d; it must be from 1 to %d", f.Seconds, maxSeconds)
+	}
+	if f.Plot != "" && f.Peer == "" {
+		return errors.New("--plot needs --peer")
 	}
 	return nil
 }
@@ -78,24 +83,38 @@ func (f *flags) bench(ctx context.Context, out, log io.Writer) (err error) {
 	}
 	defer func() { err = errors.Join(err, r.close()) }()
 	done := runRounds(ctx, r, cases, f.Runs, log)
-	_, err = fmt.Fprintf(out, "Runs: %d, each of %d s after %v of warm-up. %s.\n", f.Runs, f.Seconds, warmUp, machine())
+	caption := fmt.Sprintf("Runs: %d, each of %d s after %v of warm-up. %s.", f.Runs, f.Seconds, warmUp, machine())
+	_, err = fmt.Fprintln(out, caption)
 	for _, t := range tables() {
 		err = errors.Join(err, t.print(out, done))
 	}
-	return errors.Join(err, f.keep(done), done.verdict(), ctx.Err())
+	return errors.Join(err, f.keep(done), f.draw(done, caption), done.verdict(), ctx.Err())
 }
 
 func (f *flags) keep(done results) error {
 	if f.JSON == "" {
 		return nil
 	}
-	const readable = 0o644
 	text, err := json.MarshalIndent(map[string]any{"machine": machine(), "seconds": f.Seconds, "runs": done}, "", "  ")
 	if err == nil {
 		err = os.WriteFile(f.JSON, append(text, '\n'), readable)
 	}
 	if err != nil {
 		return fmt.Errorf("--json: %w", err)
+	}
+	return nil
+}
+
+func (f *flags) draw(done results, caption string) error {
+	if f.Plot == "" {
+		return nil
+	}
+	picture, err := plot(done, caption)
+	if err == nil {
+		err = os.WriteFile(f.Plot, picture, readable)
+	}
+	if err != nil {
+		return fmt.Errorf("--plot: %w", err)
 	}
 	return nil
 }

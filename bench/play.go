@@ -71,16 +71,12 @@ type play struct {
 func (p play) measure(ctx context.Context, r *rig) (figures, error) {
 	ctx, cancel := context.WithTimeout(ctx, r.warmUp+r.duration+playPatience)
 	defer cancel()
-	server, err := start(ctx, r.path(p.program), p.serve...)
+	server, address, err := listening(start(ctx, r.path(p.program), p.serve...))
 	if err != nil {
 		return nil, err
 	}
 	defer server.end()
-	listening, err := server.await("listening")
-	if err != nil {
-		return nil, err
-	}
-	load, err := start(ctx, r.path(p.program), append(p.load, listening.text("url"),
+	load, err := start(ctx, r.path(p.program), append(p.load, address,
 		"--players", strconv.Itoa(p.players), "--duration", (r.warmUp+r.duration+loadMargin).String())...)
 	if err != nil {
 		return nil, err

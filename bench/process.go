@@ -53,6 +53,15 @@ func start(ctx context.Context, program string, args ...string) (*process, error
 	return p, nil
 }
 
+// listening takes what starting a server returned, and waits for its address. After an error there is nothing to end.
+func listening(server *process, err error) (_ *process, url string, _ error) {
+	if err != nil {
+		return nil, "", err
+	}
+	l, err := server.await("listening")
+	return server, l.text("url"), err
+}
+
 // await returns the next line of an event, or for "" the next that has none.
 func (p *process) await(event string) (line, error) {
 	for {

@@ -16,12 +16,12 @@ import (
 
 // The files in a rig's folder.
 const (
-	engineProgram  = "sametick"
-	floorProgram   = "floor"
-	pelletsProgram = "pellets"
-	agesProgram    = "ages"
-	certFile       = "cert.pem"
-	keyFile        = "key.pem"
+	engineProgram   = "sametick"
+	floorProgram    = "floor"
+	bigRoomsProgram = "bigrooms"
+	agesProgram     = "ages"
+	certFile        = "cert.pem"
+	keyFile         = "key.pem"
 )
 
 // A rig is what the cases run with.
@@ -46,7 +46,7 @@ func newRig(ctx context.Context, peerFolder string, duration time.Duration) (*ri
 	if r.folder, err = os.MkdirTemp("", "sametick-bench"); err != nil {
 		return nil, err
 	}
-	_, err = r.goTool(ctx, "build", "-o", r.folder, "./cmd/sametick", "./bench/floor", "./bench/pellets", "./bench/ages")
+	_, err = r.goTool(ctx, "build", "-o", r.folder, "./cmd/sametick", "./bench/floor", "./bench/bigrooms", "./bench/ages")
 	if err = errors.Join(err, r.writeCertificate()); err != nil {
 		return nil, errors.Join(err, r.close())
 	}
