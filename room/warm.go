@@ -14,13 +14,13 @@ func (r *Room) noteWarm() {
 	warm.AddSlice(s, r.table.changed[:len(r.changes)])
 	for _, p := range r.players {
 		warm.Add(s, p)
-		p.trail.WarmEnd(s)
+		p.trail.WarmEnd(s, 1)
 	}
 	for i := 0; i < len(r.changes) && !s.Full(); i++ {
 		if e := r.changes[i].Entity; e != nil && e.t0 == 0 {
 			warm.Add(s, e)
 			e.past.Warm(s, 1)
-			e.past.WarmEnd(s)
+			e.past.WarmEnd(s, 1)
 			if e.cell != nil { // it will move there, and its game is likely to search there
 				warm.Add(s, e.cell)
 				warm.AddSlice(s, e.cell.spots)

@@ -123,6 +123,32 @@ func TestLongValuesTakeTurnsAndNoneStarves(t *testing.T) {
 	}
 }
 
+func TestThousandsOfEntitiesTakeTurnsWhileLongValuesWaitForTheLane(t *testing.T) {
+	const each = 1500
+	config := field()
+	config.MaxEntities = 2*each + 1
+	p := start(t, config, roomtest.Options{Seed: 16, Network: roomtest.Network{Latency: 25 * ms, Bandwidth: 100_000}})
+	c := p.Join("ann")
+	p.do(func(ctx *room.Ctx) {
+		for i := range each {
+			ctx.Entities.Spawn("sign "+strconv.Itoa(i), room.Fields{Kind: "sign", Data: fmt.Sprintf("%1000d", i)})
+		}
+	})
+	p.Run(second)
+	p.do(spawnCrates(each))
+	p.step = stampCrates
+	// The signs are 15 s of the bandwidth. A round of crates is 30 kB, so under a second at a third of it.
+	p.Run(3 * second)
+	for range 8 {
+		if p.Run(second); drawn(c, "crate "+strconv.Itoa(each-1)) == nil || p.stalest(c) > 60 {
+			t.Fatalf("at %v a crate is missing, or %d ticks old", p.Now(), p.stalest(c))
+		}
+	}
+	p.step = nil
+	p.Run(20 * second)
+	p.wantInStep(c, halfStep)
+}
+
 func TestAReusedIDIsANewEntity(t *testing.T) {
 	for _, gap := range []time.Duration{0, 40 * ms} {
 		p := start(t, field(), roomtest.Options{Seed: 15, Network: rough(100 * ms)})

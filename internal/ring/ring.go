@@ -61,24 +61,21 @@ func (q *Queue[T]) Remove(i int) {
 // Clear removes every item.
 func (q *Queue[T]) Clear() { q.length = 0 }
 
-// WarmEnd adds the newest item and the place of the next.
-func (q *Queue[T]) WarmEnd(s *warm.Set) {
-	if len(q.items) > 0 {
-		warm.Add(s, q.At(q.length-1))
-		warm.Add(s, q.At(q.length))
-	}
-}
-
-// WarmNewest adds the newest few items.
-func (q *Queue[T]) WarmNewest(s *warm.Set, few int) {
-	for i := max(0, q.length-few); i < q.length; i++ {
-		warm.Add(s, q.At(i))
-	}
-}
-
 // Warm adds the oldest few items, and the place of as many more.
 func (q *Queue[T]) Warm(s *warm.Set, few int) {
-	end := q.head + min(min(q.length, few)+few, len(q.items))
-	warm.AddSlice(s, q.items[q.head:min(end, len(q.items))])
+	q.warm(s, q.head, min(q.length, few)+few)
+}
+
+// WarmEnd adds the newest few items and the place of the next.
+func (q *Queue[T]) WarmEnd(s *warm.Set, few int) {
+	few = min(few, q.length)
+	from := (q.head + q.length - few) & (len(q.items) - 1)
+	q.warm(s, from, few+1)
+}
+
+// warm adds some places, from one on.
+func (q *Queue[T]) warm(s *warm.Set, from, count int) {
+	end := from + min(count, len(q.items))
+	warm.AddSlice(s, q.items[from:min(end, len(q.items))])
 	warm.AddSlice(s, q.items[:max(0, end-len(q.items))])
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/ring"
+	"github.com/sametick/sametick/internal/warm"
 	"github.com/sametick/sametick/room"
 )
 
@@ -21,7 +22,8 @@ type mirror struct {
 	kinds       [maxKinds + 1]string
 	slots       []slot // by handle
 	// byID has the newest entity of each id. An older one may still await its removal.
-	byID map[string]*remote
+	byID  map[string]*remote
+	ahead warm.Set // scratch
 }
 
 type slot struct {
@@ -82,6 +84,7 @@ func (e *remote) find(tick int) int {
 
 // apply takes a packet's records: all of them, or none if a baseline is missing.
 func (m *mirror) apply(s *state) bool {
+	m.warm(s.updates)
 	for i := range s.updates {
 		u := &s.updates[i]
 		for u.handle >= len(m.slots) {

@@ -1,7 +1,6 @@
 package authority
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -26,14 +25,6 @@ const (
 	shortTickSpan = 1 << (tickBits - 2)
 )
 
-// What a waiting record adds to its priority each tick.
-const (
-	changeWeight  = 1
-	spawnWeight   = 2
-	removalWeight = 4
-	ownWeight     = 16
-)
-
 // packer writes state packets. A room's peers share one.
 type packer struct {
 	w       wire.Writer
@@ -42,6 +33,8 @@ type packer struct {
 	handles []int
 	long    []int // handles whose records wait for the reliable lane
 	records []record
+	overdue []record
+	claims  []claim
 
 	// Of the packet being written:
 	feed       *feed
@@ -81,37 +74,46 @@ func (k *packer) sendState(now time.Duration, p *Peer) {
 		return
 	}
 	h := header{applied: p.inputs.applied(), slack: p.inputs.slack(), fresh: true, complete: true}
+	k.handles = f.dirty.appendTo(k.handles[:0])
+	crowded := len(k.handles) > shortlistSize(allowance)
+	if crowded {
+		f.wait(k.handles)
+		k.shortlist(shortlistSize(allowance))
+		h.complete = false
+		l.Limited()
+	}
 	k.gather(l, &h)
 	if k.write(h, k.records, min(allowance, link.MaxSync)) == len(k.records) {
 		k.send(now, p, h, k.records)
 		return
 	}
-	h.complete = false
-	rest := k.byPriority()
-	for ; len(rest) > 0 && allowance > 0; allowance = l.Allowance(now) {
-		count, room := 1, min(allowance, link.MaxSync)*8-rest[0].bits()
-		for ; count < len(rest) && (rest[count].bits() <= room || count == 1 && rest[0].handle == ownHandle); count++ {
-			room -= rest[count].bits()
-		}
-		slices.SortFunc(rest[:count], func(a, b record) int { return cmp.Compare(a.handle, b.handle) })
-		count = k.write(h, rest[:count], link.MaxSync)
-		k.send(now, p, h, rest[:count])
-		rest, h.fresh = rest[count:], false
+	if h.complete = false; !crowded {
+		f.wait(k.handles)
 	}
-	if len(rest) > 0 {
+	for ; len(k.records) > 0 && allowance > 0; allowance = l.Allowance(now) {
+		for rest := k.takeOverdue(allowance); len(rest) > 0; h.fresh = false {
+			count := k.write(h, rest, link.MaxSync)
+			k.send(now, p, h, rest[:count])
+			rest = rest[count:]
+		}
+	}
+	if len(k.records) > 0 {
 		l.Limited()
 	}
 }
 
-// gather lists the news for the sync lane, and puts what is too long for it on the reliable one.
+// gather lists the news of its handles for the sync lane, and puts what is too long for it on the
+// reliable one. Whatever is not listed loses its priority, so that it cannot fill the shortlist.
 func (k *packer) gather(l *link.Link, h *header) {
 	f := k.feed
-	k.handles, k.records, k.long = f.dirty.appendTo(k.handles[:0]), k.records[:0], k.long[:0]
-	k.warm()
-	for _, handle := range k.handles {
+	k.records, k.long = k.records[:0], k.long[:0]
+	for i, handle := range k.handles {
+		if i%warmHandles == 0 {
+			k.warm(k.handles[i:min(i+warmHandles, len(k.handles))])
+		}
 		t := &f.tracks[handle]
 		if !t.held && f.parting > maxParting && handle != ownHandle {
-			h.complete = false
+			h.complete, t.priority = false, 0
 			continue
 		}
 		r := record{handle: handle, removal: t.replica == nil}
@@ -129,7 +131,7 @@ func (k *packer) gather(l *link.Link, h *header) {
 		if !t.inLane {
 			k.long = append(k.long, handle)
 		}
-		h.complete, h.fresh = false, h.fresh && handle != ownHandle
+		h.complete, h.fresh, t.priority = false, h.fresh && handle != ownHandle, 0
 	}
 	// They take turns, from after the last that went.
 	next, _ := slices.BinarySearch(k.long, f.lastLaned+1)
@@ -150,29 +152,6 @@ func (k *packer) sendLong(l *link.Link, handle int) {
 	t.sends++
 	t.held, t.inLane = true, true
 	f.laned.Push(lanedEntry{entry{int32(handle), t.sends}, f.world.tick, l.Queue(k.message)})
-}
-
-// byPriority orders the records: the own body, then by what each has accumulated.
-func (k *packer) byPriority() []record {
-	tracks := k.feed.tracks
-	for i := range k.records {
-		switch r := &k.records[i]; {
-		case r.handle == ownHandle:
-			tracks[r.handle].priority = 1<<32 - 1
-		case tracks[r.handle].insistent:
-			tracks[r.handle].priority += ownWeight
-		case r.removal:
-			tracks[r.handle].priority += removalWeight
-		case r.baseline == 0:
-			tracks[r.handle].priority += spawnWeight
-		default:
-			tracks[r.handle].priority += changeWeight
-		}
-	}
-	slices.SortFunc(k.records, func(a, b record) int {
-		return cmp.Or(cmp.Compare(tracks[b.handle].priority, tracks[a.handle].priority), cmp.Compare(a.handle, b.handle))
-	})
-	return k.records
 }
 
 func (k *packer) begin() {

@@ -170,7 +170,14 @@ func (w *world) update(r *replica, e *room.Entity) (renew bool) {
 
 // versionAt returns what an entity was at a tick, or nil if that is forgotten.
 func (r *replica) versionAt(tick int) *version {
-	for i := r.versions.Len() - 1; i >= 0; i-- {
+	last := r.versions.Len() - 1
+	// There is at most one a tick, so this is its place if the entity has changed on every tick since.
+	if i := last - (r.versions.Back().tick - tick); i < last && i >= 0 && r.versions.At(i).tick == tick {
+		return r.versions.At(i)
+	} else if i < 0 && r.versions.At(0).tick > tick {
+		return nil
+	}
+	for i := last; i >= 0; i-- {
 		if v := r.versions.At(i); v.tick <= tick {
 			return v
 		}

@@ -7,6 +7,8 @@ const (
 	usualRecords = 16
 	// usualBaselineAge is in ticks, on a quick network.
 	usualBaselineAge = 3
+	// warmHandles is how many records are fetched together. Each takes up to four stretches.
+	warmHandles = 32
 )
 
 // Warm adds what taking this peer's packet, and sending it one, will read.
@@ -39,7 +41,7 @@ func (h *Host) Warm(s *warm.Set) {
 	warm.AddSlice(s, h.packer.w.Bytes())
 	for _, r := range h.recent {
 		warm.Add(s, r)
-		r.versions.WarmEnd(s)
+		r.versions.WarmEnd(s, 1)
 		warm.AddSlice(s, r.watchers)
 		warm.AddSlice(s, r.encodings)
 	}
@@ -84,32 +86,51 @@ func (s *sight) warm(f *feed) {
 	ahead.Fetch()
 }
 
-// warm asks for what the records of the packer's handles are made from.
-func (k *packer) warm() {
+// warm asks for what the records of some handles are made from.
+func (k *packer) warm(handles []int) {
 	s, tracks := &k.feed.world.ahead, k.feed.tracks
 	if !k.feed.big() {
 		return
 	}
 	s.Reset()
-	for _, handle := range k.handles {
+	for _, handle := range handles {
 		warm.Add(s, &tracks[handle])
 	}
 	s.Fetch()
 	s.Reset()
-	for _, handle := range k.handles {
+	for _, handle := range handles {
 		warm.Add(s, tracks[handle].replica)
 	}
 	s.Fetch()
 	s.Reset()
-	for _, handle := range k.handles {
+	for _, handle := range handles {
 		r := tracks[handle].replica
 		if r == nil {
 			continue
 		}
 		if warm.AddSlice(s, r.encodings[:max(1, len(r.encodings))]); r.encodedAt != k.feed.world.tick {
-			r.versions.WarmNewest(s, usualBaselineAge)
+			r.versions.WarmEnd(s, usualBaselineAge)
 			warm.AddText(s, r.id)
 		}
 	}
 	s.Fetch()
+}
+
+// warm asks for the entities that a packet tells of, and then for their newest samples and the places of the next.
+func (m *mirror) warm(updates []update) {
+	s := &m.ahead
+	s.Reserve(2 * cap(updates))
+	for _, samples := range [...]bool{false, true} {
+		s.Reset()
+		for i := range updates {
+			switch handle := updates[i].handle; {
+			case handle >= len(m.slots) || m.slots[handle].entity == nil:
+			case samples:
+				m.slots[handle].entity.samples.WarmEnd(s, usualBaselineAge)
+			default:
+				warm.Add(s, m.slots[handle].entity)
+			}
+		}
+		s.Fetch()
+	}
 }
