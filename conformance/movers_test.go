@@ -148,13 +148,43 @@ func runAmongBodies(r *moverRun, s *stream) {
 	}
 }
 
+// runOnStairs wanders over steps that are turned and tilted a little.
+func runOnStairs(r *moverRun, s *stream) {
+	type vec = physics.Vec3
+	w := must(physics.New3D(physics.Options{}))
+	for i := range 12 {
+		place := physics.Motion{
+			Position: vec{X: 5 + float64(float64(i)/4), Y: float64(float64(i)/4) - 0.75},
+			Rotation: physics.Quat{X: s.within(0.005), Y: s.within(0.01), W: 1},
+		}
+		must(w.AddBody(physics.BodySpec{Type: physics.Static, Shape: physics.Shape{Type: physics.Box, HalfExtents: vec{X: 4, Y: 1, Z: 4}}, Motion: place}))
+	}
+	o := kcc.Options3D{Physics: w, GroundOnStaticBodies: true}
+	if o.Gravity, o.JumpImpulse = new(0.01), new(0.1); r.Tuned {
+		o.Radius, o.StepHeight = new(0.4), new(0.5)
+	}
+	world, b := &kcc.World{MaxX: 5, MaxY: 9, MinZ: -2, MaxZ: 2}, kcc.Body3D{}
+	for o.Frame = range r.Steps {
+		move := 0.06 + float64(s.within(0.05))
+		if o.Frame%140 >= 80 {
+			move = -move
+		}
+		result := kcc.Step3D(b, kcc.Input3D{MoveX: move, MoveZ: s.within(0.1), JumpPressed: s.oneIn(50)}, world, o)
+		b = result.Body
+		r.add3D(&result)
+	}
+}
+
 func TestMoversGiveTheChecksums(t *testing.T) {
 	var runs []moverRun
 	for _, mover := range []struct {
 		name  string
 		steps int
 		run   func(*moverRun, *stream)
-	}{{"2d", 3000, run2D}, {"top-down and aim", 1000, runTopDownAndAim}, {"3d", 1500, run3D}, {"3d among bodies", 400, runAmongBodies}} {
+	}{
+		{"2d", 3000, run2D}, {"top-down and aim", 1000, runTopDownAndAim}, {"3d", 1500, run3D},
+		{"3d among bodies", 400, runAmongBodies}, {"3d on stairs", 280, runOnStairs},
+	} {
 		for _, tuned := range []bool{false, true} {
 			r := moverRun{Mover: mover.name, Tuned: tuned, Seed: stream(800 + len(runs)), Steps: mover.steps}
 			mover.run(&r, new(r.Seed))

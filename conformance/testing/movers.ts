@@ -159,7 +159,36 @@ function runAmongBodies(run: Run): void {
   }
 }
 
-const MOVERS = { "2d": run2D, "top-down and aim": runTopDownAndAim, "3d": run3D, "3d among bodies": runAmongBodies };
+function runOnStairs(run: Run): void {
+  const physics = new PhysicsWorld3D();
+  for (let i = 0; i < 12; i++) {
+    physics.addBody({
+      type: "static",
+      shape: { type: "box", halfExtents: { x: 4, y: 1, z: 4 } },
+      position: { x: 5 + i / 4, y: i / 4 - 0.75, z: 0 },
+      rotation: { x: run.stream.within(0.005), y: run.stream.within(0.01), z: 0, w: 1 },
+    });
+  }
+  const tuning = run.tuned && { radius: 0.4, stepHeight: 0.5 };
+  const options = { physics, groundOnStaticBodies: true, gravity: 0.01, jump: { impulse: 0.1 }, ...tuning };
+  const world = { minX: 0, maxX: 5, minY: 0, maxY: 9, minZ: -2, maxZ: 2 };
+  let body: DeterministicKccBody3D = START;
+  for (let frame = 0; frame < run.steps; frame++) {
+    const move = 0.06 + run.stream.within(0.05);
+    const input = { moveX: frame % 140 < 80 ? move : -move, moveZ: run.stream.within(0.1), jumpPressed: run.oneIn(50) };
+    const result = stepDeterministicKcc3D(body, input, world, { frame, ...options });
+    body = result.body;
+    run.add3D(result);
+  }
+}
+
+const MOVERS = {
+  "2d": run2D,
+  "top-down and aim": runTopDownAndAim,
+  "3d": run3D,
+  "3d among bodies": runAmongBodies,
+  "3d on stairs": runOnStairs,
+};
 
 export function checkMoverRun(vector: {
   mover: keyof typeof MOVERS;

@@ -29,7 +29,7 @@ func (c *character) moveAmongBodies(platformID string, carried float64) {
 	}
 	snap := 0.0
 	if c.grounded && c.vy <= 0 {
-		snap = float64(length(c.x-x, c.z-z)*c.descent) + c.lift + (c.y - y)
+		snap = float64(length(c.x-x, c.z-z)*c.descent) + c.ledge + (c.y - y)
 	}
 	if !c.findSupport(snap) {
 		// The ground here would lift its head into something.
@@ -115,6 +115,10 @@ func (c *character) slide(dx, dz float64, walk bool, ridden physics.Body) {
 			dy = max(0, -dot(dx, dz, n.X, n.Z)/n.Y)
 			continue
 		}
+		if walk && c.climbStair(hit) {
+			dy = 0
+			continue
+		}
 		c.touch()
 		sideways := length(n.X, n.Z)
 		if sideways < tiny {
@@ -169,12 +173,14 @@ func (c *character) findSupport(snap float64) bool {
 		}
 	}
 	bottom := max(c.y+c.vy-snap, c.world.MinY)
+	// The capsule sinks into steep ground, so the feet do not step down onto it as far.
+	steepBottom := max(c.y+c.vy-max(0, snap-(c.ledge-c.lift)), c.world.MinY)
 	for slips := 0; ; slips++ {
 		depth := clamp(y+(c.lift+c.radius)-c.world.MinY+skin, 0, maxRay)
-		ray := c.cast(query{ray: true, y: y, way: down, distance: depth, vertical: true})
+		ray := c.rayDown(physics.Vec3{X: c.x, Y: y + (c.lift + c.radius), Z: c.z}, depth)
 		c.support.y, c.support.id = math.Inf(-1), ""
 		under := physics.Body(0)
-		if ray.Body != 0 && ray.Point.Y >= bottom {
+		if ray.Body != 0 && ray.Point.Y >= bottom && (ray.Normal.Y >= c.level || ray.Point.Y >= steepBottom) {
 			c.stand(ray, ray.Point.Y)
 		}
 		if ray.Type == physics.Static {
@@ -188,16 +194,29 @@ func (c *character) findSupport(snap float64) bool {
 			return true
 		}
 		// The ray misses a ledge that is under the capsule's side.
-		edge := c.cast(query{y: y, way: down, distance: fall, vertical: true, except: under})
-		if edge.Body == 0 {
+		walking, reach := snap > 0 && slips == 0, fall
+		if walking && math.IsInf(c.support.y, -1) {
+			reach += c.ledge // the capsule is up to that far above an edge that is level with the feet
+		}
+		edge := c.cast(query{y: y, way: down, distance: reach, vertical: true, except: under})
+		if edge.Body == 0 || edge.Point.Y < bottom {
 			return true
 		}
 		n, drop := edge.Normal, max(0, edge.Distance-skin)
-		y -= drop
-		if n.Y >= c.level || slips == maxSlips {
-			c.stand(edge, y)
+		if n.Y >= c.level || slips == maxSlips || c.isStair(edge) {
+			if walking { // the feet stay level with the edge, and do not sink into a gap
+				drop = clamp(y-edge.Point.Y, 0, drop)
+			}
+			c.stand(edge, y-drop)
 			return true
 		}
+		if math.IsInf(c.support.y, -1) { // with nothing to step down to, only the frame's own fall makes it slip
+			fall = min(fall, y-(c.y+c.vy))
+		}
+		if drop > fall {
+			return true
+		}
+		y -= drop
 		c.touch()
 		sideways := length(n.X, n.Z)
 		slip := (min(c.radius, (fall-drop)*max(0, n.Y)/sideways) + 2*skin) / sideways

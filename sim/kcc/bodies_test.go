@@ -1,6 +1,7 @@
 package kcc_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -140,6 +141,69 @@ func TestACharacterClimbsAKerbAndALedgeOfItsStepHeight(t *testing.T) {
 	y.StepHeight = new(0.75)
 	y.play(30, kcc.Input3D{MoveX: 0.1})
 	y.near("y", y.body.Y, 1, 1e-9)
+}
+
+// stairs are eight steps up from x = 2, and a landing.
+func (y *yard) stairs(rise, run float64) {
+	for i := range 8 {
+		y.box("", physics.Static, vec{X: 22 + run*float64(i)}, vec{X: 20, Y: rise * float64(i+1), Z: 20})
+	}
+}
+
+func TestACharacterWalksUpAndDownStairs(t *testing.T) {
+	for _, radius := range []float64{0.3, 0.4, 0.5} {
+		for _, step := range [][2]float64{{0.15, 0.2}, {0.18, 0.28}, {0.2, 0.3}, {0.25, 0.25}, {0.25, 0.4}} {
+			for _, speed := range []float64{0.02, 0.08, 0.2} {
+				t.Run(fmt.Sprint(radius, step, speed), func(t *testing.T) {
+					y := newYard(t)
+					y.Radius = &radius
+					y.stairs(step[0], step[1])
+					for _, way := range []float64{1, -1} {
+						for range int(7 / speed) {
+							y.play(1, kcc.Input3D{MoveX: way * speed, MoveZ: speed / 4})
+							y.want("grounded", y.body.Grounded)
+						}
+						y.near("y", y.body.Y, max(0, way)*8*step[0], 1e-9)
+					}
+				})
+			}
+		}
+	}
+}
+
+func TestACharacterRestsOnAStairAndClimbsNoLipOrHighStep(t *testing.T) {
+	y := newYard(t)
+	y.stairs(0.25, 0.25)
+	y.play(30, kcc.Input3D{MoveX: 0.05})
+	for range 30 {
+		y.play(1, kcc.Input3D{MoveX: 0.05})
+		stood := y.body
+		y.play(10, kcc.Input3D{})
+		y.near("the slip", math.Hypot(y.body.X-stood.X, y.body.Y-stood.Y), 0, 1e-3)
+	}
+	y.want("on the stairs", y.body.Y > 0.75)
+	for _, low := range []struct{ height, depth float64 }{{0.6, 0.02}, {0.1, 0.3}} {
+		y = newYard(t)
+		y.box("wall", physics.Static, vec{X: 3}, vec{X: 1, Y: 0.7, Z: 5})
+		y.box("low", physics.Static, vec{X: 3}, vec{X: 1 + low.depth, Y: low.height, Z: 5})
+		y.play(60, kcc.Input3D{MoveX: 0.05})
+		y.want("stopped", y.body.X < 2 && y.body.Y < 0.2)
+	}
+}
+
+func TestACharacterCrossesGapsAndStandsAtAnEdgeWithoutSinking(t *testing.T) {
+	y := newYard(t)
+	for i := range 6 {
+		y.box("", physics.Static, vec{X: float64(i), Y: 1}, vec{X: 0.45, Y: 1, Z: 2})
+	}
+	y.body.Y = 2
+	for i := range 100 { // to 0.3 past the last plank, where it waits
+		y.play(1, kcc.Input3D{MoveX: 0.08 * float64(min(1, max(0, 72-i)))})
+		y.near("y", y.body.Y, 2, 1e-9)
+		y.want("grounded", y.body.Grounded)
+	}
+	y.play(40, kcc.Input3D{MoveX: 0.08})
+	y.near("y", y.body.Y, 0, 1e-9)
 }
 
 func TestACharacterPushesACrate(t *testing.T) {

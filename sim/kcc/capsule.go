@@ -29,6 +29,8 @@ type character struct {
 	result    Result3D
 
 	radius, halfHeight, lift float64
+	// ledge is the highest edge above the feet that can be walked up.
+	ledge float64
 	// level is the least y of the normal of ground that can be walked up, and descent the steepest that the feet follow down.
 	level, descent float64
 	// support is the physics body under the feet, at -Inf if there is none. A static one has no id here.
@@ -54,6 +56,7 @@ func (c *character) fitCapsule() {
 	forSlopes := float64(c.radius*min(1, secant-1)) + 2*skin
 	forSteps := orElse(o.StepHeight, 0) - float64(c.radius*(1-1/secant))
 	c.lift = max(forSlopes, min(forSteps, height-float64(2*c.radius)))
+	c.ledge = c.lift + float64(c.radius*(1-c.level))
 	c.halfHeight = max(0, float64((height-c.lift)/2)-c.radius)
 }
 
@@ -90,10 +93,11 @@ func (c *character) admits(hit physics.Hit) bool {
 	return true
 }
 
-// query is a cast of the capsule with its feet at y, or a ray from the centre of its lower end.
+// query is a cast of the capsule with its feet at y, or of a ray from an origin.
 type query struct {
 	ray      bool
 	y        float64
+	origin   physics.Vec3
 	way      physics.Vec3
 	distance float64
 	vertical bool         // only bodies that hold count
@@ -104,7 +108,7 @@ type query struct {
 func (c *character) cast(q query) (hit physics.Hit) {
 	o, probe := &c.options, c.probe(q.y)
 	if q.ray {
-		probe.Position.Y = q.y + (c.lift + c.radius)
+		probe.Position = q.origin
 	}
 	if beyond(probe.Position) {
 		return hit
@@ -127,6 +131,10 @@ func (c *character) cast(q query) (hit physics.Hit) {
 		}
 		filter.IgnoreIDs = append(filter.IgnoreIDs, hit.ID)
 	}
+}
+
+func (c *character) rayDown(origin physics.Vec3, distance float64) physics.Hit {
+	return c.cast(query{ray: true, origin: origin, way: physics.Vec3{Y: -1}, distance: distance, vertical: true})
 }
 
 func must[T any](value T, err error) T {

@@ -72,6 +72,28 @@ test.each([0.3, 1.5, 6])("a character stands exactly where a ray meets hills of 
   expect(yard.play(200).body.y).toBe(-20);
 });
 
+test.each([
+  [0.4, 0.2, 0.3],
+  [0.5, 0.25, 0.25],
+  [0.5, 0.25, 0.4],
+])("a character of radius %d walks up and down stairs of %d by %d", (radius, rise, run) => {
+  const yard = new Yard();
+  yard.options.radius = radius;
+  for (let i = 0; i < 8; i++) yard.box(`step ${i}`, "static", vec(22 + run * i, 0, 0), vec(20, rise * (i + 1), 20));
+  for (const way of [1, -1]) {
+    for (let i = 0; i < 90; i++) expect(yard.play(1, { moveX: 0.08 * way, moveZ: 0.02 }).body.grounded).toBe(true);
+    expect(yard.body.y).toBeCloseTo(Math.max(0, way) * 8 * rise, 9);
+  }
+});
+
+test("a character crosses gaps and stands at an edge without sinking", () => {
+  const yard = new Yard();
+  for (let i = 0; i < 6; i++) yard.box(`plank ${i}`, "static", vec(i, 1, 0), vec(0.45, 1, 2));
+  yard.body.y = 2;
+  for (let i = 0; i < 100; i++) expect(yard.play(1, { moveX: i < 72 ? 0.08 : 0 }).body.y).toBeCloseTo(2, 9);
+  expect(yard.play(40, { moveX: 0.08 }).body.y).toBeCloseTo(0, 9);
+});
+
 test("a character pushes a crate, but not by default", () => {
   const yard = new Yard();
   const crate = yard.crate(2);

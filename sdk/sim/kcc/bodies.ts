@@ -9,7 +9,9 @@ import {
   cast,
   DOWN,
   holds,
+  length,
   probe,
+  rayDown,
   reachZ,
   rise,
   SKIN,
@@ -19,6 +21,7 @@ import {
 } from "./capsule.ts";
 import { PHYSICS_PUSH, PHYSICS_RIDE } from "./events.ts";
 import { reach } from "./motion.ts";
+import { climbStair, tread } from "./stairs.ts";
 import { NONE } from "./world.ts";
 
 /** How many surfaces one move can meet. It ends at the last. */
@@ -41,16 +44,12 @@ export function moveAmongBodies(
   const { x, y, z } = c;
   slide(c, carried + c.vx, c.vz, true, ridden);
   if (!holdsAny) return;
-  const { descent, lift } = c.capsule;
-  const snap = c.grounded && c.vy <= 0 ? length(c.x - x, c.z - z) * descent + lift + (c.y - y) : 0;
+  const { descent, ledge } = c.capsule;
+  const snap = c.grounded && c.vy <= 0 ? length(c.x - x, c.z - z) * descent + ledge + (c.y - y) : 0;
   if (findSupport(c, snap)) return;
   // The ground here would lift its head into something.
   Object.assign(c, { x, y, z, vx: 0, vz: 0 });
   findSupport(c, snap);
-}
-
-function length(x: number, z: number): number {
-  return Math.sqrt(x * x + z * z);
 }
 
 /** Adds the motion of the body underfoot in the physics step that has just run, and returns its handle. */
@@ -130,6 +129,10 @@ function slide(c: Character, wantX: number, wantZ: number, walk: boolean, ridden
       dy = Math.max(0, -(dx * n.x + dz * n.z) / n.y);
       continue;
     }
+    if (walk && climbStair(c, hit)) {
+      dy = 0;
+      continue;
+    }
     touch(c);
     const sideways = length(n.x, n.z);
     if (sideways < TINY) return;
@@ -166,7 +169,7 @@ function push(c: Character, hit: Hit, nx: number, nz: number, speed: number): vo
 
 /** Finds the body that the fall, and `snap` more, ends on. It is false if there is no room to stand there. */
 function findSupport(c: Character, snap: number): boolean {
-  const { radius, lift, level } = c.capsule;
+  const { radius, lift, ledge, level } = c.capsule;
   const { minY, maxY } = c.world;
   let y = c.y;
   if (c.vy > 0) {
@@ -178,24 +181,34 @@ function findSupport(c: Character, snap: number): boolean {
     }
   }
   const bottom = Math.max(c.y + c.vy - snap, minY);
+  // The capsule sinks into steep ground, so the feet do not step down onto it as far.
+  const steepBottom = Math.max(c.y + c.vy - Math.max(0, snap - (ledge - lift)), minY);
   for (let slips = 0; ; slips++) {
-    const ray = cast(c, "ray", y, DOWN, Math.min(Math.max(y + (lift + radius) - minY + SKIN, 0), MAX_RAY), 0);
+    const centre = { x: c.x, y: y + (lift + radius), z: c.z };
+    const ray = rayDown(c, centre, Math.min(Math.max(centre.y - minY + SKIN, 0), MAX_RAY));
     c.supportY = -Infinity;
     c.supportId = "";
-    if (ray && ray.point.y >= bottom) stand(c, ray, ray.point.y);
-    const fall = y - Math.max(bottom, c.supportY);
+    if (ray && ray.point.y >= (ray.normal.y >= level ? bottom : steepBottom)) stand(c, ray, ray.point.y);
+    let fall = y - Math.max(bottom, c.supportY);
     if (c.vy <= 0 && fall < -SKIN) return !cast(c, "vertical", y, UP, -fall, ray?.body ?? 0);
     if (fall <= SKIN) return true;
     // The ray misses a ledge that is under the capsule's side.
-    const edge = cast(c, "vertical", y, DOWN, fall, ray?.type === "static" ? ray.body : 0);
-    if (!edge) return true;
+    const walking = snap > 0 && slips === 0;
+    // The capsule is up to `ledge` above an edge that is level with the feet.
+    const depth = walking && c.supportY === -Infinity ? fall + ledge : fall;
+    const edge = cast(c, "vertical", y, DOWN, depth, ray?.type === "static" ? ray.body : 0);
+    if (!edge || edge.point.y < bottom) return true;
     const n = edge.normal;
     const drop = Math.max(0, edge.distance - SKIN);
-    y -= drop;
-    if (n.y >= level || slips === MAX_SLIPS) {
-      stand(c, edge, y);
+    if (n.y >= level || slips === MAX_SLIPS || tread(c, edge) !== undefined) {
+      // A walker's feet stay level with the edge, and do not sink into a gap.
+      stand(c, edge, y - (walking ? Math.min(Math.max(y - edge.point.y, 0), drop) : drop));
       return true;
     }
+    // With nothing to step down to, only the frame's own fall makes it slip.
+    if (c.supportY === -Infinity) fall = Math.min(fall, y - (c.y + c.vy));
+    if (drop > fall) return true;
+    y -= drop;
     touch(c);
     const sideways = length(n.x, n.z);
     const slip = (Math.min(radius, ((fall - drop) * Math.max(0, n.y)) / sideways) + 2 * SKIN) / sideways;

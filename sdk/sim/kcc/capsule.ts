@@ -27,6 +27,8 @@ export interface Capsule {
   radius: number;
   halfHeight: number;
   lift: number;
+  /** The highest edge above the feet that can be walked up. */
+  ledge: number;
   /** The least y of the normal of ground that can be walked up. */
   level: number;
   /** The steepest that the feet follow down. */
@@ -63,7 +65,8 @@ export function capsuleOf(options: DeterministicKccOptions3D): Capsule {
   const forSteps = stepHeight - radius * (1 - 1 / secant);
   const lift = Math.max(forSlopes, Math.min(forSteps, height - 2 * radius));
   const halfHeight = Math.max(0, (height - lift) / 2 - radius);
-  return { radius, halfHeight, lift, level: 1 / secant - TINY, descent: Math.min(rise, 2) };
+  const level = 1 / secant - TINY;
+  return { radius, halfHeight, lift, ledge: lift + radius * (1 - level), level, descent: Math.min(rise, 2) };
 }
 
 export function reachZ(c: Character, to: number): number {
@@ -104,13 +107,13 @@ export function admits(c: Character, hit: Hit): boolean {
 }
 
 /**
- * The first hit that the filters admit, of the capsule with its feet at `y`, or of a ray from the centre of its lower
- * end. Except in a `slide`, only bodies that hold count. It passes through the body `except`.
+ * The first hit that the filters admit, of the capsule with its feet at a height, or of a ray from a point.
+ * Except in a `slide`, only bodies that hold count. It passes through the body `except`.
  */
 export function cast(
   c: Character,
-  kind: "slide" | "vertical" | "ray",
-  y: number,
+  kind: "slide" | "vertical",
+  from: number | Vec3,
   way: Vec3,
   distance: number,
   except: number,
@@ -118,20 +121,23 @@ export function cast(
   const { standOnDynamicBodies, groundOnStaticBodies, ignoredPhysicsBodyIds = NONE } = c.options;
   const physics = c.options.physics as PhysicsWorld3D;
   const ignoreTypes = kind === "slide" ? NONE : !standOnDynamicBodies ? DYNAMIC : !groundOnStaticBodies ? STATIC : NONE;
-  const shaped = probe(c, y);
-  if (kind === "ray") shaped.position.y = y + (c.capsule.lift + c.capsule.radius);
-  if (beyond(shaped.position)) return undefined;
+  const shaped = typeof from === "number" ? probe(c, from) : undefined;
+  const origin = shaped?.position ?? (from as Vec3);
+  if (beyond(origin)) return undefined;
   for (let ignoreIds = ignoredPhysicsBodyIds; ; ) {
     c.queries++;
     const filter = { ignoreIds, ignoreTypes };
-    const hit =
-      kind === "ray"
-        ? physics.raycast(shaped.position, way, distance, filter)
-        : physics.shapeCast(shaped, way, distance, filter);
+    const hit = shaped
+      ? physics.shapeCast(shaped, way, distance, filter)
+      : physics.raycast(origin, way, distance, filter);
     if (!hit) return undefined;
     if (hit.body !== except && admits(c, hit)) return hit;
     ignoreIds = [...ignoreIds, hit.id];
   }
+}
+
+export function rayDown(c: Character, origin: Vec3, distance: number): Hit | undefined {
+  return cast(c, "vertical", origin, DOWN, distance, 0);
 }
 
 /** Moves the body along y, as far as all physics bodies but one let it, and says whether that was all the way. */
@@ -147,6 +153,10 @@ export function rise(c: Character, dy: number, except: number): boolean {
   }
   c.y += dy;
   return true;
+}
+
+export function length(x: number, z: number): number {
+  return Math.sqrt(x * x + z * z);
 }
 
 export function touch(c: Character): void {
