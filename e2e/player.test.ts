@@ -95,7 +95,7 @@ test("the player shows a scene's HUD and screens, plays and stops its loops, and
   // The score changes the shared data on every tick, also between a button's press and its release.
   await click("On");
   await eventually(playing).toEqual(all);
-  expect(await page.locator("progress").getAttribute("value")).toBe("0.25");
+  await eventually(() => page.locator("progress").getAttribute("value")).toBe("0.25");
   await page.evaluate("player.volume = 0");
   await eventually(playing).toEqual({ sound: false, particles: true });
   await page.evaluate("player.volume = 1");
@@ -109,7 +109,7 @@ test("the player shows a scene's HUD and screens, plays and stops its loops, and
   await page.locator("[data-screen=desk][inert]").waitFor();
   await click("Again");
   await eventually(playing).toEqual(nothing);
-  expect(await page.locator("[data-screen=pause], [inert]").count()).toBe(0);
+  await eventually(() => page.locator("[data-screen=pause], [inert]").count()).toBe(0);
 
   await page.reload();
   await page.waitForFunction("globalThis.player");
