@@ -125,6 +125,30 @@ test("a cut of five seconds is resumed by a large snapshot, and loses no event o
   ring.expectHeardAll(ann);
 });
 
+test.each([250, 300])("a page that reads only between frames of %i ms gets a large snapshot soon", async (period) => {
+  const ring = new Ring({ network: { latency: 20 }, lossless: true });
+  const ann = await ring.watch({ predict: false });
+  const { page, session } = ann;
+  ring.messages.push("swell");
+  await ring.run(1000);
+  // Its drawing takes the whole frame, but for a moment now and then.
+  const unread: Uint8Array[] = [];
+  let frames = 0;
+  page.framePeriod = period;
+  page.socket.tamper = (packet) => {
+    unread.push(packet);
+    return frames % 4 === 3 ? unread.splice(0) : [];
+  };
+  ann.after.push(() => {
+    frames++;
+    for (const packet of unread.splice(0)) page.socket.deliver(packet);
+  });
+  await ring.run(5000);
+  corrupt(ann, (frame) => ({ ...frame, messages: [{ name: "nudge" }] }));
+  await ring.until(3000, () => session.telemetry.mismatches > 0);
+  expect(session.telemetry).toMatchObject({ snapshots: 2, reconnects: 0 });
+});
+
 test("on a slow link, a client that missed more events than five seconds can carry still catches up", async () => {
   const ring = new Ring({ network: { latency: 50, bandwidth: 16_000 } });
   const ann = await ring.watch({ predict: false });

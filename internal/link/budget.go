@@ -42,6 +42,7 @@ type budget struct {
 	previous  time.Duration // in the last one
 	delivered int           // bytes, in this round
 	limited   bool          // in this round
+	pause     time.Duration // the longest between two of the peer's packets, in this round
 	cutAt     time.Duration
 	cuts      int
 	uncut     float64 // the rate before those cuts
@@ -64,7 +65,8 @@ func (b *budget) available(now time.Duration) int {
 // as inputs, shuts the reliable lane out for long.
 func (b *budget) spend(bytes int) { b.tokens = max(b.tokens-float64(bytes), -minRate/2) }
 
-// observe takes a round trip. Each end may leave a packet unread for a period.
+// observe takes a round trip. Each end may leave a packet unread for a period. One
+// that is busy, such as a page with slow frames, reads nothing for as long as it sends nothing.
 func (b *budget) observe(now, sentAt, sample, period time.Duration) {
 	b.base = min(b.base, sample)
 	if sentAt < b.cutAt { // it cannot show what the cut did
@@ -75,7 +77,7 @@ func (b *budget) observe(now, sentAt, sample, period time.Duration) {
 	if elapsed < max(round, b.lowest) {
 		return
 	}
-	switch queue := b.lowest - b.base - period; {
+	switch queue := b.lowest - b.base - max(period, b.pause); {
 	case queue < tolerance:
 		if b.cuts = 0; b.limited {
 			b.rate = min(b.rate*growth, maxRate)
@@ -94,5 +96,5 @@ func (b *budget) observe(now, sentAt, sample, period time.Duration) {
 		b.cutAt, b.lowest = now, sample
 		b.cuts++
 	}
-	b.roundAt, b.previous, b.lowest, b.delivered, b.limited = now, b.lowest, unmeasured, 0, false
+	b.roundAt, b.previous, b.lowest, b.delivered, b.limited, b.pause = now, b.lowest, unmeasured, 0, false, 0
 }

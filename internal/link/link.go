@@ -236,7 +236,7 @@ func (l *Link) Receive(now time.Duration, packet []byte) error {
 	if behind := l.newest - number; behind == 0 || behind > seenWindow || behind > 0 && l.seen>>(behind-1)&1 == 1 {
 		return nil
 	}
-	l.heardAt = now
+	l.budget.pause, l.heardAt = max(l.budget.pause, now-l.heardAt), now
 	l.acknowledge(now, ack, h.bitmap, h.hold)
 	if err := l.in.receive(segments, l.handler); err != nil {
 		return err

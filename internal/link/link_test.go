@@ -163,6 +163,29 @@ func TestTheRoundTripLeavesOutHowLongTheAckWasHeld(t *testing.T) {
 	}
 }
 
+func TestAPeerThatReadsOnlyBetweenSlowFramesIsNotTakenForAQueue(t *testing.T) {
+	a, b, now := pair(t, 0)
+	whole := a.Allowance(0)
+	var unread [][]byte
+	for ; *now < 5*time.Second; *now += period {
+		if a.Allowance(*now) < whole*9/10 {
+			t.Fatalf("at %v the allowance is %d of %d", *now, a.Allowance(*now), whole)
+		}
+		if unread = append(unread, a.sends("state")); *now > time.Second && *now%(260*ms) != 0 {
+			continue
+		}
+		for _, packet := range unread {
+			if err := b.Receive(*now, packet); err != nil {
+				t.Fatal(err)
+			}
+			if b.Due(*now) && a.Receive(*now, b.sends("")) != nil {
+				t.Fatal("an ack was refused")
+			}
+		}
+		unread = nil
+	}
+}
+
 func TestAnIdleLinkBeatsTwiceASecondAndAnswersOnlyNews(t *testing.T) {
 	a, b, now := pair(t, 0)
 	b.gets(a.sends(""))

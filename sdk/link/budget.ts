@@ -28,6 +28,8 @@ export class Budget {
   delivered = 0;
   /** The sender had more to send, in this round. */
   limited = false;
+  /** The longest between two of the peer's packets, in this round. */
+  pause = 0;
 
   #rate = FIRST_RATE;
   #tokens = 0;
@@ -61,14 +63,17 @@ export class Budget {
     this.#tokens = Math.max(this.#tokens - bytes, -MIN_RATE / 2);
   }
 
-  /** Takes a round trip. Each end may leave a packet unread for a period. */
+  /**
+   * Takes a round trip. Each end may leave a packet unread for a period. One that is busy, such as a page with slow
+   * frames, reads nothing for as long as it sends nothing.
+   */
   observe(now: number, sentAt: number, sample: number, period: number): void {
     this.#base = Math.min(this.#base, sample);
     if (sentAt < this.#cutAt) return; // it cannot show what the cut did
     this.#lowest = Math.min(this.#lowest, sample);
     const elapsed = now - this.#roundAt;
     if (elapsed < Math.max(ROUND, this.#lowest)) return;
-    const queue = this.#lowest - this.#base - period;
+    const queue = this.#lowest - this.#base - Math.max(period, this.pause);
     if (queue < TOLERANCE) {
       this.#cuts = 0;
       if (this.limited) this.#rate = Math.min(this.#rate * GROWTH, MAX_RATE);
@@ -89,7 +94,7 @@ export class Budget {
     this.#roundAt = now;
     this.#previous = this.#lowest;
     this.#lowest = Infinity;
-    this.delivered = 0;
+    this.delivered = this.pause = 0;
     this.limited = false;
   }
 }

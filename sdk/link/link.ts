@@ -183,6 +183,7 @@ export class Link {
     const ack = expand(packet.ack, COUNTER_BITS, this.sent);
     if (ack > this.sent) return "malformed";
     if (this.#seen.has(number)) return undefined;
+    this.#budget.pause = Math.max(this.#budget.pause, this.silence(now));
     this.#heardAt = now;
     this.#acknowledge(now, ack, packet);
     const { segments, sync } = packet;
