@@ -70,6 +70,28 @@ func TestValuesLargerThanAPacketArrive(t *testing.T) {
 	}
 }
 
+func TestABodyWhoseLongDataChangesEveryTickIsStillCorrected(t *testing.T) {
+	for _, trip := range []time.Duration{50 * ms, 250 * ms, 1200 * ms} {
+		p := start(t, field(), roomtest.Options{Seed: 3, Network: rough(trip)})
+		c := p.Join("ann")
+		var last string
+		p.step = func(ctx *room.Ctx) {
+			last = fmt.Sprintf("%01024d", ctx.Tick)
+			ctx.Entities.Get(c.ID()).Data = last
+		}
+		p.Run(2 * second)
+		p.once = func(ctx *room.Ctx) { ctx.Entities.Get(c.ID()).X = 7 }
+		p.RunUntil(second+4*trip, func() bool { return c.Me().X == 7 && len(c.Me().Data) == 1024 })
+		// Wherever the changes stop, the last one is not taken for delivered.
+		for step, ticks := p.step, 1; ticks <= 12; ticks++ {
+			p.step = step
+			p.Run(time.Duration(ticks) * second / 30)
+			p.step = nil
+			p.RunUntil(2*second+4*trip, func() bool { return c.Me().Data == last })
+		}
+	}
+}
+
 func TestTheFinalValueArrivesWhenItsPacketIsLost(t *testing.T) {
 	for _, transport := range []client.Transport{client.UDP, client.WebSocket} {
 		for _, change := range []func(*room.Ctx){stampCrates, func(ctx *room.Ctx) { ctx.Entities.Remove(ctx.Entities.Get("crate 0")) }} {

@@ -55,6 +55,19 @@ func (w *world) encode(r *replica, baseline int, m manner) encoding {
 	return e
 }
 
+// encodeLean returns an exact entity's fields against a baseline, but for its data.
+func (w *world) encodeLean(r *replica, base *field.Words, baseline int, m manner) encoding {
+	e := encoding{baseline: baseline, manner: m, from: w.scratch.Len()}
+	e.mask = w.writeDelta(r, &w.whole, &r.versions.Back().stored, base, baseline) &^ (1 << partData)
+	custom := w.customNews(r, baseline, m.owner)
+	if custom != 0 {
+		e.mask |= 1 << partCustom
+	}
+	w.writeParts(r, e.mask, custom)
+	e.to = w.scratch.Len()
+	return e
+}
+
 // customNews has a bit for each added field that a client lacks: one that changed
 // after its baseline or, without one, that is not 0.
 func (w *world) customNews(r *replica, baseline int, owner bool) (news uint32) {

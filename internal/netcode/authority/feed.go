@@ -3,6 +3,7 @@ package authority
 import (
 	"slices"
 
+	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/ring"
 )
 
@@ -23,6 +24,7 @@ type feed struct {
 	entries    ring.Queue[entry]     // of those packets, in order
 	firstEntry int
 	laned      ring.Queue[lanedEntry]
+	lanedBody  field.Words // the own body as it last took that lane, which may outlast the replica's versions
 	kinds      map[string]int
 	knownKinds uint64
 	ackedTick  int
@@ -46,6 +48,7 @@ type track struct {
 	insistent bool
 	held      bool  // the client may hold something under this handle
 	inLane    bool  // it is on the reliable lane, and waits for that to arrive
+	landed    bool  // it is the own body, and has changed since the lane took the version that has just arrived
 	copies    uint8 // times that this version has been sent
 
 	// born is the tick at which this use of the handle began: its generation.
@@ -255,7 +258,7 @@ func (f *feed) laneReached(delivered int) {
 	for f.laned.Len() > 0 && f.laned.At(0).mark <= delivered {
 		l := f.laned.At(0)
 		if t := &f.tracks[l.handle]; l.tick >= t.born {
-			t.inLane = false
+			t.inLane, t.landed = false, l.handle == ownHandle && l.tick < t.changedAt
 			f.dirty.add(int(l.handle))
 			f.arrived(l.entry, l.tick)
 		}

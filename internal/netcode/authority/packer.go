@@ -48,6 +48,8 @@ type packer struct {
 type record struct {
 	handle  int
 	removal bool
+	// lean says that it leaves out data that has changed, so that it can be no baseline.
+	lean bool
 	encoding
 }
 
@@ -124,7 +126,12 @@ func (k *packer) gather(l *link.Link, h *header) {
 			}
 			r.encoding = f.world.encode(t.replica, baseline, t.manner)
 		}
-		if !t.inLane && r.bits() <= maxRecordBits {
+		// A body whose long data keeps changing would never leave the lane, where it has no header and so
+		// corrects no prediction. So the rest of it goes here once between two trips.
+		if t.landed && r.bits() > maxRecordBits {
+			r.encoding, r.lean, h.complete = f.world.encodeLean(t.replica, &f.lanedBody, t.acked, t.manner), true, false
+		}
+		if t.landed = false; !t.inLane && r.bits() <= maxRecordBits {
 			k.records = append(k.records, r)
 			continue
 		}
@@ -150,7 +157,9 @@ func (k *packer) sendLong(l *link.Link, handle int) {
 	k.w.Bits(opEnd, endBits)
 	k.message = append(append(k.message[:0], messageState), k.w.Bytes()...)
 	t.sends++
-	t.held, t.inLane = true, true
+	if t.held, t.inLane = true, true; handle == ownHandle {
+		f.lanedBody = t.replica.versions.Back().stored
+	}
 	f.laned.Push(lanedEntry{entry{int32(handle), t.sends}, f.world.tick, l.Queue(k.message)})
 }
 
@@ -253,12 +262,14 @@ func (k *packer) send(now time.Duration, p *Peer, h header, records []record) {
 	for i := range records {
 		handle := records[i].handle
 		t := &f.tracks[handle]
-		t.sends++
+		if t.sends++; records[i].lean {
+			continue
+		}
 		t.held, t.sentAt, t.priority = true, f.world.tick, 0
 		if t.copies++; t.copies >= copies && !t.insistent {
 			f.dirty.remove(handle)
 		}
 		f.entries.Push(entry{int32(handle), t.sends})
 	}
-	f.packets.Push(sentState{number: number, tick: f.world.tick, from: from, to: from + len(records), kinds: k.kinds, applied: h.applied})
+	f.packets.Push(sentState{number: number, tick: f.world.tick, from: from, to: f.firstEntry + f.entries.Len(), kinds: k.kinds, applied: h.applied})
 }
