@@ -8,13 +8,13 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
-	"time"
 
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/session"
@@ -172,40 +172,12 @@ type Player struct {
 	Team int
 }
 
-// Telemetry is what a session has measured, and counted since it began.
-type Telemetry struct {
-	// RoundTrip includes the wait for the server's tick. Jitter is the 99th
-	// percentile of a state's lateness, and ViewDelay how far behind others are drawn.
-	RoundTrip, Jitter, ViewDelay time.Duration
-	// Loss is the recent share of packets that did not reach the server, from 0 to 1.
-	Loss float64
-	// BytesDown and BytesUp are what the sockets carried, above TCP or UDP.
-	BytesDown, BytesUp int64
-	// InputsApplied are those of InputsSent that the server has dealt with.
-	InputsSent, InputsApplied int
-	// States are the ticks of which a state has arrived. Events are the game's.
-	States, Events int
-	// FramesStarved are those of Frames that had no state to draw toward.
-	Frames, FramesStarved int
-	// Corrections are the times that the own body was predicted wrongly. Snaps are
-	// the times that it jumped, for a large error or a new epoch.
-	Corrections, Snaps   int
-	ProjectilesPredicted int
-	ProjectilesConfirmed int
-	ProjectilesRejected  int
-	// LastProjectileLead is how much later than predicted the server launched the last own shot.
-	LastProjectileLead     time.Duration
-	Reconnects, BadPackets int
-	// The rest are for rollback. There, States are frames, and FramesStarved are those that
-	// the prediction window held back. TicksAhead is how far the last frame predicted.
-	Rollbacks, TicksAhead int
-	// Snapshots counts those loaded, the first too. Mismatches of them were for a wrong hash.
-	Snapshots, Mismatches int
-}
-
 // Connect asks a server for a seat, and returns once the room's first state has
 // come. A refusal is an [*Error]. The context bounds only this call.
 func Connect(ctx context.Context, options Options) (*Session, error) {
+	if options.Simulate < Predicted || options.Simulate > InputsOnly {
+		return nil, fmt.Errorf("connect: unknown simulation %d; choose from Predicted, ConfirmedOnly, InputsOnly", options.Simulate)
+	}
 	request := seats.Request{
 		Game: options.Game, Room: options.Room, Key: options.Key, Private: options.Private, Party: (*seats.Party)(options.Party),
 		Name: options.Name, Version: options.Version, Resume: options.Resume, Auth: options.Auth, Spectate: options.Spectate,
@@ -242,6 +214,7 @@ func connect(ctx context.Context, options Options, request seats.Request, setup 
 	s := &Session{}
 	if driver := session.DriverOf(ctx); driver != nil {
 		s.core, s.clock = driver.Start(request, setup)
+		s.transport = cmp.Or(options.Transport, UDP)
 	} else if err := s.dial(ctx, options, request, setup); err != nil {
 		return nil, err
 	}
@@ -263,7 +236,8 @@ func (s *Session) begin(predict Prediction) error {
 		return fmt.Errorf("connect: %w", err)
 	}
 	w := &s.core.Welcome
-	s.id, s.room, s.tickHz, s.axisNames, s.core.OnlyOwnBody = w.Player, Room{w.Room, w.Code}, w.TickHz, w.Axes, true
+	s.id, s.room, s.tickHz, s.spectator, s.axisNames = w.Player, Room{w.Room, w.Code}, w.TickHz, w.Spectator, w.Axes
+	s.core.OnlyOwnBody = true
 	s.core.Draw(s.clock())
 	s.capture()
 	return nil

@@ -39,6 +39,7 @@ func TestConnectSaysWhyItFailed(t *testing.T) {
 		code, says string
 	}{
 		{client.Options{Transport: "pigeon"}, "", `unknown transport "pigeon"`},
+		{client.Options{Simulate: 3}, "", "unknown simulation 3"},
 		{at("127.0.0.1:7350"), "", "it must look like http://"},
 		{client.Options{Version: "1"}, "version_mismatch", `built for version "1"`},
 		{client.Options{Game: "gmae"}, "unknown_game", `"game"`},
@@ -84,6 +85,22 @@ func TestTheContextBoundsOnlyConnect(t *testing.T) {
 	}
 	states := session.Telemetry().States
 	rig.Until("the earlier session goes on", func() bool { return session.Telemetry().States > states+5 })
+}
+
+func TestASessionNamesItsTransportAndItsEndAndSaysWhetherItWatches(t *testing.T) {
+	t.Parallel()
+	rig := servertest.Start(t, server.Options{})
+	ann := rig.Join(client.Options{Transport: client.UDP})
+	eve := rig.Join(client.Options{Transport: client.WebSocket, Spectate: true})
+	if a, e := ann.Telemetry().Transport, eve.Telemetry().Transport; a != client.UDP || e != client.WebSocket || ann.Spectator() || !eve.Spectator() {
+		t.Errorf("the player is on %q and watches: %v; the spectator is on %q and watches: %v", a, ann.Spectator(), e, eve.Spectator())
+	}
+	var last client.StatusChange
+	ann.On("$status", func(event client.Event) { _ = event.Data.Decode(&last) })
+	ann.Do("kick", "")
+	if rig.Until("she is told", func() bool { return last.Status == client.Closed }); last.Code != "revoked" || last.Message == "" {
+		t.Errorf("she was told %+v", last)
+	}
 }
 
 type bouncer struct{ servertest.Game }

@@ -8,11 +8,9 @@ import (
 	"github.com/sametick/sametick/room"
 )
 
-// Event is something that the game, or the engine, has told the player. The
-// engine's are "$status", with a status and, once closed, a code and a message;
-// "$players", "$shared" and "$private", with the new value; "$restart"; and
-// "$refused", with a message, when the server has dropped commands. Under rollback
-// there is "$mismatch" too, with the tick, entity and field in which the game had left the server's.
+// Event is something that the game, or the engine, has told the player. The engine's are
+// "$status", with a [StatusChange]; "$players", "$shared" and "$private", with the new value;
+// "$restart"; "$refused", with a [Refusal]; and under rollback "$mismatch", with a [Mismatch].
 type Event struct {
 	Type string
 	Data room.Data
@@ -21,6 +19,27 @@ type Event struct {
 
 	ordinal int // among the tick's events
 	serial  int // under rollback, where its tick may change
+}
+
+// StatusChange is the data of a "$status" event. Code and Message are empty until the session has closed.
+type StatusChange struct {
+	Status        Status
+	Code, Message string
+}
+
+// Refusal is the data of a "$refused" event: the server has dropped commands of this player's.
+type Refusal struct{ Message string }
+
+// Mismatch is the data of a "$mismatch" event: where this client's confirmed room
+// had left the server's. It has been put right.
+type Mismatch struct {
+	Player string
+	// Tick is the first hashed one that differed.
+	Tick int
+	// Behavior and Entity are empty if the field is no entity's.
+	Behavior, Entity, Field string
+	// Detail has the server's value, and then the client's.
+	Detail string
 }
 
 // ID is different for each of the game's events that a session hears, and is the

@@ -46,3 +46,15 @@ func Example() {
 	// Ann has 100 health
 	// her shot went 30 units
 }
+
+// The same loop plays with no server.
+func ExamplePlayOffline() {
+	session, err := client.PlayOffline(arena.New(), client.OfflineOptions{Name: "Ann"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer session.Leave()
+	session.Frame()
+	fmt.Println(session.Players()[0].Name, "has", session.Me().HP, "health")
+	// Output: Ann has 100 health
+}

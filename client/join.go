@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,9 +28,9 @@ import (
 const (
 	// udpPatience is how long UDP or WebTransport is tried before WebSocket, when either will do.
 	udpPatience = 1500 * time.Millisecond
-	// resumePatience is how long the answer to a resume may take, while another node is left to ask.
-	resumePatience = 2 * time.Second
-	maxAnswer      = 64 << 10
+	// hastyPatience is how long an answer may take, while another server is left to ask.
+	hastyPatience = 2 * time.Second
+	maxAnswer     = 64 << 10
 )
 
 // joiner does the join step and dials. One attempt at a time uses it.
@@ -67,30 +68,45 @@ func newJoiner(o Options) (joiner, error) {
 // connect returns a connection to the first server that answers. Its error is a
 // *seats.Refusal if one said no.
 func (j *joiner) connect(ctx context.Context, request seats.Request) (grant seats.Grant, pipe transport.Pipe, lossy bool, err error) {
-	for i, address := range j.urls {
-		patience := session.AttemptTimeout
-		if request.Resume != "" && i < len(j.urls)-1 {
-			patience = resumePatience
+	// A resume is tried again as a whole, so it asks nobody twice.
+	address, err := j.inTurn(ctx, request.Resume == "", func(ctx context.Context, address *url.URL) (err error) {
+		grant, err = j.join(ctx, address, request)
+		return err
+	})
+	if err != nil {
+		return grant, nil, false, err
+	}
+	j.urls = []*url.URL{address}
+	for _, node := range grant.Nodes {
+		if other, err := url.Parse(node); err == nil && node != address.String() {
+			j.urls = append(j.urls, other)
+		}
+	}
+	attempt, cancel := context.WithTimeout(ctx, session.AttemptTimeout)
+	defer cancel()
+	pipe, lossy, err = j.dial(attempt, address, request, &grant)
+	return grant, pipe, lossy, err
+}
+
+// inTurn asks until a server answers, or refuses for good. One that is slow is passed over while
+// others are left. With again set, it has the whole time once those have failed.
+func (j *joiner) inTurn(ctx context.Context, again bool, ask func(context.Context, *url.URL) error) (address *url.URL, err error) {
+	queue := slices.Clone(j.urls)
+	for i := 0; i < len(queue); i++ {
+		patience, hasty := session.AttemptTimeout, i < len(j.urls)-1
+		if address = queue[i]; hasty {
+			patience = hastyPatience
 		}
 		asking, cancel := context.WithTimeout(ctx, patience)
-		grant, err = j.join(asking, address, request)
-		if cancel(); err == nil {
-			j.urls = []*url.URL{address}
-			for _, node := range grant.Nodes {
-				if other, err := url.Parse(node); err == nil && node != address.String() {
-					j.urls = append(j.urls, other)
-				}
-			}
-			attempt, cancel := context.WithTimeout(ctx, session.AttemptTimeout)
-			pipe, lossy, err = j.dial(attempt, address, request, &grant)
-			cancel()
-			break
+		if err = ask(asking, address); again && hasty && asking.Err() != nil {
+			queue = append(queue, address)
 		}
-		if refusal, ok := errors.AsType[*seats.Refusal](err); ok && refusal.Code != seats.CodeUnavailable {
+		cancel()
+		if refusal, ok := errors.AsType[*seats.Refusal](err); err == nil || ok && refusal.Code != seats.CodeUnavailable {
 			break
 		}
 	}
-	return grant, pipe, lossy, err
+	return address, err
 }
 
 func (j *joiner) join(ctx context.Context, address *url.URL, request seats.Request) (grant seats.Grant, err error) {
@@ -158,11 +174,22 @@ func (j *joiner) dial(ctx context.Context, address *url.URL, request seats.Reque
 	return pipe, false, err
 }
 
+// transportOf names the one that dial takes for a connection that is lossy, or is not.
+func (j *joiner) transportOf(lossy bool) Transport {
+	switch {
+	case !lossy:
+		return WebSocket
+	case j.dialer == nil || j.transport == UDP:
+		return UDP
+	}
+	return WebTransport
+}
+
 var errNotOffered = errors.New("the server does not offer")
 
 // dialDatagrams dials UDP, or WebTransport in its place.
 func (j *joiner) dialDatagrams(ctx context.Context, host string, grant *seats.Grant, ticket transport.Ticket) (transport.Pipe, error) {
-	if j.dialer == nil || j.transport == UDP {
+	if j.transportOf(true) == UDP {
 		if grant.UDP == nil {
 			return nil, fmt.Errorf("%w UDP", errNotOffered)
 		}

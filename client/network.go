@@ -115,7 +115,7 @@ func (n *network) attempt(request seats.Request) {
 			return
 		}
 		n.down, n.up = n.traffic()
-		n.pipe = pipe
+		n.pipe, n.s.transport = pipe, n.joiner.transportOf(lossy)
 		core.Opened(now, grant, pipe, lossy)
 	})
 	for err == nil {

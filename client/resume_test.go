@@ -15,11 +15,11 @@ func TestMain(m *testing.M) { servertest.Main(m) }
 func statuses(t *testing.T, p *servertest.Player) *[]string {
 	heard := new([]string)
 	p.On("$status", func(event client.Event) {
-		var news struct{ Status, Code string }
+		var news client.StatusChange
 		if err := event.Data.Decode(&news); err != nil {
 			t.Error(err)
 		}
-		*heard = append(*heard, news.Status+news.Code)
+		*heard = append(*heard, string(news.Status)+news.Code)
 	})
 	return heard
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 
 	"github.com/sametick/sametick/internal/seats"
 	"github.com/sametick/sametick/internal/session"
@@ -69,15 +70,13 @@ func query(ctx context.Context, name string, options ListOptions) (page Page, er
 			return page, fmt.Errorf("the filter: %w", err)
 		}
 	}
-	for _, address := range j.urls {
-		attempt, cancel := context.WithTimeout(ctx, session.AttemptTimeout)
-		err = j.post(attempt, address.JoinPath("..", "rooms"), q, maxPage, &page, func() bool { return page.Rooms != nil })
-		cancel()
-		if refusal, ok := errors.AsType[*seats.Refusal](err); ok {
-			return Page{}, (*Error)(refusal)
-		} else if err == nil {
-			return page, nil
-		}
+	_, err = j.inTurn(ctx, true, func(ctx context.Context, address *url.URL) error {
+		return j.post(ctx, address.JoinPath("..", "rooms"), q, maxPage, &page, func() bool { return page.Rooms != nil })
+	})
+	if refusal, ok := errors.AsType[*seats.Refusal](err); ok {
+		return Page{}, (*Error)(refusal)
+	} else if err != nil {
+		return Page{}, &Error{session.CodeUnreachable, err.Error()}
 	}
-	return Page{}, &Error{session.CodeUnreachable, err.Error()}
+	return page, nil
 }

@@ -1,11 +1,13 @@
 package client
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/netcode"
 	"github.com/sametick/sametick/internal/session"
@@ -18,9 +20,9 @@ type Status string
 
 // The statuses.
 const (
-	Connected    = Status(session.Connected)
-	Reconnecting = Status(session.Reconnecting)
-	Closed       = Status(session.Closed)
+	Connected    Status = "connected"
+	Reconnecting Status = "reconnecting"
+	Closed       Status = "closed"
 )
 
 // Room names a room. Either name gets a friend into it, as Options.Room.
@@ -36,13 +38,15 @@ type Session struct {
 	id        string
 	room      Room
 	tickHz    int
+	spectator bool
 	axisNames []string
 	axes      [field.MaxAxes]float32
 
-	mu      sync.Mutex // guards core, which the network's goroutines share
-	core    *session.Session
-	clock   func() time.Duration
-	network *network // nil under a driver
+	mu        sync.Mutex // guards core and transport, which the network's goroutines share
+	core      *session.Session
+	transport Transport
+	clock     func() time.Duration
+	network   *network // nil under a driver
 
 	// As of the last frame:
 	entities        []Entity
@@ -61,6 +65,9 @@ func (s *Session) ID() string { return s.id }
 
 // Room names the room.
 func (s *Session) Room() Room { return s.room }
+
+// Spectator says that the session only watches. It has no body, and sends neither inputs nor commands.
+func (s *Session) Spectator() bool { return s.spectator }
 
 // TickHz is the room's ticks in a second, and so the inputs that Frame makes in one.
 func (s *Session) TickHz() int { return s.tickHz }
@@ -175,23 +182,35 @@ func (s *Session) ViewTick() float64 { return s.viewTick }
 // Send gives the game a command, exactly once and in order, after the inputs
 // already made. The data is plain data, or nil. It is refused past 4 KiB, or past
 // 60 commands or 8 KiB in a second.
-//
-// Any launches are the projectiles that the game will make for it, in order. They
-// are drawn at once, as by PredictProjectile.
-func (s *Session) Send(name string, data any, launches ...room.Launch) error {
+func (s *Session) Send(name string, data any) error {
+	_, err := s.SendProjectiles(name, data)
+	return err
+}
+
+// SendProjectiles is Send for a command for which the game will make these launches, in order.
+// They are drawn at once, as by PredictProjectile. It returns the ids that they will get.
+func (s *Session) SendProjectiles(name string, data any, launches ...room.Launch) (ids []string, err error) {
+	number, err := s.send(name, data, launches)
+	if err != nil {
+		return nil, fmt.Errorf("command %.80q was refused: %w", name, err)
+	}
+	for i := range launches {
+		ids = append(ids, backstage.Shot{Player: s.id, Command: true, Number: number, Index: i}.ID())
+	}
+	return ids, nil
+}
+
+func (s *Session) send(name string, data any, launches []room.Launch) (number int, err error) {
 	encoded, err := room.DataOf(data)
 	if err != nil {
-		return fmt.Errorf("command %.80q was refused: %w", name, err)
+		return 0, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.core.Status == session.Closed || s.core.Leaving() {
-		return fmt.Errorf("command %.80q was refused: the session has ended", name)
+		return 0, errors.New("the session has ended")
 	}
-	if err := s.core.Send(s.clock(), name, encoded, launches); err != nil {
-		return fmt.Errorf("command %.80q was refused: %w", name, err)
-	}
-	return nil
+	return s.core.Send(s.clock(), name, encoded, launches)
 }
 
 // PredictProjectile draws a projectile from the next frame on, and returns the id
@@ -219,17 +238,6 @@ func (s *Session) Err() error {
 		return nil
 	}
 	return (*Error)(s.core.Ending)
-}
-
-// Telemetry is what has been measured and counted so far.
-func (s *Session) Telemetry() Telemetry {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	t := Telemetry(s.core.Telemetry)
-	if s.network != nil {
-		t.BytesDown, t.BytesUp = s.network.traffic()
-	}
-	return t
 }
 
 // ResumeToken lets a later run of the program take this seat over, as

@@ -183,12 +183,16 @@ func launchOnCast(ctx *room.Ctx, p *room.Player, name string, _ room.Data) {
 // cast sends a command with so many predicted bolts, and returns the id of the first once it is drawn.
 func (p *play) cast(c *roomtest.Client, bolts int) (id string) {
 	p.t.Helper()
-	if err := c.Send("cast", nil, slices.Repeat([]room.Launch{bolt(c.Me().Position(), 0)}, bolts)...); err != nil {
+	ids, err := c.SendProjectiles("cast", nil, slices.Repeat([]room.Launch{bolt(c.Me().Position(), 0)}, bolts)...)
+	if err != nil {
 		p.t.Fatal(err)
 	}
 	frames := c.Telemetry().Frames
 	p.RunUntil(second, func() bool { return c.Telemetry().Frames > frames })
-	return c.Entities()[len(c.Entities())-bolts].ID
+	if id = c.Entities()[len(c.Entities())-bolts].ID; len(ids) != bolts || ids[0] != id {
+		p.t.Fatalf("it was given the ids %q, and draws %q", ids, id)
+	}
+	return id
 }
 
 func caster(t *testing.T, options roomtest.Options) (*play, *roomtest.Client) {

@@ -211,7 +211,7 @@ func TestOwnActionsShowAtOnceOrAfterTheInputDelay(t *testing.T) {
 		said, final, hello := overheard(c.On, "said"), overheard(c.OnConfirmed, "said"), overheard(c.On, "hello")
 		r.Run(5 * time.Second)
 		began := c.Tick()
-		id, _ := c.PredictProjectile(room.Launch{})
+		id, _ := c.PredictProjectile(room.Launch{Kind: "bolt"})
 		c.Input.MoveX, c.Input.Buttons = 1, 1
 		if err := c.Send("say", "hi"); err != nil {
 			t.Fatal(err)

@@ -3,8 +3,8 @@
 export { connect, connect as connectAuthority } from "./client/connect.ts";
 export type { EventInfo, Listener, ListenOptions } from "./client/events.ts";
 export type { ListOptions, RoomListing, RoomPage } from "./client/listing.ts";
-export type { Confirmed } from "./client/model.ts";
-export type { ConnectOptions } from "./client/options.ts";
+export type { Confirmed, Sync } from "./client/model.ts";
+export type { ConnectOptions, Token } from "./client/options.ts";
 export type { Predict, PredictionStatus } from "./client/predict.ts";
 export type { Room } from "./client/reload.ts";
 export { findRoom, listRooms } from "./client/rooms.ts";
@@ -16,7 +16,7 @@ export type { Controls, Step, StepInput } from "./netcode/authority/movement.ts"
 export type { Launch } from "./netcode/authority/shots.ts";
 export type { Telemetry } from "./netcode/authority/telemetry.ts";
 export type { Mismatch } from "./netcode/rollback/rollback.ts";
-export { type Party, SessionError } from "./seats/protocol.ts";
+export { type Party, SessionError, type Transport } from "./seats/protocol.ts";
 export type { Status, StatusChange } from "./session/session.ts";
 export { type World, WorldError, type WorldSpec } from "./sim/collide.ts";
 export type { Input } from "./sim/input.ts";

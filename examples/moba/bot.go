@@ -145,7 +145,7 @@ func (b *bot) fight(s *client.Session, me *client.Entity, now int, random func()
 	switch aim := (Aim{DirX: direction.X, DirY: direction.Y}); {
 	case casting:
 		b.castAt = now + castCooldown
-		_ = s.Send("cast", aim, bolt(teamOf(&me.Fields), me.Position(), direction))
+		_, _ = s.SendProjectiles("cast", aim, bolt(teamOf(&me.Fields), me.Position(), direction))
 	case now >= b.shootAt:
 		b.shootAt, aim.TargetID = now+shootCooldown, target.ID
 		_ = s.Send("shoot", aim)

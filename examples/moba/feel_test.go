@@ -86,7 +86,7 @@ func (m *marksman) play(s *client.Session, random func() float64) {
 	if now >= m.castAt {
 		m.castAt = now + castCooldown
 		way := room.Aim(s.Input.Yaw, 0)
-		err = s.Send("cast", moba.Aim{DirX: way.X, DirY: way.Y}, room.Launch{Kind: "bolt", From: me.Position(), Velocity: way.Scale(boltSpeed)})
+		_, err = s.SendProjectiles("cast", moba.Aim{DirX: way.X, DirY: way.Y}, room.Launch{Kind: "bolt", From: me.Position(), Velocity: way.Scale(boltSpeed)})
 	}
 	for _, e := range s.Entities() {
 		to := e.Position().Sub(me.Position())

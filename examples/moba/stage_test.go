@@ -94,7 +94,7 @@ func find(entities []client.Entity, id string) *client.Entity {
 
 func send(t *testing.T, c *roomtest.Client, name string, data any, launches ...room.Launch) {
 	t.Helper()
-	if err := c.Send(name, data, launches...); err != nil {
+	if _, err := c.SendProjectiles(name, data, launches...); err != nil {
 		t.Fatal(err)
 	}
 }

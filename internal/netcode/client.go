@@ -16,6 +16,9 @@ const (
 	firstPeriod = time.Second / 30
 	// maxCommandBacklog is the most that a client holds for a server it cannot reach.
 	maxCommandBacklog = 256 << 10
+	// LongestFrame is the most time that a frame makes inputs for. After a longer
+	// gap the page was hidden or the machine asleep, and play just goes on.
+	LongestFrame = 250 * time.Millisecond
 	// blendSeconds is the time in which a drawn error shrinks to about a third.
 	blendSeconds = 0.1
 	// SnapSeconds of travel at top speed is an error too large to blend away.
@@ -151,14 +154,30 @@ func (c *Client) Welcomed(w Welcome) error {
 }
 
 // AdmitCommand counts a command that is about to be sent, or says why it cannot be.
-func (c *Client) AdmitCommand(now time.Duration, name string, data []byte) error {
+func (c *Client) AdmitCommand(now time.Duration, name string, data []byte, launches []room.Launch) error {
 	switch {
 	case c.Welcome.Spectator:
 		return errors.New("a spectator sends no commands")
 	case c.Link.Backlog() > maxCommandBacklog:
 		return errors.New("too many are still waiting for the server")
 	}
+	for _, launch := range launches {
+		if err := c.CheckLaunch(launch); err != nil {
+			return err
+		}
+	}
 	return c.limits.Admit(now, name, data)
+}
+
+// CheckLaunch says why a launch cannot be predicted.
+func (c *Client) CheckLaunch(l room.Launch) error {
+	if c.Welcome.Spectator {
+		return errors.New("a spectator launches nothing")
+	}
+	if l.ID != "" || l.Kind == "" || !(l.From.Length()+l.Velocity.Length()+math.Abs(l.G) <= math.MaxFloat32) {
+		return errors.New("a predicted projectile needs a kind and finite numbers, and takes no id")
+	}
+	return nil
 }
 
 // Fade shrinks a drawn error by the same amount at any frame rate.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"log/slog"
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
@@ -33,7 +34,7 @@ type Model interface {
 	Release()
 
 	Frame(now time.Duration, input preset.Input, axes *[field.MaxAxes]float32) (made int)
-	Send(now time.Duration, name string, data []byte, launches []room.Launch) error
+	Send(now time.Duration, name string, data []byte, launches []room.Launch) (number int, err error)
 	Predict(room.Launch) (id string, err error)
 	Leave(now time.Duration)
 
@@ -48,6 +49,18 @@ type Model interface {
 	SetWorld(*collide.World)
 	World() (world *collide.World, roomHash uint32)
 	AwaitsWorld() bool
+}
+
+// NewOffline returns a session whose room is its own. It needs no driver.
+func NewOffline(game room.Game, header room.Header, name string, log *slog.Logger) (*Session, error) {
+	s := &Session{Status: Connected, Sync: room.Rollback}
+	model, err := rollback.NewOffline((*listener)(s), game, header, name, log)
+	if err != nil {
+		return nil, err
+	}
+	s.Model, s.Client = model, model.Base()
+	model.Start()
+	return s, nil
 }
 
 // use gives the session the client of a model. Until a grant names one, that is authority.

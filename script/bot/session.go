@@ -32,7 +32,7 @@ func (s session) Measures() any {
 	t := s.Telemetry()
 	ms := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 	return map[string]any{
-		"roundTripMs": ms(t.RoundTrip), "jitterMs": ms(t.Jitter), "viewDelayMs": ms(t.ViewDelay), "loss": t.Loss,
+		"transport": string(t.Transport), "roundTripMs": ms(t.RoundTrip), "jitterMs": ms(t.Jitter), "viewDelayMs": ms(t.ViewDelay), "loss": t.Loss,
 		"bytesDown": t.BytesDown, "bytesUp": t.BytesUp, "inputsSent": t.InputsSent, "inputsApplied": t.InputsApplied,
 		"states": t.States, "events": t.Events, "frames": t.Frames, "framesStarved": t.FramesStarved,
 		"corrections": t.Corrections, "snaps": t.Snaps, "projectilesPredicted": t.ProjectilesPredicted,

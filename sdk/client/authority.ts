@@ -3,40 +3,42 @@ import type { Schema } from "../field/schema.ts";
 import type { Player } from "../netcode/authority/authority.ts";
 import type { Play } from "../netcode/authority/play.ts";
 import type { Launch } from "../netcode/authority/shots.ts";
-import type { Request } from "../seats/protocol.ts";
+import type { Core } from "../session/session.ts";
 import type { World } from "../sim/collide.ts";
 import type { Input } from "../sim/input.ts";
 import { Documents } from "./documents.ts";
 import type { News } from "./events.ts";
 import type { Confirmed, Model } from "./model.ts";
-import type { Network } from "./network.ts";
 import { mismatchWatcher, type PredictionStatus, statusOf } from "./predict.ts";
-import { Seated } from "./seated.ts";
 
-/** A seat in a room that only the server simulates. */
-export class Authority extends Seated implements Model {
+/** A room that only the server simulates. */
+export class Authority implements Model {
+  readonly sync = "authority";
   readonly schema: Schema;
+  readonly documents: Model["documents"];
+  readonly #core: Core;
   readonly #play: Play;
   readonly #documents: Documents;
   readonly #watchWorld: () => void;
 
-  constructor(network: Network, play: Play, asked: Request) {
-    super(network, play.welcome, asked);
+  constructor(core: Core, play: Play) {
     this.schema = play.schema;
+    this.#core = core;
     this.#play = play;
-    this.#documents = new Documents(this.core);
+    this.#documents = new Documents(core);
+    this.documents = this.#documents.values;
     this.#watchWorld = mismatchWatcher(play);
     play.replay();
-    this.core.authority.draw(play, performance.now(), 0);
+    core.authority.draw(play, performance.now(), 0);
   }
 
   frame(now: number, steady: number, input: Input): number {
     this.#watchWorld();
-    return this.core.authority.frame(this.#play, now, steady, input);
+    return this.#core.authority.frame(this.#play, now, steady, input);
   }
 
   takeNews(): News[] {
-    return [...this.#documents.takeNews(), ...this.core.takeEvents()];
+    return [...this.#documents.takeNews(), ...this.#core.takeEvents()];
   }
 
   entities(): Entity[] {
@@ -52,7 +54,7 @@ export class Authority extends Seated implements Model {
   }
 
   send(name: string, data: unknown, projectiles: readonly Launch[]): string[] {
-    return this.core.authority.send(this.#play, performance.now(), name, data, projectiles);
+    return this.#core.authority.send(this.#play, performance.now(), name, data, projectiles);
   }
 
   setWorld(world: World): void {
@@ -61,15 +63,7 @@ export class Authority extends Seated implements Model {
   }
 
   get players(): readonly Player[] {
-    return this.core.authority.players();
-  }
-
-  get shared(): unknown {
-    return this.#documents.values.shared;
-  }
-
-  get private(): unknown {
-    return this.#documents.values.private;
+    return this.#core.authority.players();
   }
 
   get tick(): number {
@@ -82,7 +76,7 @@ export class Authority extends Seated implements Model {
 
   /** Nothing is taken back, so it is what is drawn. */
   get confirmed(): Confirmed {
-    return { tick: Math.floor(this.viewTick), shared: this.shared, entities: () => this.entities() };
+    return { tick: Math.floor(this.viewTick), shared: this.documents.shared, entities: () => this.entities() };
   }
 
   get world(): World {

@@ -3,11 +3,12 @@ import type { Play } from "../netcode/authority/play.ts";
 import { CODE_UNREACHABLE, type Request, type SessionError } from "../seats/protocol.ts";
 import { createWorld } from "../sim/collide.ts";
 import { Authority } from "./authority.ts";
-import type { Model } from "./model.ts";
+import type { Model, Seat } from "./model.ts";
 import { Network } from "./network.ts";
 import { type ConnectOptions, checkOptions, joinAddresses, tokenOf } from "./options.ts";
 import { setPrediction } from "./predict.ts";
 import { recall } from "./reload.ts";
+import { Seated } from "./seated.ts";
 import { announced, Session } from "./session.ts";
 
 const MAX_TRIES = 5;
@@ -38,23 +39,25 @@ export async function connectAt(options: ConnectOptions, start: number): Promise
     await network.start();
     return network;
   });
-  if (network.rollback) return network.rollback.seat(request, predict !== false);
-  const play = network.core.authority.play as Play;
+  const { core, rollback } = network;
+  const play = core.authority.play as Play;
+  const seat = new Seated(network, (rollback?.client.ready() ?? play).welcome, request);
+  if (rollback) return rollback.begin(seat, predict !== false);
   try {
     setPrediction(play, predict);
   } catch (error) {
-    await new Session(new Authority(network, play, request)).leave();
+    await new Session(seat, new Authority(core, play)).leave();
     throw new TypeError(`connect: option "predict.fields": ${(error as Error).message}`);
   }
-  return sessionOn(new Authority(network, play, request));
+  return sessionOn(seat, new Authority(core, play));
 }
 
 /**
  * The code for rollback imports it from here. A bundler then keeps the SDK's first load together, where it would
  * otherwise cut out the parts that rollback uses, at the cost of a kilobyte.
  */
-export function sessionOn(model: Model): Session {
-  return announced(new Session(model));
+export function sessionOn(seat: Seat, model: Model): Session {
+  return announced(new Session(seat, model));
 }
 
 type Opener = (addresses: readonly string[], request: Request) => Promise<Network>;

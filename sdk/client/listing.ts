@@ -4,6 +4,8 @@ import type { Rule } from "./options.ts";
 import type { Tools } from "./rooms.ts";
 
 const ATTEMPT_TIMEOUT = 5000;
+/** While another server is left to ask. One that was passed over has the whole time at the end. */
+const HASTY_TIMEOUT = 2000;
 
 /** Whose rooms to look at. Each may be left out. */
 export interface ListOptions {
@@ -53,18 +55,33 @@ export async function list(tools: Tools, options: ListOptions = {}, room?: strin
   const { urls, ...query } = options;
   const body = JSON.stringify({ ...query, room });
   const addresses = joinAddresses(urls).map((join) => new URL("rooms", join));
-  for (const address of addresses) {
-    const answer: Partial<RoomPage & { code: string; message: string }> | undefined = await fetch(address, {
-      method: "POST",
-      body,
-      signal: AbortSignal.timeout(ATTEMPT_TIMEOUT),
-    })
-      .then((response) => response.json())
-      .catch(() => undefined);
+  const queue = [...addresses];
+  let refusal: Error | undefined;
+  for (const [i, address] of queue.entries()) {
+    const hasty = i < addresses.length - 1;
+    const answer = await ask(address, body, hasty ? HASTY_TIMEOUT : ATTEMPT_TIMEOUT);
+    if (answer === "slow" && hasty) queue.push(address);
+    if (answer === "slow") continue;
     if (Array.isArray(answer?.rooms)) return answer as RoomPage;
-    if (typeof answer?.code === "string") throw new SessionError(answer.code, String(answer.message));
+    if (typeof answer?.code !== "string") continue;
+    refusal = new SessionError(answer.code, String(answer.message));
+    if (answer.code !== "unavailable") break;
   }
-  throw new SessionError("unreachable", `no Sametick server answered at ${addresses.join(", ")}`);
+  throw refusal ?? new SessionError("unreachable", `no Sametick server answered at ${addresses.join(", ")}`);
+}
+
+type Answer = Partial<RoomPage & { code: string; message: string }>;
+
+async function ask(address: URL, body: string, patience: number): Promise<Answer | "slow" | undefined> {
+  const attempt = new AbortController();
+  const timeout = setTimeout(() => attempt.abort(), patience);
+  try {
+    return await (await fetch(address, { method: "POST", body, signal: attempt.signal })).json();
+  } catch {
+    return attempt.signal.aborted ? "slow" : undefined;
+  } finally {
+    clearTimeout(timeout);
+  }
 }
 
 export async function find(tools: Tools, room: string, options?: ListOptions): Promise<RoomListing | undefined> {

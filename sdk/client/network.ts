@@ -9,15 +9,15 @@ import {
 import { Core } from "../session/session.ts";
 import type { World } from "../sim/collide.ts";
 import { join } from "./join.ts";
-import type { Seater } from "./rollback.ts";
+import type { Prepared } from "./rollback.ts";
 import { dial, type Receiver } from "./websocket.ts";
 
 /** How often a session's timeouts are looked at. */
 const WATCH_PERIOD = 100;
 /** How long one server is tried for one connection. */
 const ATTEMPT_TIMEOUT = 5000;
-/** How long the answer to a resume may take, while another node is left to ask. */
-const RESUME_TIMEOUT = 2000;
+/** How long an answer may take, while another server is left to ask. */
+const HASTY_TIMEOUT = 2000;
 /** How long the first state may take, from the first connection. */
 const READY_TIMEOUT = 15_000;
 /** How long WebTransport is passed over, after a try that brought no packet. */
@@ -33,7 +33,7 @@ export class Network {
   /** Called after each packet, and each look at the timeouts. */
   onChange: () => void = () => {};
   /** In a room under rollback, what makes the model once the session is ready. */
-  rollback: Seater | undefined;
+  rollback: Prepared | undefined;
   readonly #start: number;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #attempt: AbortController | undefined;
@@ -85,15 +85,17 @@ export class Network {
     this.onChange();
   }
 
-  /** Makes one connection, to the first server that answers. */
+  /** Makes one connection, to the first server that answers. One that was passed over has the whole time at the end. */
   async #connect(): Promise<void> {
     let failure: unknown;
     const first = performance.now() >= this.#webTransportAt && (await import("./webtransport.ts").catch(() => {}));
-    for (const address of this.addresses) {
+    const queue = [...this.addresses];
+    let others = queue.length;
+    for (const address of queue) {
       const attempt = new AbortController();
       const giveUp = (): void => attempt.abort();
-      const hasty = this.core.request.resume && address !== this.addresses.at(-1);
-      let timeout = setTimeout(giveUp, hasty ? RESUME_TIMEOUT : ATTEMPT_TIMEOUT);
+      const hasty = --others > 0;
+      let timeout = setTimeout(giveUp, hasty ? HASTY_TIMEOUT : ATTEMPT_TIMEOUT);
       this.#attempt = attempt;
       try {
         let grant = await join(address, this.core.request, attempt.signal);
@@ -118,6 +120,8 @@ export class Network {
         failure = error;
         const refused = error instanceof SessionError && error.code !== CODE_UNAVAILABLE;
         if (refused || this.addresses.length === 1) break;
+        // It may only be slow. A resume is tried again as a whole.
+        if (hasty && attempt.signal.aborted && !this.core.request.resume) queue.push(address);
       } finally {
         clearTimeout(timeout);
       }

@@ -43,7 +43,7 @@ export interface ConnectOptions<Game extends GameTypes = GameTypes> {
 }
 
 /** Without one, the player is a guest. */
-type Token = string | null | undefined;
+export type Token = string | null | undefined;
 
 /** What a member must be, in words and as a test. */
 export type Rule = [wanted: string, holds: (value: unknown) => boolean];

@@ -10,7 +10,7 @@ import type { Status, StatusChange } from "../session/session.ts";
 import { createWorld, type World, type WorldSpec } from "../sim/collide.ts";
 import { Dispatcher, type Listener, type ListenOptions } from "./events.ts";
 import { FrameClock } from "./frameclock.ts";
-import type { Confirmed, Model } from "./model.ts";
+import type { Confirmed, Model, Seat, Sync } from "./model.ts";
 import type { PredictionStatus } from "./predict.ts";
 import type { Room } from "./reload.ts";
 
@@ -34,6 +34,8 @@ export class Session<Game extends GameTypes = GameTypes> {
   /** The player's id. */
   readonly id: string;
   readonly room: Room;
+  /** The room's model. Offline it is "rollback". */
+  readonly sync: Sync;
   /** A spectator has no body, and sends neither inputs nor commands. */
   readonly spectator: boolean;
   /** The room's ticks in a second, and so the inputs that `frame` makes in one. */
@@ -41,31 +43,34 @@ export class Session<Game extends GameTypes = GameTypes> {
   /** Read by each frame. A button held in any frame since the last input was made is set in the next. */
   input: Controls<Game>;
 
+  readonly #seat: Seat;
   readonly #model: Model;
   readonly #events = new Dispatcher();
   readonly #clock = new FrameClock();
   readonly #closed: Promise<void>;
   #framedAt = performance.now();
 
-  constructor(model: Model) {
-    this.id = model.id;
-    this.room = model.room;
-    this.tickHz = model.tickHz;
-    this.spectator = model.spectator;
+  constructor(seat: Seat, model: Model) {
+    this.id = seat.id;
+    this.room = seat.room;
+    this.sync = model.sync;
+    this.tickHz = seat.tickHz;
+    this.spectator = seat.spectator;
     this.input = model.schema.cleanInput({}) as Controls<Game>;
+    this.#seat = seat;
     this.#model = model;
     this.#closed = new Promise((resolve) => {
       const onChange = (): void => {
         const untilIdle = this.#framedAt + IDLE_AFTER - performance.now();
-        if (model.error) {
-          model.watch(() => {});
+        if (seat.error) {
+          seat.watch(() => {});
           resolve();
           // Nothing more will arrive, and there may be no more frames.
           if (untilIdle > 0) setTimeout(() => this.#dispatch(Infinity), untilIdle);
         }
         if (untilIdle <= 0) this.#dispatch(Infinity);
       };
-      model.watch(onChange);
+      seat.watch(onChange);
       onChange();
     });
   }
@@ -75,11 +80,10 @@ export class Session<Game extends GameTypes = GameTypes> {
    * which is 0 once closed. `now` is normally the timestamp of requestAnimationFrame.
    */
   frame(now?: number): number {
-    const model = this.#model;
     const at = performance.now();
     this.#framedAt = at;
-    const sent = model.playing() ? model.frame(at, this.#clock.read(now, at), this.input) : 0;
-    this.#dispatch(model.playing() ? this.viewTick : Infinity);
+    const sent = this.#seat.playing() ? this.#model.frame(at, this.#clock.read(now, at), this.input) : 0;
+    this.#dispatch(this.#seat.playing() ? this.viewTick : Infinity);
     return sent;
   }
 
@@ -108,7 +112,7 @@ export class Session<Game extends GameTypes = GameTypes> {
    */
   send(name: string, data?: unknown, options?: SendOptions): string[] {
     try {
-      if (!this.#model.playing()) throw new RangeError("the session has ended");
+      if (!this.#seat.playing()) throw new RangeError("the session has ended");
       return this.#model.send(name, data, options?.projectiles ?? []);
     } catch (error) {
       throw new RangeError(`command "${String(name).slice(0, MAX_QUOTED)}" was refused: ${(error as Error).message}`);
@@ -143,7 +147,7 @@ export class Session<Game extends GameTypes = GameTypes> {
 
   /** Gives the seat up, after the commands already sent. It resolves once closed, which takes two seconds at most. */
   leave(): Promise<void> {
-    this.#model.leave();
+    this.#seat.leave();
     return this.#closed;
   }
 
@@ -154,12 +158,12 @@ export class Session<Game extends GameTypes = GameTypes> {
 
   /** The game's data for everyone, or `{}` while it has none. It is a new object after each change, as of a frame. */
   get shared(): Game["shared"] {
-    return this.#model.shared;
+    return this.#model.documents.shared;
   }
 
   /** The game's data for this player alone, in the same way. */
   get private(): Game["private"] {
-    return this.#model.private;
+    return this.#model.documents.private;
   }
 
   /** The server's tick, as estimated at the last frame. Under rollback it is the predicted one. */
@@ -188,16 +192,16 @@ export class Session<Game extends GameTypes = GameTypes> {
 
   /** A copy of what has been measured and counted so far. */
   get telemetry(): Telemetry {
-    return { ...this.#model.telemetry };
+    return { ...this.#seat.telemetry };
   }
 
   get status(): Status {
-    return this.#model.status;
+    return this.#seat.status;
   }
 
   /** Why the session closed, once it has. */
   get error(): SessionError | undefined {
-    return this.#model.error;
+    return this.#seat.error;
   }
 
   #dispatch(viewTick: number): void {

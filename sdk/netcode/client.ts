@@ -10,9 +10,8 @@ import {
   type Sender,
 } from "./authority/authority.ts";
 import { Meter } from "./authority/meter.ts";
-import { checkLaunch, type Launch } from "./authority/shots.ts";
+import type { Launch } from "./authority/shots.ts";
 import type { Telemetry } from "./authority/telemetry.ts";
-import { encodeCommand } from "./command.ts";
 
 /** The most bytes that a client holds for a server that it cannot reach. */
 const MAX_COMMAND_BACKLOG = 262_144;
@@ -130,13 +129,8 @@ export abstract class LinkedClient {
   /** Counts a command that is about to be sent and returns its data, or throws the reason why it cannot be. */
   protected admit(now: number, welcome: Welcome, name: string, data: unknown, launches: readonly Launch[]): Uint8Array {
     if (welcome.spectator) throw new RangeError("a spectator sends no commands");
-    if (!Array.isArray(launches)) throw new RangeError('"projectiles" must be an array of launches');
-    for (const launch of launches) checkLaunch(launch);
-    const encoded = encodeCommand(name, data);
     if (this.link.backlog() > MAX_COMMAND_BACKLOG) throw new RangeError("too many are still waiting for the server");
-    if (!this.#meter.take(now, encoded.length))
-      throw new RangeError("a player may send 60 commands and 8 KiB a second");
-    return encoded;
+    return this.#meter.admit(now, name, data, launches);
   }
 
   /** Asks for the seat to end, after the commands already sent. */

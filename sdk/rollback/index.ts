@@ -3,7 +3,6 @@
 import { announced, Session } from "../client/session.ts";
 import type { RoomModule } from "../module/room.ts";
 import type { RoomTypes } from "../module/types.ts";
-import type { Code } from "../room/game.ts";
 import { Offline } from "./offline.ts";
 import { checkOptions, type OfflineOptions } from "./options.ts";
 
@@ -11,13 +10,14 @@ export type { Pad } from "./gamepads.ts";
 export type { OfflineOptions };
 
 /**
- * Plays a game with no server, as a session like any that `connect` gives. The game is its module's default export, or
- * its bundle. It throws a `TypeError` for a bad option, and an `Error` if the game does not start or admit the player.
+ * Plays a game with no server, as a session like any that `connect` gives. The game is its module's default export.
+ * It throws a `TypeError` for a bad option, and an `Error` if the game does not start or admit the player.
  */
 export function playOffline<Game extends RoomTypes = RoomTypes>(
-  game: RoomModule<Game> | Code | string,
+  game: RoomModule<Game>,
   options: OfflineOptions<Game> = {},
 ): Session<Game> {
   checkOptions(options as OfflineOptions);
-  return announced(new Session<Game>(new Offline(game, options as OfflineOptions)));
+  const offline = new Offline(game, options as OfflineOptions);
+  return announced(new Session<Game>(offline, offline));
 }

@@ -4,7 +4,7 @@ import { bundle, bundleInParts } from "../testing/bundle.ts";
 import { type Pad, playOffline } from "./index.ts";
 
 /** A tick is 50 ms, in which a body goes one unit. */
-const game = defineRoom<{ shared: { presses: number }; private: { told: unknown } }>({
+const game = defineRoom<{ shared: { presses: number; told?: unknown }; private: { told: unknown } }>({
   contract: 1,
   config: { tickHz: 20, maxPlayers: 2 },
   init: (ctx) => void Object.assign(ctx.shared, { presses: 0 }),
@@ -18,7 +18,10 @@ const game = defineRoom<{ shared: { presses: number }; private: { told: unknown 
   },
   onCommand(ctx, id, name, data) {
     if (name === "jump") ctx.entities.update(id, { x: 100, epoch: 1 });
-    if (name === "tell") ctx.player(id).private.told = data;
+    if (name === "tell") ctx.shared.told = data;
+    if (name === "peek") ctx.emit("seen", ctx.player(id).private.told);
+    if (name === "whisper") ctx.player(id).private.told = data;
+    if (name === "show") ctx.entities.get(id).visibleTo = data;
     if (name === "restart") ctx.restart();
     if (name === "close") ctx.close();
     ctx.emit("done", name);
@@ -30,12 +33,12 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
-function play(options = {}) {
+function play(options = {}, module = game) {
   let now = 0;
   const pads: (Pad | null)[] = [null];
   vi.spyOn(performance, "now").mockImplementation(() => now);
   vi.stubGlobal("navigator", { getGamepads: () => pads });
-  const session = playOffline(game, options);
+  const session = playOffline(module, options);
   const after = (ms: number) => {
     now += ms;
     return session.frame(now);
@@ -122,13 +125,13 @@ test("a gamepad joins on a press, drives its own seat, and leaves when it is unp
 test("a room that closes tells its last events first, and then takes no more", async () => {
   const { session, after } = play();
   const heard: unknown[] = [];
-  for (const type of ["$private", "done", "$status"]) session.on(type, (data) => heard.push(data));
+  for (const type of ["$shared", "done", "$status"]) session.on(type, (data) => heard.push(data));
   session.send("tell", [1]);
   after(50);
   session.send("close");
   after(50);
   expect(heard).toEqual([
-    { told: [1] },
+    { presses: 0, told: [1] },
     "tell",
     "close",
     { status: "closed", code: "closing", message: "the match has ended" },
@@ -136,6 +139,40 @@ test("a room that closes tells its last events first, and then takes no more", a
   expect(after(50)).toBe(0);
   expect(() => session.send("jump")).toThrow("the session has ended");
   await session.leave();
+});
+
+test.each([
+  ["whisper", 1, "player p1 has private data"],
+  ["show", { team: 1 }, 'entity "p1" has a visibleTo'],
+  ["show", ["p1"], 'entity "p1" has a visibleTo'],
+])("a room that keeps something from a player closes, as under rollback (%s %j)", (command, data, says) => {
+  const { session, after } = play();
+  session.send("peek");
+  session.send("show", "always");
+  after(50);
+  expect(session.status).toBe("connected");
+  session.send(command, data);
+  after(50);
+  expect(session.error).toMatchObject({ code: "fault", message: expect.stringContaining(says) });
+});
+
+test("a room that keeps failing closes with the code that a server gives", () => {
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  const { session, after } = play({}, { ...game, step: (ctx) => void (ctx.tick > 1 && JSON.parse("")) });
+  after(200);
+  expect(session.error.code).toBe("fault");
+});
+
+test("the first frame tells of the players and the data, and commands have the limits that they have online", () => {
+  const session = playOffline(game);
+  const heard: unknown[] = [];
+  for (const type of ["$shared", "$players"]) session.on(type, (data) => heard.push(data));
+  session.frame();
+  expect(heard).toEqual([{ presses: 0 }, session.players]);
+  expect(session.sync).toBe("rollback");
+  const still = play().session;
+  for (let i = 0; i < 60; i++) still.send("wave");
+  expect(() => still.send("wave")).toThrow("60 commands");
 });
 
 test("leaving closes the session, after the commands already sent", async () => {

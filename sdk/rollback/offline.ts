@@ -1,43 +1,39 @@
 import type { News } from "../client/events.ts";
-import type { Confirmed, Model } from "../client/model.ts";
-import type { PredictionStatus } from "../client/predict.ts";
-import type { Entity } from "../field/entity.ts";
-import type { Schema } from "../field/schema.ts";
+import type { Confirmed, Model, Seat } from "../client/model.ts";
 import { SECOND } from "../link/time.ts";
-import { type Player, shotId } from "../netcode/authority/authority.ts";
+import { shotId } from "../netcode/authority/authority.ts";
+import { Meter } from "../netcode/authority/meter.ts";
 import { LONGEST_FRAME } from "../netcode/authority/pace.ts";
 import { checkLaunch, type Launch } from "../netcode/authority/shots.ts";
 import { Telemetry } from "../netcode/authority/telemetry.ts";
-import { encodeCommand } from "../netcode/command.ts";
 import type { Frame } from "../room/frame.ts";
 import type { GameSource } from "../room/game.ts";
 import { Room } from "../room/room.ts";
 import { SessionError } from "../seats/protocol.ts";
 import type { Status } from "../session/session.ts";
-import type { World } from "../sim/collide.ts";
 import type { Input } from "../sim/input.ts";
 import { encode } from "../value/encode.ts";
 import { readMessage } from "../value/revive.ts";
 import { standardControls } from "./gamepads.ts";
+import { LocalModel } from "./model.ts";
 import type { OfflineOptions } from "./options.ts";
 import { entitiesOf, Picture } from "./picture.ts";
-import { Roster } from "./roster.ts";
 import { LocalSeats } from "./seats.ts";
 
+const NAMES = { id: "offline", code: "" };
+
 /** A room in the page, whose every tick is final. It runs only during frames. */
-export class Offline implements Model {
+export class Offline extends LocalModel implements Model, Seat {
   readonly id: string;
-  readonly room = { id: "offline", code: "" };
+  readonly room = NAMES;
   readonly spectator = false;
   readonly tickHz: number;
-  readonly schema: Schema;
-  readonly telemetry = new Telemetry();
+  readonly telemetry: Telemetry;
   error: SessionError | undefined;
 
   readonly #room: Room;
   readonly #seats: LocalSeats;
-  readonly #picture: Picture;
-  readonly #roster = new Roster();
+  readonly #meter = new Meter();
   #news: News[] = [];
   #onChange = (): void => {};
   #framedAt: number | undefined;
@@ -49,20 +45,22 @@ export class Offline implements Model {
 
   constructor(game: GameSource, { name, options, seed, gamepads }: OfflineOptions) {
     const header = {
-      ...this.room,
+      ...NAMES,
       seed: seed ?? Math.floor(Math.random() * Number.MAX_SAFE_INTEGER),
       options: options === undefined ? undefined : encode(options, Infinity),
     };
-    this.#room = new Room(game, header, console.log);
-    this.tickHz = this.#room.config.tickHz;
-    this.schema = this.#room.schema;
-    this.#picture = new Picture(this.schema, this.tickHz, this.telemetry);
+    const room = new Room(game, header, console.log);
+    const telemetry = new Telemetry();
+    super(room, new Picture(room.schema, room.config.tickHz, telemetry));
+    this.#room = room;
+    this.tickHz = room.config.tickHz;
+    this.telemetry = telemetry;
     this.#seats = new LocalSeats(this.schema, name, gamepads ?? standardControls);
     this.id = this.#seats.first.id;
     this.#step(this.#seats.takeArrivals());
     if (this.error) throw this.error;
-    this.#roster.capture(this.#room, this.id);
-    this.#picture.aim(this.#share, 0);
+    this.capture(room, this.id);
+    this.picture.aim(this.#share, 0);
   }
 
   playing(): boolean {
@@ -80,7 +78,7 @@ export class Offline implements Model {
       this.#foretold = 0;
     }
     if (this.error) this.#share = 1;
-    this.#picture.aim(this.#share, waited);
+    this.picture.aim(this.#share, waited);
     this.telemetry.frames++;
     this.telemetry.inputsSent = this.telemetry.inputsApplied = this.#seats.first.seq;
     if (this.error) this.#onChange();
@@ -88,7 +86,7 @@ export class Offline implements Model {
   }
 
   #step(frame: Frame): void {
-    const { tick, events, leaves, faults } = this.#room.step(frame);
+    const { tick, events, leaves, faults, faulted } = this.#room.step(frame);
     for (const { hook, message, cause } of faults) {
       console.error(
         `sametick: fault in ${hook} at tick ${tick}: ${message}`,
@@ -100,11 +98,13 @@ export class Offline implements Model {
     this.telemetry.events += events.length;
     this.telemetry.states++;
     const restarted = events.some(({ type }) => type === "$restart");
-    this.#picture.show(this.#room, this.id, restarted);
+    this.picture.show(this.#room, this.id, restarted);
     for (const { player, reason, message = "" } of leaves) {
-      if (player === this.id) this.#close(reason, message);
+      if (player === this.id) this.#close(faulted && reason === "closing" ? "fault" : reason, message);
       else this.#seats.release(player);
     }
+    const secret = this.error ? undefined : this.#room.secret();
+    if (secret) this.#close("fault", `${secret}, but offline, as under rollback, nothing can be kept from a player`);
   }
 
   #close(code: string, message: string): void {
@@ -113,19 +113,11 @@ export class Offline implements Model {
   }
 
   takeNews(): News[] {
-    return [...this.#roster.capture(this.#room, this.id), ...this.#news.splice(0)];
+    return [...this.takeChanges(this.#room, this.id), ...this.#news.splice(0)];
   }
 
   watch(onChange: () => void): void {
     this.#onChange = onChange;
-  }
-
-  entities(): Entity[] {
-    return this.#picture.drawn;
-  }
-
-  me(): Entity | undefined {
-    return this.#picture.me;
   }
 
   /** The game's own launch is drawn as soon as a prediction would be, so there is only its id to give. */
@@ -135,32 +127,16 @@ export class Offline implements Model {
   }
 
   send(name: string, data: unknown, projectiles: readonly Launch[]): string[] {
-    for (const launch of projectiles) checkLaunch(launch);
-    this.#seats.first.commands.push({ name, data: encodeCommand(name, data) });
+    this.#seats.first.commands.push({ name, data: this.#meter.admit(performance.now(), name, data, projectiles) });
     const number = ++this.#commands;
     return projectiles.map((_, index) => shotId(this.id, true, number, index));
   }
-
-  /** The room is here, so its own world is the one. */
-  setWorld(): void {}
 
   leave(): void {
     if (this.#seats.first.commands.length > 0 && !this.error) this.#step(this.#seats.frame());
     if (!this.error)
       this.#step({ leaves: [{ player: this.id, reason: "left", message: "you left the room" }], close: true });
     this.#onChange();
-  }
-
-  get players(): readonly Player[] {
-    return this.#roster.players;
-  }
-
-  get shared(): unknown {
-    return this.#roster.documents.shared;
-  }
-
-  get private(): unknown {
-    return this.#roster.documents.private;
   }
 
   get tick(): number {
@@ -172,16 +148,7 @@ export class Offline implements Model {
   }
 
   get confirmed(): Confirmed {
-    return { tick: this.tick, shared: this.shared, entities: () => entitiesOf(this.#room) };
-  }
-
-  get world(): World {
-    return this.#room.world;
-  }
-
-  get prediction(): PredictionStatus {
-    const active = this.me() !== undefined;
-    return { active, reason: active ? undefined : "no_body", world: this.world.hash, roomWorld: this.world.hash };
+    return { tick: this.tick, shared: this.documents.shared, entities: () => entitiesOf(this.#room) };
   }
 
   get status(): Status {

@@ -60,6 +60,10 @@ function audienceOf(value: unknown): Audience {
   throw new TypeError('visibleTo must be "everyone", "always", { team } or a list of player ids');
 }
 
+export function isRestricted({ audience }: Row): boolean {
+  return audience.scope >= TEAM;
+}
+
 export function visibilityOf({ scope, team, players }: Audience): Visibility {
   if (scope === PLAYERS) return players.split(SEPARATOR).filter((id) => id !== "");
   return scope === TEAM ? { team } : scope === ALWAYS ? "always" : "everyone";

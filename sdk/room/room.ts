@@ -8,9 +8,10 @@ import type { Ctx } from "../module/ctx.ts";
 import type { World } from "../sim/collide.ts";
 import { type Difference, differences } from "../value/diff.ts";
 import { hashOf } from "../value/hash.ts";
-import { readMarked } from "../value/revive.ts";
+import { readMarked, readMessage } from "../value/revive.ts";
 import { sameSchema } from "./config.ts";
 import { contextOf } from "./ctx.ts";
+import { isRestricted } from "./fields.ts";
 import { type Frame, type Header, Outcome } from "./frame.ts";
 import type { GameSource } from "./game.ts";
 import { share } from "./mail.ts";
@@ -83,6 +84,14 @@ export class Room {
     return this.#stage.bodyOf(this.#stage.players.find(player))?.id;
   }
 
+  /** Says what the room now keeps from some players, as Go's `CheckSync` does. */
+  secret(): string | undefined {
+    const holder = this.players.find((seat) => !isBlank(seat.private));
+    if (holder) return `player ${holder.id} has private data`;
+    const hidden = this.#stage.table.list().find(isRestricted);
+    return hidden && `entity "${hidden.id}" has a visibleTo`;
+  }
+
   /** Runs one tick. Once the room has closed, it does nothing more. */
   step(frame: Frame): Outcome {
     const stage = this.#stage;
@@ -140,6 +149,12 @@ export class Room {
     stage.outcome.closed = stage.closing !== "" && stage.tick > 0;
     stage.outcome.faulted = faulted;
   }
+}
+
+/** It is for private data that a script has only looked at. */
+function isBlank(encoded: Uint8Array): boolean {
+  const data = readMessage(encoded) ?? {};
+  return Object.getPrototypeOf(data) === Object.prototype && Object.keys(data).length === 0;
 }
 
 /** Compares two snapshots field by field. */

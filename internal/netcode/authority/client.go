@@ -106,7 +106,7 @@ func (c *Client) Acknowledge(now time.Duration) {
 func (c *Client) Frame(now time.Duration, input preset.Input, axes *[field.MaxAxes]float32) (made int) {
 	elapsed := max(0, now-c.frameAt)
 	if !c.framed {
-		elapsed, c.framed = longestFrame+1, true
+		elapsed, c.framed = netcode.LongestFrame+1, true
 	}
 	c.frameAt, input = now, input.Clean()
 	if c.replay(); c.Welcome.Spectator {

@@ -64,7 +64,7 @@ func (d *duet) play(ticks int) {
 			_, _ = d.client.Predict(room.Launch{Kind: "bolt"})
 			d.client.Frame(d.now, preset.Input{MoveX: 1, Yaw: float32(d.now.Seconds()), Buttons: fire}, noAxes)
 			data, _ := room.DataOf(map[string]any{"a": []any{1.5, "b"}})
-			if err := d.client.Send(d.now, "cast", data, []room.Launch{{Kind: "bolt"}}); err != nil {
+			if _, err := d.client.Send(d.now, "cast", data, []room.Launch{{Kind: "bolt"}}); err != nil {
 				d.t.Fatal(err)
 			}
 		}

@@ -1,11 +1,12 @@
 package authority
 
-import "time"
+import (
+	"time"
+
+	"github.com/sametick/sametick/internal/netcode"
+)
 
 const (
-	// longestFrame is the most time that a frame makes inputs for. After a longer
-	// gap the page was hidden or the machine asleep, and play just goes on.
-	longestFrame = 250 * time.Millisecond
 	// How much faster or slower than the tick inputs may be made, as shares.
 	hurryRate = 0.05
 	easeRate  = 0.1
@@ -30,7 +31,7 @@ type pace struct {
 // due returns how many inputs a frame should make. Sent is the last one made.
 func (p *pace) due(elapsed time.Duration, sent int) int {
 	ticks := elapsed.Seconds() * float64(p.tickHz)
-	if elapsed > longestFrame {
+	if elapsed > netcode.LongestFrame {
 		ticks = 1
 	}
 	if p.debt != 0 {

@@ -1,7 +1,6 @@
 package authority
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"time"
@@ -42,7 +41,7 @@ type ownShot struct {
 // Predict draws a projectile that the game will launch for the next input, and
 // returns the id that the launch will get.
 func (c *Client) Predict(launch room.Launch) (string, error) {
-	if err := c.checkLaunch(launch); err != nil {
+	if err := c.CheckLaunch(launch); err != nil {
 		return "", err
 	}
 	shot := backstage.Shot{Player: c.Welcome.Player, Number: c.own.sent + 1}
@@ -53,16 +52,6 @@ func (c *Client) Predict(launch room.Launch) (string, error) {
 	}
 	c.predict(launch, shot)
 	return shot.ID(), nil
-}
-
-func (c *Client) checkLaunch(l room.Launch) error {
-	if c.Welcome.Spectator {
-		return errors.New("a spectator launches nothing")
-	}
-	if l.ID != "" || l.Kind == "" || !(l.From.Length()+l.Velocity.Length()+math.Abs(l.G) <= math.MaxFloat32) {
-		return errors.New("a predicted projectile needs a kind and finite numbers, and takes no id")
-	}
-	return nil
 }
 
 func (c *Client) predict(launch room.Launch, shot backstage.Shot) {

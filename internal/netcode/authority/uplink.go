@@ -1,7 +1,6 @@
 package authority
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/sametick/sametick/internal/backstage"
@@ -70,16 +69,9 @@ func (c *Client) serverHas(seq int) {
 }
 
 // Send queues a command and draws the projectiles that it will launch, or says why it cannot.
-func (c *Client) Send(now time.Duration, name string, data []byte, launches []room.Launch) error {
-	var err error
-	for _, launch := range launches {
-		err = cmp.Or(err, c.checkLaunch(launch))
-	}
-	if err == nil {
-		err = c.AdmitCommand(now, name, data)
-	}
-	if err != nil {
-		return err
+func (c *Client) Send(now time.Duration, name string, data []byte, launches []room.Launch) (number int, err error) {
+	if err := c.AdmitCommand(now, name, data, launches); err != nil {
+		return 0, err
 	}
 	var view room.View
 	if c.rules.Rewinds {
@@ -97,7 +89,7 @@ func (c *Client) Send(now time.Duration, name string, data []byte, launches []ro
 		c.predict(launch, backstage.Shot{Player: c.Welcome.Player, Number: c.commands, Command: true, Index: i})
 	}
 	c.Flush(now)
-	return nil
+	return c.commands, nil
 }
 
 // Leave asks for the seat to end, after the commands already sent.

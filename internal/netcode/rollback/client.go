@@ -1,7 +1,6 @@
 package rollback
 
 import (
-	"errors"
 	"time"
 
 	"github.com/sametick/sametick/internal/backstage"
@@ -184,11 +183,11 @@ func (c *Client) inputAt(tick int) *words {
 	return nil
 }
 
-// Send queues a command for the tick of the next input, or says why it cannot. The
-// predicted room runs it, and so makes any launches itself.
-func (c *Client) Send(now time.Duration, name string, data []byte, _ []room.Launch) error {
-	if err := c.AdmitCommand(now, name, data); err != nil {
-		return err
+// Send queues a command for the tick of the next input and returns its number, or says why it
+// cannot. The predicted room runs it, and so makes any launches itself.
+func (c *Client) Send(now time.Duration, name string, data []byte, launches []room.Launch) (number int, err error) {
+	if err := c.AdmitCommand(now, name, data, launches); err != nil {
+		return 0, err
 	}
 	tick := max(c.made, c.heard) + 1
 	c.numbered++
@@ -199,13 +198,13 @@ func (c *Client) Send(now time.Duration, name string, data []byte, _ []room.Laun
 	c.w.Text(name)
 	c.Link.Queue(append(c.w.Bytes(), data...))
 	c.Flush(now)
-	return nil
+	return c.numbered, nil
 }
 
 // Predict returns the id that a launch in the next input will get. The predicted room draws it.
-func (c *Client) Predict(room.Launch) (string, error) {
-	if c.Welcome.Spectator {
-		return "", errors.New("a spectator launches nothing")
+func (c *Client) Predict(launch room.Launch) (string, error) {
+	if err := c.CheckLaunch(launch); err != nil {
+		return "", err
 	}
 	seq := max(c.made, c.heard) + 1
 	if r := c.confirmed; r != nil {

@@ -110,7 +110,7 @@ func (d *duet) play(ticks int, messages ...room.Message) {
 // eventful has had every kind of message.
 func eventful(t testing.TB) *duet {
 	d := newDuet(t)
-	_ = d.client.Send(d.now, "wave", nil, nil)
+	_, _ = d.client.Send(d.now, "wave", nil, nil)
 	d.play(4, room.Message{Name: strings.Repeat("x", 2000)})
 	d.game.Commands = 7
 	d.play(20)

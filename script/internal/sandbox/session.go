@@ -27,7 +27,7 @@ type Session interface {
 	Private() room.Data
 	World() *collide.World
 	SetAxis(name string, v float32) error
-	Send(name string, data any, launches ...room.Launch) error
+	Send(name string, data any) error
 
 	// Roster and Measures are plain data, as the SDK's players and telemetry.
 	Roster() any

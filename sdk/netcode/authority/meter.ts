@@ -1,4 +1,6 @@
 import { SECOND } from "../../link/time.ts";
+import { encodeCommand } from "../command.ts";
+import { checkLaunch, type Launch } from "./shots.ts";
 
 const COMMANDS_A_SECOND = 60;
 const BYTES_A_SECOND = 8192;
@@ -10,14 +12,20 @@ export class Meter {
   #bytes = 0;
   #at = 0;
 
-  take(now: number, size: number): boolean {
+  /** Counts a command that is about to be sent and returns its data, or throws the reason why it cannot be. */
+  admit(now: number, name: string, data: unknown, launches: readonly Launch[]): Uint8Array {
+    if (!Array.isArray(launches)) throw new RangeError('"projectiles" must be an array of launches');
+    for (const launch of launches) checkLaunch(launch);
+    const encoded = encodeCommand(name, data);
     const earned = Math.max(0, now - this.#at) / SECOND;
     this.#commands = Math.max(0, this.#commands - earned * COMMANDS_A_SECOND);
     this.#bytes = Math.max(0, this.#bytes - earned * BYTES_A_SECOND);
     this.#at = now;
-    if (this.#commands + 1 > COMMANDS_A_SECOND || this.#bytes + size > BYTES_A_SECOND) return false;
+    if (this.#commands + 1 > COMMANDS_A_SECOND || this.#bytes + encoded.length > BYTES_A_SECOND) {
+      throw new RangeError("a player may send 60 commands and 8 KiB a second");
+    }
     this.#commands++;
-    this.#bytes += size;
-    return true;
+    this.#bytes += encoded.length;
+    return encoded;
   }
 }
