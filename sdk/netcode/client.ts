@@ -9,9 +9,9 @@ import {
   type Player,
   type Sender,
 } from "./authority/authority.ts";
-import { Meter } from "./authority/meter.ts";
 import type { Launch } from "./authority/shots.ts";
 import type { Telemetry } from "./authority/telemetry.ts";
+import { Meter } from "./command.ts";
 
 /** The most bytes that a client holds for a server that it cannot reach. */
 const MAX_COMMAND_BACKLOG = 262_144;
