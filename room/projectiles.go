@@ -110,7 +110,9 @@ func (r *Room) launcher(id string) (shot door.Shot, inFlight *Entity) {
 func (ps Projectiles) At(e *Entity) Flight { return ps.AtTick(e, float64(ps.room.tick)) }
 
 // AtTick is At for any tick, whole or not.
-func (ps Projectiles) AtTick(e *Entity, tick float64) Flight { return ps.room.table.flight(e, tick) }
+func (ps Projectiles) AtTick(e *Entity, tick float64) Flight {
+	return Flight{ps.room.table.positionAt(e, tick), ps.room.table.velocityAt(e, tick)}
+}
 
 // Sweep returns the targets that a projectile's path crossed between the last
 // tick and this one, nearest first. In the tick of its launch the path is just
@@ -120,7 +122,7 @@ func (ps Projectiles) Sweep(e *Entity, targets Targets) []Hit {
 	if e.t0 == 0 {
 		refusef("sweep: %q is not a projectile", e.ID())
 	}
-	from := ps.AtTick(e, float64(max(e.t0, r.tick-1))).Position
-	path := ps.At(e).Position.Sub(from)
+	from := r.table.positionAt(e, float64(max(e.t0, r.tick-1)))
+	path := r.table.positionAt(e, float64(r.tick)).Sub(from)
 	return r.cast("sweep", from, path, path.Length(), targets, e, View{})
 }

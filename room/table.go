@@ -112,19 +112,25 @@ func (t *table) find(id string) *Entity {
 func (t *table) blank() *Fields { return &Fields{custom: field.Custom{Schema: t.schema}} }
 
 // position is where an entity is in this tick.
-func (t *table) position(e *Entity) Vec3 {
+func (t *table) position(e *Entity) Vec3 { return t.positionAt(e, float64(t.tick)) }
+
+func (t *table) positionAt(e *Entity, tick float64) Vec3 {
 	if e.t0 == 0 {
 		return e.Position()
 	}
-	return t.flight(e, float64(t.tick)).Position
+	return field.Flown(e.words().Body(), e.g, t.flown(e, tick))
 }
 
-func (t *table) flight(e *Entity, tick float64) Flight {
+func (t *table) velocityAt(e *Entity, tick float64) Vec3 {
 	if e.t0 == 0 {
-		return Flight{e.Position(), e.Velocity()}
+		return e.Velocity()
 	}
-	position, velocity := field.Fly(e.words().Body(), e.g, (tick-float64(e.t0))/float64(t.tickHz))
-	return Flight{vecOf(position), vecOf(velocity)}
+	return field.FlownVelocity(e.words().Body(), e.g, t.flown(e, tick))
+}
+
+// flown is the seconds since a projectile's launch.
+func (t *table) flown(e *Entity, tick float64) float64 {
+	return (tick - float64(e.t0)) / float64(t.tickHz)
 }
 
 // fly makes an entity a projectile, or starts its flight again.

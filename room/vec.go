@@ -17,5 +17,3 @@ func Aim(yaw, pitch float32) Vec3 {
 func finite(v Vec3) bool { return v.X-v.X == 0 && v.Y-v.Y == 0 && v.Z-v.Z == 0 }
 
 func vec(x, y, z float64) Vec3 { return Vec3{X: x, Y: y, Z: z} }
-
-func vecOf(a [3]float64) Vec3 { return vec(a[0], a[1], a[2]) }

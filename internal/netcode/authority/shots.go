@@ -147,11 +147,9 @@ func (c *Client) takeOver(shot *ownShot, server *remote) {
 	}
 	shot.lead = shot.age.Seconds() - c.flown(server)
 	c.Telemetry.LastProjectileLead = time.Duration(shot.lead * float64(time.Second))
-	predicted, _ := field.Fly(field.Of(&shot.X).Body(), shot.G, shot.age.Seconds())
-	actual, _ := field.Fly(server.samples.Back().stored.Body(), server.g, shot.age.Seconds())
-	for i := range shot.offset {
-		shot.offset[i] = predicted[i] - actual[i]
-	}
+	predicted := field.Flown(field.Of(&shot.X).Body(), shot.G, shot.age.Seconds())
+	apart := predicted.Sub(field.Flown(server.samples.Back().stored.Body(), server.g, shot.age.Seconds()))
+	shot.offset = [field.Axes]float64{apart.X, apart.Y, apart.Z}
 }
 
 // flown is the seconds that a projectile has flown at the server's present.
@@ -171,10 +169,5 @@ func (c *Client) drawProjectile(e *remote, out *room.EntityState) {
 }
 
 func fly(e *room.EntityState, seconds float64, offset [field.Axes]float64) {
-	words := field.Of(&e.X)
-	position, velocity := field.Fly(words.Body(), e.G, seconds)
-	for i := range position {
-		words.SetFloat(field.X+i, float32(position[i]+offset[i]))
-		words.SetFloat(field.VX+i, float32(velocity[i]))
-	}
+	field.Fly(field.Of(&e.X).Body(), e.G, seconds, offset)
 }

@@ -50,12 +50,8 @@ func (p *picture) take(r *room.Room, player string, again bool) {
 	p.takes, p.me, p.painted, p.before, p.tracks = p.takes+1, -1, false, p.tracks, p.before[:0]
 	r.Each(func(e *room.Entity) {
 		now := e.State()
-		if words := field.Of(&now.X); now.T0 > 0 {
-			position, velocity := field.Fly(words.Body(), now.G, float64(r.Tick()-now.T0)/float64(config.TickHz))
-			for i := range field.Axes {
-				words.SetFloat(field.X+i, float32(position[i]))
-				words.SetFloat(field.VX+i, float32(velocity[i]))
-			}
+		if now.T0 > 0 {
+			field.Fly(field.Of(&now.X).Body(), now.G, float64(r.Tick()-now.T0)/float64(config.TickHz), [field.Axes]float64{})
 		}
 		t := p.byID[now.ID]
 		switch {
