@@ -73,13 +73,13 @@ export class Scene {
   #fire(): void {
     const { position } = this.view.camera;
     const aim = aimOf(this.session.input);
-    const end = position
-      .clone()
-      .addScaledVector(aim, this.session.world?.raycast(position, aim, RIFLE.range)?.dist ?? RIFLE.range);
+    const dist = this.session.world?.raycast(position, aim, RIFLE.range)?.dist ?? RIFLE.range;
+    const end = position.clone().addScaledVector(aim, dist);
     const muzzle = this.#rifle.localToWorld(new THREE.Vector3(22, 0, 1));
     this.#sparks.streak(muzzle, end, TRACER, 0.4);
     this.#sparks.burst(muzzle, TRACER, 5, 6, 0.06);
-    this.#sparks.burst(end, TRACER, 4, 20, 0.3);
+    // Smaller on a near wall, where they would fill the view.
+    this.#sparks.burst(end, TRACER, 4, Math.min(20, dist / 5), 0.3);
     this.#kick = 1;
   }
 
