@@ -16,7 +16,6 @@ export function createPanels(hud: Hud, session: Session<Carball>): () => void {
 
   return (): void => {
     const { phase, until, score, seconds } = session.shared;
-    if (!score) return;
     const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     const calls = {
       kickoff: String(Math.max(1, Math.ceil((until - session.tick) / session.tickHz))),

@@ -15,7 +15,6 @@ export function createPanels(hud: Hud, session: Session<Crates>): () => void {
 
   return (): void => {
     const { score, endsAt } = session.shared;
-    if (!score) return;
     tally.show(score, `First to ${TARGET}`, endsAt > 0 ? `${teamOf(score[0] > score[1] ? 1 : 2).name} wins` : "");
     const porters = session.entities().filter(({ kind }) => kind === "porter");
     porters.sort((a, b) => a.flags - b.flags || b.points - a.points);

@@ -43,7 +43,7 @@ export function createPanels(hud: Hud, session: Session<Shooter>): (grenadeCharg
   });
 
   return (grenadeCharge: number, aiming: boolean): void => {
-    const { score = [], winner } = session.shared;
+    const { score, winner } = session.shared;
     tally.show(score, `to ${KILLS_TO_WIN}`, winner ? `${teamOf(winner).name} wins` : aiming ? "" : "Click to play");
     const hp = session.me()?.hp ?? 0;
     health.show(hp > 0 ? `Health ${hp}` : "Respawning", hp / FULL_HP, hp > 40 ? "#7ee05a" : DANGER);
