@@ -97,7 +97,7 @@ func TestMessyFilesGiveTheSameProgramAndLines(t *testing.T) {
 		rules := filepath.Join(root, "règles du jeu.ts")
 		says(t, open(t, program).Step(&room.Frame{}).Faults, rules+":6: ", "été\n3")
 		says(t, program.Warnings(), rules+":5: ", "-0")
-		if says(t, program.Hooks(), "[step]"); len(program.Files()) != len(files) {
+		if len(program.Files()) != len(files) {
 			t.Errorf("it read %q", program.Files())
 		}
 		hashes = append(hashes, program.Hash())

@@ -95,6 +95,3 @@ func (p *Program) Files() []string { return slices.Clone(p.bundle.Files) }
 
 // Warnings are the problems that did not stop it loading.
 func (p *Program) Warnings() []check.Problem { return slices.Clone(p.bundle.Problems) }
-
-// Hooks are those that the module has, under their names there, such as onJoin.
-func (p *Program) Hooks() []string { return p.loaded.Hooks() }

@@ -40,7 +40,9 @@ export function cast(stage: Stage, call: string, from: Vec3, path: Vec3, targets
   const { kinds, radius, range } = targets;
   const posed = newBody();
   const { movement } = stage.round;
-  if (!(radius > 0 && radius <= MAX_FLOAT32) && (radius !== 0 || !movement?.hull(posed))) {
+  // The furthest that a target reaches from its position, along x or y.
+  const extent = radius === 0 ? (movement?.hull(posed)?.radius ?? 0) : radius;
+  if (!(extent > 0 && extent <= MAX_FLOAT32)) {
     refuse(`${call}: the radius is ${shown(radius)}; it must be above 0, or 0 for the hull of a preset that has one`);
   }
   const scale = length(path) > 0 ? 1 / length(path) : 1;
@@ -50,7 +52,6 @@ export function cast(stage: Stage, call: string, from: Vec3, path: Vec3, targets
   // The path and all that can touch it lie within these of its middle. Without an end they are not finite, and bar nothing.
   const middleX = from.x + (toward.x * range) / 2;
   const middleY = from.y + (toward.y * range) / 2;
-  const extent = radius || (movement?.hull(posed) as Hull).radius;
   const slack = extent + MARGIN * (extent + range + Math.abs(from.x) + Math.abs(from.y) + Math.abs(from.z));
   const reachX = Math.abs(toward.x * range) / 2 + slack;
   const reachY = Math.abs(toward.y * range) / 2 + slack;

@@ -50,7 +50,8 @@ test.each([0, 1.5])("a sweep and a hitscan of radius %d find what an endless ray
     step({ entities, projectiles, rewind, random, tick }) {
       const whole = (below: number) => Math.floor(random() * below);
       const spot = () => ({ x: whole(60) - 30, y: whole(12), z: whole(2) });
-      while (entities.all("a").length < 60) entities.spawn({ id: `e${serial++}`, kind: ["a", "b"][whole(2)], ...spot() });
+      while (entities.all("a").length < 60)
+        entities.spawn({ id: `e${serial++}`, kind: ["a", "b"][whole(2)], ...spot() });
       for (let i = 0; i < 150; i++) {
         const one = entities.all("a")[whole(40)];
         if (whole(20) === 0 && one.t0 === 0) Object.assign(one, whole(2) ? spot() : { x: one.x + 1 });

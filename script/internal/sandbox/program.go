@@ -75,13 +75,3 @@ func (p *Program) Bundle() *bundle.Bundle { return p.bundle }
 
 // NewGame returns a game for one room.
 func (p *Program) NewGame() room.Game { return &game{program: p} }
-
-// Hooks are those that the module has, under their names there, such as onJoin.
-func (p *Program) Hooks() (names []string) {
-	for h, source := range p.hooks {
-		if source != "" {
-			names = append(names, hookNames[h])
-		}
-	}
-	return names
-}
