@@ -60,6 +60,7 @@ linters:
             - github.com/sametick/sametick/room
             - github.com/sametick/sametick/sim
             - github.com/sametick/sametick/sdk
+            - github.com/sametick/sametick/internal/backstage
             - github.com/sametick/sametick/internal/field
             - github.com/sametick/sametick/internal/metered
             - github.com/sametick/sametick/internal/spatial
