@@ -39,7 +39,7 @@ func start(t *testing.T) *rig {
 }
 
 func rigOf(t *testing.T, options server.Options) *rig {
-	options.Lobbies = &server.Lobbies{}
+	options.Lobbies, options.MaxLoad = &server.Lobbies{}, 1 // a busy machine is no reason to refuse
 	r := &rig{Rig: servertest.Start(t, options), t: t, events: map[*relay.Peer][]relay.Event{}}
 	r.provider = relay.Server{URLs: []string{r.URL}}
 	return r

@@ -56,7 +56,7 @@ func TestATokensNameTakesThePlaceOfAPlayersOwn(t *testing.T) {
 func TestASeatResumesThroughAnotherNodeWhenItsAddressHasGone(t *testing.T) {
 	t.Parallel()
 	shared := &directory.Memory{}
-	r := rigOf(t, server.Options{MaxLoad: 1, Node: &server.Node{Directory: shared}})
+	r := rigOf(t, server.Options{Node: &server.Node{Directory: shared}})
 	code := r.create(relay.Options{}, relay.LobbyOptions{ServerHosts: true}).Lobby().Code
 	other := servertest.Start(t, server.Options{Lobbies: &server.Lobbies{}, MaxLoad: 1, Node: &server.Node{Directory: shared}})
 	r.until("the nodes know each other", func() bool { return r.Stats().Nodes+other.Stats().Nodes == 4 })

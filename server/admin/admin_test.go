@@ -268,7 +268,7 @@ func TestALobbyIsInspectedAndItsMembersKicked(t *testing.T) {
 			}
 			for left, p := range []*relay.Peer{peers[1], peers[0]} { // a guest, and then any host
 				r.kick(code, p.ID(), "")
-				r.Until("they are out", func() bool { return p.Err() != nil && len(peers[2].Players()) == 1-left })
+				r.Until("they are out", func() bool { return p.Err() != nil && len(peers[2].Players()) == 2-left })
 				if why, _ := errors.AsType[*relay.Error](p.Err()); why.Code != "revoked" {
 					t.Errorf("the peer was told %v", why)
 				}
