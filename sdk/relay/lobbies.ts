@@ -70,16 +70,18 @@ export async function ask<Answer>(
 }
 
 async function post<Answer>(address: URL, body: string, timeout: number, sign: keyof Answer): Promise<Answer> {
+  const signal = AbortSignal.timeout(timeout);
   let response: Response;
   try {
     // Without a content type the request needs no preflight, which saves a round trip.
-    response = await fetch(address, { method: "POST", body, signal: AbortSignal.timeout(timeout) });
+    response = await fetch(address, { method: "POST", body, signal });
   } catch (cause) {
     throw new SessionError(CODE_UNREACHABLE, `${address} did not answer: ${(cause as Error).message}`);
   }
   const answer: (Answer & Partial<SessionError>) | undefined = await response.json().catch(() => undefined);
   if (response.ok && answer?.[sign]) return answer;
   if (!response.ok && typeof answer?.code === "string") throw new SessionError(answer.code, String(answer.message));
+  if (signal.aborted) throw new SessionError(CODE_UNREACHABLE, `${address} did not finish its answer in time`);
   throw new SessionError(
     CODE_UNREACHABLE,
     `${address} answered ${response.status}, and not as a server of lobbies does`,
