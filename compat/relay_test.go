@@ -51,8 +51,8 @@ func playLobby(t *testing.T, k *tape, host string) {
 		if !drawn || s.Root.Position[0] != 1 || s.Bodies[1].Position[1] != 4 || s.Anchors[0].Position[2] != 0.5 || s.Flags != uint32(10+other) {
 			t.Errorf("%s draws %+v", names[i], s)
 		}
-		if stats, _ := peer.Stats(k.now); !slices.Equal(heard[i], []string{names[other], names[other] + "hi"}) || stats.Invalid+lobby.BadPackets(k.now) > 0 {
-			t.Errorf("%s heard %q, and counted %+v; the lobby had %d bad packets", names[i], heard[i], stats, lobby.BadPackets(k.now))
+		if stats := peer.Stats(); !slices.Equal(heard[i], []string{names[other], names[other] + "hi"}) || stats.BadPackets+lobby.BadPackets() > 0 {
+			t.Errorf("%s heard %q, and counted %+v; the lobby had %d bad packets", names[i], heard[i], stats, lobby.BadPackets())
 		}
 	}
 }

@@ -94,7 +94,7 @@ func playRoom(t testing.TB, k *tape, sync room.Sync) {
 		}
 		switch k.now {
 		case time.Second:
-			if err := c.Send(k.now, "say", must(room.DataOf([]any{"hi", 1.5})), nil); err != nil {
+			if _, err := c.Send(k.now, "say", must(room.DataOf([]any{"hi", 1.5})), nil); err != nil {
 				t.Fatal(err)
 			}
 		case 2500 * time.Millisecond:

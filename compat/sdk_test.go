@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net/http/httptest"
 	"os/exec"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -23,7 +24,7 @@ import (
 // bundled joins the stored program with this build's SDK.
 func bundled(t *testing.T) []byte {
 	built := api.Build(api.BuildOptions{EntryPoints: []string{"testdata/sdk/program.ts"}, Tsconfig: "../tsconfig.json",
-		Bundle: true, Format: api.FormatESModule, Target: api.ES2022, MinifyWhitespace: true, MinifySyntax: true})
+		Bundle: true, Format: api.FormatESModule, Target: api.ES2022, MinifyWhitespace: true, MinifySyntax: true, LineLimit: 200})
 	if len(built.Errors) > 0 {
 		t.Fatalf("%+v", built.Errors)
 	}
@@ -32,8 +33,12 @@ func bundled(t *testing.T) []byte {
 
 func playInNode(t *testing.T, code io.Reader) {
 	game := must(script.LoadFile("testdata/sdk/game.ts", patient))
-	s := must(server.New(server.Options{Lobbies: &server.Lobbies{}, Logger: slog.New(slog.DiscardHandler), Games: []server.Game{
-		{Name: "authority", New: game.New}, {Name: "rollback", New: game.New, Code: game.Code, Sync: room.Rollback}}}))
+	games := []server.Game{{Name: "authority", New: game.New}, {Name: "rollback", New: game.New, Code: game.Code, Sync: room.Rollback}}
+	for _, name := range []string{"platformer", "crates"} {
+		module := must(script.LoadFile(filepath.Join(unzipped(t, "testdata/recordings/"+name+".zip"), name, "room.ts"), patient))
+		games = append(games, server.Game{Name: name, New: module.New, Code: module.Code})
+	}
+	s := must(server.New(server.Options{Games: games, Lobbies: &server.Lobbies{}, Logger: slog.New(slog.DiscardHandler)}))
 	web := httptest.NewServer(s)
 	defer web.Close()
 	defer s.Close()
@@ -44,6 +49,8 @@ func playInNode(t *testing.T, code io.Reader) {
 	node.Stdin, node.Stderr = code, &log
 	const want = `authority [["Ann","Bo"],[{"text":"hi"}],"left",0,0]
 rollback [["Ann","Bo"],[{"text":"hi"}],"left",0,0]
+platformer undefined 0
+crates undefined 0
 unknown_room
 relay ["Friday","Ann 7",3]
 `

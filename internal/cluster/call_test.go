@@ -12,11 +12,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sametick/sametick/lobby"
+	"github.com/sametick/sametick/internal/directory"
 )
 
 func TestACallOfThisProtocolIsAnsweredAndAnotherIsRefusedByName(t *testing.T) {
-	c := New(Config{Shared: &lobby.Memory{}, Log: slog.New(slog.DiscardHandler)})
+	c := New(Config{Shared: &directory.Memory{}, Log: slog.New(slog.DiscardHandler)})
 	double := Handler(c, func(_ context.Context, q *struct{ N int }) int { return 2 * q.N })
 	seal, _ := sealer(c.self.Key)
 	call := func(protocol int, body string) string {
@@ -40,7 +40,7 @@ func TestACallOfThisProtocolIsAnsweredAndAnotherIsRefusedByName(t *testing.T) {
 	}))
 	defer later.Close()
 	c.peers["later"] = peer{lease: t.Context()}
-	if err := c.Call(t.Context(), lobby.Node{ID: "later", URL: later.URL, Key: c.self.Key}, 1, new(int)); err == nil || !strings.HasSuffix(err.Error(), "refused a call: update the older one") {
+	if err := c.Call(t.Context(), directory.Node{ID: "later", URL: later.URL, Key: c.self.Key}, 1, new(int)); err == nil || !strings.HasSuffix(err.Error(), "refused a call: update the older one") {
 		t.Errorf("a refusal gives %v", err)
 	}
 }

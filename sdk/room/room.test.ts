@@ -114,6 +114,11 @@ test("a class of the engine's brings its own encoding, and a copy fills its inst
   });
 });
 
+test("a snapshot of a later format is refused by name", () => {
+  const later = Uint8Array.of(9, 1, 12, ...new TextEncoder().encode("format"), 3, 2); // { format: 2 }
+  expect(() => new Room(counting).restore(later)).toThrow("a later release wrote it");
+});
+
 test("a damaged snapshot is refused and changes nothing, or else gives a room that runs", () => {
   const room = new Room(counting);
   room.step(JOIN);

@@ -28,17 +28,29 @@ for (const game of ["authority", "rollback"]) {
   await Promise.all([ann.leave(), bo.leave()]);
   console.log(game, JSON.stringify([names, said, bo.error?.code, bo.telemetry.mismatches, bo.telemetry.badPackets]));
 }
+// The server's bundle has the server's SDK in it, and runs here on this one's room.
+for (const game of ["platformer", "crates"]) {
+  const session = await connect({ urls: [url], game });
+  const start = session.confirmed.tick;
+  session.input.moveX = 1;
+  await until(
+    () => session.error || session.confirmed.tick > start + 60,
+    () => session.frame(),
+  );
+  console.log(game, session.error?.code, session.telemetry.mismatches);
+  await session.leave();
+}
 await connect({ urls: [url], room: "NOSUCH" }).catch((error) => console.log(error.code));
 
-const skate = { url, game: "skate", layout: { bodies: 2, anchors: 1 } };
+const skate = { urls: [url], game: "skate", layout: { bodies: 2, anchors: 1 } };
 const ann = await connectRelay({ ...skate, create: { name: "Friday" }, name: "Ann" });
 const [lobby] = (await listLobbies(skate)).lobbies;
 const bo = await connectRelay({ ...skate, code: lobby.code, name: "Bo" });
 const [own, seen] = [newState(skate.layout), newState(skate.layout)];
 own.root.position.x = 3;
 let heard = "";
-bo.on("message", ({ member, data }) => {
-  heard = `${member.name} ${data}`;
+bo.on("$message", ({ player, data }) => {
+  heard = `${player.name} ${data}`;
 });
 await until(
   () => heard && bo.sample(ann.id, seen),
