@@ -1,11 +1,13 @@
 import { defineConfig } from "vitest/config";
 
+// The package's name means its sources here, and never a build of them.
+const resolve = { alias: [{ find: /^sametick(\/\w+)?$/, replacement: "/sdk$1/index.ts" }] };
+
 export default defineConfig({
   test: {
     projects: [
       {
-        // An example with a package.json of its own cannot find the SDK by its name.
-        resolve: { alias: [{ find: /^sametick\/(\w+)$/, replacement: "/sdk/$1/index.ts" }] },
+        resolve,
         test: {
           name: "sdk",
           include: ["{sdk,conformance,examples,cli}/**/*.test.ts"],
@@ -13,6 +15,7 @@ export default defineConfig({
         },
       },
       {
+        resolve,
         test: {
           name: "e2e",
           include: ["e2e/*.test.ts"],

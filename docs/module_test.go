@@ -64,8 +64,10 @@ func writeModule(root, dir string, files map[string]string) error {
 		files[name] = string(text)
 	}
 	files["package.json"] = `{"type": "module"}`
-	files["tsconfig.json"] = fmt.Sprintf(`{"extends": %q, "compilerOptions": {"paths": {}, "skipLibCheck": true},
+	files["tsconfig.json"] = fmt.Sprintf(`{"extends": %q, "compilerOptions": {"skipLibCheck": true},
 		"include": ["**/*.ts"], "exclude": ["node_modules"]}`, filepath.Join(root, "tsconfig.json"))
+	files["vitest.config.js"] = fmt.Sprintf(`export default {resolve: {alias: [{find: /^sametick(\/\w+)?$/, replacement: %q}]}};`,
+		filepath.Join(root, "sdk$1/index.ts"))
 	var err error
 	for name, text := range files {
 		name = filepath.Join(dir, name)
@@ -73,7 +75,6 @@ func writeModule(root, dir string, files map[string]string) error {
 	}
 	installed := filepath.Join(dir, "node_modules")
 	return errors.Join(err, os.Mkdir(installed, 0o755),
-		os.Symlink(root, filepath.Join(installed, "sametick")),
 		os.Symlink(filepath.Join(root, "node_modules/vitest"), filepath.Join(installed, "vitest")))
 }
 
