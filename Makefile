@@ -11,10 +11,11 @@ SIMULATION = ./sim/... ./internal/spatial/... ./room/... ./behavior/... $(filter
 FUZZTIME ?= 10s
 SOAKTIME ?= 30m
 SOAKPLAYERS ?= 1000
+PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 
 CHECKS := gofmt vet golangci biome tsc interface redis test-go test-race test-sdk fused test-arm64 test-amd64v3 cross test-jsc test-firefox test-e2e
 
-.PHONY: record-interface record-interface-anew test lint format bench soak feel fuzz $(CHECKS)
+.PHONY: record-interface record-interface-anew test lint format dist bench soak feel fuzz $(CHECKS)
 .NOTPARALLEL:
 
 test: $(CHECKS)
@@ -88,6 +89,9 @@ format: $(NPM_PACKAGES)
 	scripts/gofmt.sh -w
 	$(NPM_BIN)/biome check --write
 
+dist:
+	go run ./scripts/dist $(PLATFORMS)
+
 bench:
 	go run ./bench $(BENCHFLAGS)
 
@@ -103,7 +107,7 @@ fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
 
 $(NPM_PACKAGES): package-lock.json
-	npm ci
+	npm ci --ignore-scripts
 	echo 'module node_modules' > $@
 
 $(GOLANGCI):

@@ -63,6 +63,7 @@ type commands struct {
 	Validate validateCommand `cmd:"" help:"Check a game with fuzzed players, replays and restores."`
 	Replay   replayCommand   `cmd:"" help:"Run a recording again and check its hashes, or watch it."`
 	Audit    auditCommand    `cmd:"" help:"Measure the relay's bandwidth and precision, with ten simulated peers."`
+	Version  versionCommand  `cmd:"" help:"Print the version of Sametick."`
 }
 
 // Main runs the command that the process was given, and exits with its status.
@@ -105,6 +106,9 @@ func dispatch(ctx context.Context, options Options, args []string) error {
 	}
 	if len(args) > 0 && args[0] == "help" {
 		args = slices.Concat(args[1:], []string{"--help"})
+	}
+	if len(args) > 0 && args[0] == "--version" {
+		args = slices.Concat([]string{"version"}, args[1:])
 	}
 	command, err := parser.Parse(args)
 	if helped {

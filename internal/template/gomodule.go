@@ -5,11 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
+
+	"github.com/sametick/sametick/internal/release"
 )
 
 const (
-	engine    = "github.com/sametick/sametick"
+	engine    = release.Module
 	goVersion = "1.26.0"
 )
 
@@ -23,7 +24,8 @@ type GoGame struct {
 
 var (
 	moduleLine = regexp.MustCompile(`(?m)^module\s+` + regexp.QuoteMeta(engine) + `\s*$`)
-	release    = regexp.MustCompile(`^v\d+\.\d+\.\d+$`)
+	// fetchable leaves out the version of a clone with uncommitted changes, which ends in +dirty.
+	fetchable = regexp.MustCompile(`^v[^+]+$`)
 )
 
 func modulePath(name string) string { return "example.com/" + name }
@@ -31,11 +33,11 @@ func modulePath(name string) string { return "example.com/" + name }
 func (p Project) addGoModule(spec Spec) error {
 	head := "module " + modulePath(spec.Name) + "\n"
 	if spec.Go.Engine == "" {
-		version := "v0.0.0"
-		if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == engine && release.MatchString(info.Main.Version) {
-			version = info.Main.Version
+		p["go.mod"] = fmt.Appendf(nil, "%s\ngo %s\n", head, goVersion)
+		// With no version to name, go mod tidy takes the newest.
+		if version := release.Version(); fetchable.MatchString(version) {
+			p["go.mod"] = fmt.Appendf(p["go.mod"], "\nrequire %s %s\n", engine, version)
 		}
-		p["go.mod"] = fmt.Appendf(nil, "%s\ngo %s\n\nrequire %s %s\n", head, goVersion, engine, version)
 		return nil
 	}
 	clone, err := filepath.Abs(spec.Go.Engine)

@@ -124,13 +124,13 @@ func (p Project) addManifest(spec Spec) error {
 	return err
 }
 
-// render adds a folder of templates. Their names end in .tmpl, and a hidden one's starts with "dot".
 // isRelay says that the project names no module, and so has no rules to test or validate.
 func (p Project) isRelay() bool {
 	var named struct{ Module string }
 	return json.Unmarshal(p["sametick.json"], &named) == nil && named.Module == ""
 }
 
+// render adds a folder of templates. Their names end in .tmpl, and a hidden one's starts with "dot".
 func (p Project) render(folder string, data any) error {
 	parsed, err := template.ParseFS(added, folder+"/*")
 	if err != nil {
