@@ -13,12 +13,15 @@ const Module = "github.com/sametick/sametick"
 var stamp string
 
 // Version is a Go module's version, such as v1.2.3, or empty if the build has none.
-func Version() string {
+func Version() string { return cmp.Or(stamp, ModuleVersion()) }
+
+// ModuleVersion is the one that Go found. Unlike an archive's, it names something in git.
+func ModuleVersion() string {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
-		return stamp
+		return ""
 	}
-	return cmp.Or(stamp, versionIn(info))
+	return versionIn(info)
 }
 
 func versionIn(info *debug.BuildInfo) string {

@@ -24,8 +24,7 @@ type GoGame struct {
 
 var (
 	moduleLine = regexp.MustCompile(`(?m)^module\s+` + regexp.QuoteMeta(engine) + `\s*$`)
-	// fetchable leaves out the version of a clone with uncommitted changes, which ends in +dirty.
-	fetchable = regexp.MustCompile(`^v[^+]+$`)
+	tag        = regexp.MustCompile(`^v\d+\.\d+\.\d+$`)
 )
 
 func modulePath(name string) string { return "example.com/" + name }
@@ -34,8 +33,8 @@ func (p Project) addGoModule(spec Spec) error {
 	head := "module " + modulePath(spec.Name) + "\n"
 	if spec.Go.Engine == "" {
 		p["go.mod"] = fmt.Appendf(nil, "%s\ngo %s\n", head, goVersion)
-		// With no version to name, go mod tidy takes the newest.
-		if version := release.Version(); fetchable.MatchString(version) {
+		// A version that cannot be fetched would stop go get too. With none, go mod tidy takes the newest.
+		if version := release.ModuleVersion(); tag.MatchString(version) {
 			p["go.mod"] = fmt.Appendf(p["go.mod"], "\nrequire %s %s\n", engine, version)
 		}
 		return nil
