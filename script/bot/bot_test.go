@@ -91,7 +91,7 @@ func TestTelemetryHasTheNamesOfTheSDK(t *testing.T) {
 	r := newRig(t)
 	r.JoinBots(1, r.load(`let said; export function bot(s) { if (!said) console.log(s.telemetry); said = true }`).New)
 	r.Run(100 * time.Millisecond)
-	names := regexp.MustCompile(`(?m)^  (\w+) = 0;`).FindAllStringSubmatch(string(source), -1)
+	names := regexp.MustCompile(`(?m)^  (\w+)(?::.*)? = (?:0|"");`).FindAllStringSubmatch(string(source), -1)
 	for _, name := range names {
 		r.logged(1, " "+name[1]+": ")
 	}
