@@ -125,23 +125,25 @@ test("a cut of five seconds is resumed by a large snapshot, and loses no event o
   ring.expectHeardAll(ann);
 });
 
-test.each([250, 300])("a page that reads only between frames of %i ms gets a large snapshot soon", async (period) => {
+test("a page that reads only between frames of 200 ms gets a large snapshot soon", async () => {
   const ring = new Ring({ network: { latency: 20 }, lossless: true });
   const ann = await ring.watch({ predict: false });
   const { page, session } = ann;
   ring.messages.push("swell");
   await ring.run(1000);
-  // Its drawing takes the whole frame, but for a moment now and then.
+  // It is busy but for one moment in a frame, and now and then a whole frame.
   const unread: Uint8Array[] = [];
   let frames = 0;
-  page.framePeriod = period;
+  page.framePeriod = 200;
   page.socket.tamper = (packet) => {
     unread.push(packet);
-    return frames % 4 === 3 ? unread.splice(0) : [];
+    return frames % 8 === 7 ? unread.splice(0) : [];
   };
   ann.after.push(() => {
     frames++;
-    for (const packet of unread.splice(0)) page.socket.deliver(packet);
+    page.after(50, () => {
+      for (const packet of unread.splice(0)) page.socket.deliver(packet);
+    });
   });
   await ring.run(5000);
   corrupt(ann, (frame) => ({ ...frame, messages: [{ name: "nudge" }] }));
