@@ -1,4 +1,4 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile, type SpawnOptionsWithoutStdio, spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const builds = new Map<string, Promise<string>>();
 
 /** Builds one of the repository's Go programs, once, and returns its path. */
@@ -29,7 +29,16 @@ export interface Program<Line> {
 
 /** Runs a Go program until the end of the test, and returns once it has printed a line. */
 export async function start<Line>(folder: string, args: string[]): Promise<Program<Line>> {
-  const child = spawn(await build(folder), args, { cwd: ROOT });
+  return launch(await build(folder), args, { cwd: ROOT });
+}
+
+/** The same for any program that prints JSON Lines. */
+export async function launch<Line>(
+  program: string,
+  args: string[],
+  options: SpawnOptionsWithoutStdio,
+): Promise<Program<Line>> {
+  const child = spawn(program, args, options);
   const ended = once(child, "close");
   const end = async (signal: NodeJS.Signals): Promise<void> => {
     child.kill(signal);
@@ -44,6 +53,6 @@ export async function start<Line>(folder: string, args: string[]): Promise<Progr
   const lines: Line[] = [];
   const output = createInterface(child.stdout).on("line", (line) => lines.push(JSON.parse(line)));
   await Promise.race([once(output, "line"), ended]);
-  if (lines.length === 0) throw new Error(`${folder} ${args.join(" ")} ended without a word:\n${log}`);
+  if (lines.length === 0) throw new Error(`${program} ${args.join(" ")} ended without a word:\n${log}`);
   return { lines: lines as [Line, ...Line[]], log: () => log, stop: (signal = "SIGINT") => end(signal) };
 }

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { onTestFinished } from "vitest";
 
-const TYPES: Record<string, string> = { js: "text/javascript", css: "text/css" };
+const TYPES: Record<string, string> = { js: "text/javascript", css: "text/css", wasm: "application/wasm" };
 
 /** A web host on loopback that knows nothing of games, until the end of the test. */
 export async function startHost(answer: (path: string) => Promise<string | Buffer>): Promise<string> {
