@@ -104,10 +104,15 @@ func dispatch(ctx context.Context, options Options, args []string) error {
 	if err != nil {
 		return err
 	}
-	if len(args) > 0 && args[0] == "help" {
+	if len(args) == 0 {
+		parser.Stdout = options.Stderr
+		_, _ = parser.Parse([]string{"--help"}) // which then also misses the command
+		return usagef("name one of the commands above; add --help to one for its flags")
+	}
+	if args[0] == "help" {
 		args = slices.Concat(args[1:], []string{"--help"})
 	}
-	if len(args) > 0 && args[0] == "--version" {
+	if args[0] == "--version" {
 		args = slices.Concat([]string{"version"}, args[1:])
 	}
 	command, err := parser.Parse(args)

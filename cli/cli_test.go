@@ -56,6 +56,10 @@ func TestHelpListsTheCommandsAndTheGames(t *testing.T) {
 	wantParts(t, c.out.String(), "Usage: game", "echo, other", "dev", "serve", "load", "run")
 }
 
+func TestNoCommandShowsTheHelpAndIsWrongUsage(t *testing.T) {
+	start(t, twoGames()).wantFailure(2, "Usage: game", "validate", "name one of the commands")
+}
+
 func TestHelpForACommandDoesNotRunIt(t *testing.T) {
 	for _, args := range []string{"dev --addr 127.0.0.1:0 --help", "help dev --addr 127.0.0.1:0"} {
 		c := start(t, cli.Options{}, strings.Fields(args)...)

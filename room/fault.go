@@ -21,6 +21,7 @@ var ErrLimit = errors.New("limit reached")
 // Fault is a hook that panicked, or wrote what an entity cannot hold.
 type Fault struct {
 	Tick int
+	// Hook is spelled as the game spells it: OnJoin in Go, and onJoin in a module.
 	Hook string
 	// Player is whom it counts against. If it is empty, it counts against the room, if
 	// against anyone.
@@ -100,10 +101,11 @@ func (r *Room) guard(hook string, call func()) {
 	if !failed {
 		return
 	}
-	fault.Tick, fault.Hook = r.tick, hook
 	if fault.Source == "" {
 		fault.Source = hookSource(r.game, hook)
 	}
+	hook = r.spelled(hook)
+	fault.Tick, fault.Hook = r.tick, hook
 	if fault.fatal {
 		r.outcome.Faulted = true
 		r.closing = "the game failed in " + hook + ": " + fault.Message

@@ -3,6 +3,7 @@ package room
 import (
 	"errors"
 	"reflect"
+	"strings"
 
 	"github.com/sametick/sametick/internal/backstage/door"
 )
@@ -65,4 +66,12 @@ func (s *sharing) encodeIfAny(v any, accepted *Data) error {
 		return nil
 	}
 	return s.encode(v, accepted)
+}
+
+// spelled is a member's name as the game's own language has it.
+func (r *Room) spelled(name string) string {
+	if r.guest == nil {
+		return name
+	}
+	return strings.ToLower(name[:1]) + name[1:]
 }

@@ -47,7 +47,7 @@ func (r *Room) setUp(game Game, options Data) (next round, err error) {
 	})
 	switch {
 	case failed:
-		fault.Hook = hook
+		fault.Hook = r.spelled(hook)
 		return next, fault
 	case err != nil:
 		return next, fmt.Errorf("%w: %w", ErrOptions, err)

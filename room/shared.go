@@ -123,6 +123,7 @@ func (r *Room) refuseShare(name, player string, cause error) {
 	if r.guest != nil {
 		source = hookSource(r.game, name)
 	}
+	name = r.spelled(name)
 	message := fmt.Sprintf("%s was put back as it was: %v", name, cause)
 	r.outcome.Faults = append(r.outcome.Faults, Fault{Tick: r.tick, Hook: name, Player: player, Message: message, Source: source})
 }

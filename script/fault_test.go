@@ -48,7 +48,7 @@ func TestAFaultNamesItsCauseAndItsLineAndTheRoomGoesOn(t *testing.T) {
 			if len(out.Faults) != 1 || out.Closed {
 				t.Fatalf("the faults are %v, and closed is %v", out.Faults, out.Closed)
 			}
-			says(t, out.Faults[0], "room.ts:3: fault in Step", cause)
+			says(t, out.Faults[0], "room.ts:3: fault in step", cause)
 			logs(t, r, &room.Frame{}, "0")
 		})
 	}
@@ -104,7 +104,7 @@ func TestDataThatPlayersCanGrowNeverClosesTheRoom(t *testing.T) {
 	logs(t, r, &room.Frame{})
 	for range 5 {
 		out := r.Step(&room.Frame{})
-		if says(t, out.Faults, "report r: field text", "Shared was put back"); out.Closed || asJSON(r.Shared()) != `{"text":"x"}` {
+		if says(t, out.Faults, "report r: field text", "shared was put back"); out.Closed || asJSON(r.Shared()) != `{"text":"x"}` {
 			t.Fatalf("closed is %v, and shared %.80s", out.Closed, asJSON(r.Shared()))
 		}
 	}

@@ -3,6 +3,7 @@ package validate
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sametick/sametick/internal/resim"
@@ -79,7 +80,7 @@ func (t *trace) note(r *room.Room, frame *room.Frame, out *room.Outcome) {
 // judge makes a warning of a fault that only a nonsense command caused. The engine holds that against its sender.
 func (t *trace) judge(fault room.Fault, frame *room.Frame) Problem {
 	p := faultProblem(fault)
-	if fault.Hook == "OnCommand" && slices.ContainsFunc(frame.Turns, func(turn room.Turn) bool {
+	if strings.EqualFold(fault.Hook, "OnCommand") && slices.ContainsFunc(frame.Turns, func(turn room.Turn) bool {
 		return turn.Player == fault.Player && len(turn.Commands) == 1 && turn.Commands[0].Name == junkName
 	}) {
 		p.Severity, p.Code = Warning, "command-fault"

@@ -83,7 +83,7 @@ export interface RoomEvent {
 /** A hook that threw, or data that was put back. */
 export interface Fault {
   tick: number;
-  /** As Go spells it, such as "OnInput". */
+  /** Such as "onInput". */
   hook: string;
   /** Whom it counts against, or empty for the room. */
   player: string;

@@ -93,13 +93,13 @@ export function share(stage: Stage, ctx: { shared: unknown }): void {
     stage.outcome.faults.push({ tick: stage.tick, hook, player, message, cause: undefined });
     return undefined;
   };
-  const shared = accept("Shared", "", ctx.shared, stage.shared);
+  const shared = accept("shared", "", ctx.shared, stage.shared);
   if (shared) stage.shared = shared;
   else ctx.shared = readMessage(stage.shared) ?? {};
   const { players } = stage;
   for (const seat of players.seats) {
     const data = players.private.get(seat.id);
-    const accepted = data === undefined ? NO_BYTES : accept("Private", seat.id, data, seat.private);
+    const accepted = data === undefined ? NO_BYTES : accept("private", seat.id, data, seat.private);
     if (accepted) seat.private = accepted;
     else players.setPrivate(seat.id, readMessage(seat.private));
   }

@@ -158,7 +158,7 @@ test.each([
   [{ ...counting, setp() {} }, 'unknown member "setp"'],
   [{ ...counting, config: { tickHz: 5 } }, "config.tickHz is 5; it must be from 10 to 128"],
   [{ ...counting, config: { viewRadius: 5 } }, "under rollback every client has the whole room"],
-  [{ ...counting, init: (ctx) => ctx.restart() }, "fault in Init at tick 0: TypeError: restart: the round is only"],
+  [{ ...counting, init: (ctx) => ctx.restart() }, "fault in init at tick 0: TypeError: restart: the round is only"],
   [undefined, "the game is undefined"],
 ])("a game that cannot start says why: %#", (game, words) => {
   expect(() => new Room(game)).toThrow(words);

@@ -39,7 +39,7 @@ export class Ticker {
     const stage = this.#stage;
     stage.startedAt = stage.tick;
     stage.initing = true;
-    this.#guard("Init", undefined, () => stage.game.module.init?.(this.#ctx));
+    this.#guard("init", undefined, () => stage.game.module.init?.(this.#ctx));
     stage.initing = false;
     for (const seat of stage.players.seats) this.#greet(seat);
   }
@@ -55,7 +55,7 @@ export class Ticker {
     }
     for (const join of frame.joins ?? NONE) this.#seat(join);
     for (const { name, data } of frame.messages ?? NONE) {
-      this.#guard("OnMessage", undefined, () => module.onMessage?.(this.#ctx, name, readMessage(data)));
+      this.#guard("onMessage", undefined, () => module.onMessage?.(this.#ctx, name, readMessage(data)));
     }
     const turns = players.seats.map((seat) => {
       let own: Turn | undefined;
@@ -67,7 +67,7 @@ export class Ticker {
       for (const input of turns[i]?.inputs ?? NONE) if (!seat.leave) this.#apply(seat, input);
       for (const command of turns[i]?.commands ?? NONE) if (!seat.leave) this.#command(seat, command);
     }
-    this.#guard("Step", undefined, () => module.step?.(this.#ctx));
+    this.#guard("step", undefined, () => module.step?.(this.#ctx));
     if (frame.close) stage.close("the server closed the room");
     this.#endTick();
   }
@@ -98,7 +98,7 @@ export class Ticker {
         this.#unseat(kicked, kicked.leave);
       } else if (stage.closing && !toldClose) {
         toldClose = true;
-        this.#guard("OnClose", undefined, () => stage.game.module.onClose?.(this.#ctx));
+        this.#guard("onClose", undefined, () => stage.game.module.onClose?.(this.#ctx));
         share(stage, this.#ctx); // players keep the last word, and not what their own leaving makes of it
       } else if (stage.closing && seats[0]) {
         this.#unseat(seats[0], { player: seats[0].id, reason: "closing", message: stage.closing });
@@ -139,14 +139,14 @@ export class Ticker {
     const body = movement && stage.bodyOf(seat);
     if (body) this.#mover.move(body, movement, clean, this.#ctx.dt);
     this.#arm(false, seat.seq, seat.launches);
-    this.#guard("OnInput", seat, () => stage.game.module.onInput?.(this.#ctx, seat.id, input));
+    this.#guard("onInput", seat, () => stage.game.module.onInput?.(this.#ctx, seat.id, input));
     seat.launches = stage.shot.index;
   }
 
   #command(seat: Seat, { name, data, skipped = 0 }: Command): void {
     seat.commands += 1 + skipped;
     this.#arm(true, seat.commands, 0);
-    this.#guard("OnCommand", seat, () =>
+    this.#guard("onCommand", seat, () =>
       this.#stage.game.module.onCommand?.(this.#ctx, seat.id, name, readMessage(data)),
     );
   }
@@ -190,7 +190,7 @@ export class Ticker {
     let refusal = "the game failed while admitting you";
     const undo = this.#mark(seat);
     stage.admitting = true;
-    this.#guard("OnAdmit", seat, () => {
+    this.#guard("onAdmit", seat, () => {
       try {
         const answer: unknown = module.onAdmit?.(this.#ctx, this.#about(seat)) ?? "";
         if (typeof answer !== "string") {
@@ -222,7 +222,7 @@ export class Ticker {
   }
 
   #greet(seat: Seat): void {
-    this.#guard("OnJoin", seat, () => this.#stage.game.module.onJoin?.(this.#ctx, this.#about(seat)));
+    this.#guard("onJoin", seat, () => this.#stage.game.module.onJoin?.(this.#ctx, this.#about(seat)));
   }
 
   #unseat(seat: Seat, leave: Leave): void {
@@ -232,7 +232,7 @@ export class Ticker {
     // A player's fault can leave state that onLeave trips over. That must not count against the room, or joining three
     // times could close it.
     const blamed = seat.faults[1] > 0 ? seat : undefined;
-    this.#guard("OnLeave", blamed, () =>
+    this.#guard("onLeave", blamed, () =>
       game.module.onLeave?.(this.#ctx, this.#about(seat), leave.reason as LeaveReason),
     );
     players.private.delete(seat.id);

@@ -16,9 +16,9 @@ test("a module that misbehaves gives the server's snapshots and events on every 
     "$restart",
     "refused",
     "revoked",
-    "fault in OnInput",
-    "fault in Shared",
-    "fault in Private",
+    "fault in onInput",
+    "fault in shared",
+    "fault in private",
   ]) {
     expect(linesOf(traces)).toContain(happening);
   }
