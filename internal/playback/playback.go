@@ -66,11 +66,12 @@ func (p *Player) Routes() map[string]http.Handler {
 func (p *Player) Run(ctx context.Context) error {
 	ticker, poller := time.NewTicker(p.period), p.ws.Poller(0)
 	defer ticker.Stop()
-	for ctx.Err() == nil {
+	for stopped := false; !stopped; {
 		<-ticker.C
+		stopped = ctx.Err() != nil
 		p.mu.Lock()
 		poller.Poll()
-		if p.advance(); ctx.Err() != nil {
+		if p.advance(); stopped {
 			p.dismiss(string(room.Closing), "the replay has stopped")
 		}
 		poller.Flush()
