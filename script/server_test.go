@@ -36,7 +36,7 @@ func TestARunawayOnAServerClosesOnlyItsRoom(t *testing.T) {
 }
 
 func TestAGoGameDoesNotLinkQuickJS(t *testing.T) {
-	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../cli", "../server", "../roomtest", "./bundle").Output()
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../cli", "../server", "../roomtest", "./check", "./internal/bundle").Output()
 	if deps := string(out); err != nil || !strings.Contains(deps, "sametick/room\n") || strings.Contains(deps, "quickjs") {
 		t.Errorf("the error is %v, and the packages are\n%s", err, deps)
 	}
