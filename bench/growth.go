@@ -1,6 +1,10 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/sametick/sametick/internal/workload/crowded"
+)
 
 // growthTable sets a crowded room beside a smaller one. A player who sees so many times as much may cost that many
 // times the CPU, and a fifth more.
@@ -25,6 +29,6 @@ func growthTable() table {
 		)
 	}
 	grow("melee", "players", 64, 256, func(seats int) int { return seats })
-	grow("herd", "moving entities", 1000, 10_000, func(int) int { return 10 })
+	grow("herd", "moving entities", 1000, 10_000, func(int) int { return crowded.HerdPlayers })
 	return t
 }

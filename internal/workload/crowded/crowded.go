@@ -9,10 +9,12 @@ import (
 	"github.com/sametick/sametick/room"
 )
 
+// HerdPlayers are few, since each bot decodes the whole herd, on the server's machine.
+const HerdPlayers = 4
+
 const (
 	// entitiesAPlayer is a body, and more bolts than can be in flight.
 	entitiesAPlayer = 8
-	herdPlayers     = 10
 	edge            = 20  // of the arena
 	pace            = 0.1 // units a tick
 )
@@ -27,7 +29,7 @@ func Melee(seats int) room.Game { return &game{Arena: *arena.New().(*arena.Arena
 
 // Herd is the arena with sheep, each of which moves on every tick.
 func Herd(sheep int) room.Game {
-	return &game{Arena: *arena.New().(*arena.Arena), Seats: herdPlayers, Sheep: sheep}
+	return &game{Arena: *arena.New().(*arena.Arena), Seats: HerdPlayers, Sheep: sheep}
 }
 
 func (g *game) Config() room.Config {
