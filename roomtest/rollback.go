@@ -3,6 +3,7 @@ package roomtest
 import (
 	"reflect"
 
+	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/internal/backstage"
 	"github.com/sametick/sametick/internal/match"
 	"github.com/sametick/sametick/internal/netcode/rollback"
@@ -10,19 +11,8 @@ import (
 	"github.com/sametick/sametick/room"
 )
 
-// Mismatch is where a client's game had left the server's, under rollback.
-type Mismatch struct {
-	Player string
-	// Tick is the first hashed one that differed.
-	Tick int
-	// Behavior and Entity are empty if the field is no entity's.
-	Behavior, Entity, Field string
-	// Detail has the server's value, and then the client's.
-	Detail string
-}
-
-// Mismatches are all that clients have had.
-func (m *Match) Mismatches() []Mismatch { return m.mismatches }
+// Mismatches are where clients' games have left the server's, under rollback.
+func (m *Match) Mismatches() []client.Mismatch { return m.mismatches }
 
 // EachConfirmed shows a client's own room after each of its confirmed steps, only for reading.
 // Under authority a client has none.

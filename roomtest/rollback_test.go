@@ -137,7 +137,7 @@ func TestACorruptedClientIsNamedAndBackInStepWithinASecond(t *testing.T) {
 		t.Fatalf("after a second its hp is %v, with %+v", hp, w.Telemetry())
 	}
 	r.Run(time.Second)
-	want := roomtest.Mismatch{Player: "p1", Tick: planted/15*15 + 15, Entity: "d0", Field: "hp", Detail: `entity "d0" hp was 0, and is now 3`}
+	want := client.Mismatch{Player: "p1", Tick: planted/15*15 + 15, Entity: "d0", Field: "hp", Detail: `entity "d0" hp was 0, and is now 3`}
 	if got := r.Mismatches(); len(got) != 1 || got[0] != want || len(*told) != 1 || !strings.Contains((*told)[0], `"entity":"d0","field":"hp"`) {
 		t.Errorf("the server has %+v, and the client %v; want %+v", got, *told, want)
 	}

@@ -73,7 +73,7 @@ type Match struct {
 	pipes      []*pipe
 	faults     []room.Fault
 	reports    []room.Report
-	mismatches []Mismatch
+	mismatches []client.Mismatch
 	// overhear, if set, is shown each packet that the server sends, with its client's name.
 	overhear func(name string, packet []byte)
 }
@@ -189,7 +189,7 @@ func (m *Match) tick() {
 		m.t.Logf("tick %d: %s", out.Tick, line)
 	}
 	for _, mismatch := range m.match.TakeMismatches() {
-		if m.mismatches = append(m.mismatches, Mismatch(mismatch)); !m.options.AllowFaults {
+		if m.mismatches = append(m.mismatches, client.Mismatch(mismatch)); !m.options.AllowFaults {
 			m.t.Errorf("roomtest: a client left the server's game: %+v", mismatch)
 		}
 	}

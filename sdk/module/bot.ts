@@ -24,7 +24,8 @@ export interface BotSession<Game extends RoomTypes = RoomTypes> {
   readonly tick: number;
   readonly tickHz: number;
   readonly world: RoomWorld & Pick<World, "boxes" | "ramps">;
-  readonly telemetry: Telemetry;
+  /** A bot can also be on UDP, which no page can. */
+  readonly telemetry: Omit<Telemetry, "transport"> & { transport: Telemetry["transport"] | "udp" };
   /** Gives the game a command. It throws a `RangeError` past 4 KiB, or past 60 commands or 8 KiB in a second. */
   send(name: string, data?: unknown): void;
   /** Calls a listener with each event of a type, before the bot's next run, and returns its own undoing. */
