@@ -46,6 +46,8 @@ func TestFiltersAndEvents(t *testing.T) {
 func TestBadBodiesAreRefusedByName(t *testing.T) {
 	for name, spec := range map[string]BodySpec{
 		"position.y": {Shape: sphere(1), Motion: at(0, math.NaN(), 0)}, "shape.radius": {}, "shape.halfExtents.z": {Shape: box(1, 1, 0)},
+		"shape.halfHeight": {Shape: capsule(1, math.NaN())},
+		"shape.cellSize":   {Type: Static, Shape: Shape{Type: Heightfield, Columns: 2, Rows: 2, Heights: make([]float64, 4)}},
 	} {
 		if _, err := stageOf(Options{}).AddBody(spec); err == nil || !strings.HasPrefix(err.Error(), "physics: "+name+" must be") {
 			t.Errorf("%s: %v", name, err)

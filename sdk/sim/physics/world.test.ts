@@ -47,7 +47,9 @@ test.each([false, true])("a stack of ten stands for a minute, with noSleep %s", 
   const w = floored({ noSleep });
   const boxes = Array.from({ length: 10 }, (_, i) => w.addBody({ shape: cube, position: v((i % 2) / 50, i + 1) }));
   run(w, 3600);
-  expect(w.getBody(boxes[9])).toMatchObject({ sleeping: !noSleep, position: { y: expect.closeTo(10, 1) } });
+  const { sleeping, position } = w.getBody(boxes[9]);
+  expect(sleeping).toBe(!noSleep);
+  expect(Math.hypot(position.x - 1 / 50, position.y - 10, position.z)).toBeLessThan(0.02);
 });
 
 test("a pendulum keeps its period until its joint is removed", () => {
@@ -55,8 +57,15 @@ test("a pendulum keeps its period until its joint is removed", () => {
   const a = w.addBody({ type: "static", shape: ball });
   const b = w.addBody({ shape: ball, position: v(2 * Math.sin(0.1), -2 * Math.cos(0.1)) });
   const joint = w.addJoint({ a, b, anchor: v(0, 0) });
-  run(w, Math.round(60 * 5.25 * 2 * Math.PI * Math.sqrt(4.1 / (2 * g))));
-  expect(w.getBody(b).position.x).toBeCloseTo(0, 1);
+  const crossings: number[] = [];
+  for (let step = 0; step < 1800 && crossings.length < 11; step++) {
+    const was = w.getBody(b).position.x;
+    w.step();
+    const is = w.getBody(b).position.x;
+    if (was > 0 && is <= 0) crossings.push((step + was / (was - is)) / 60);
+  }
+  const period = 2 * Math.PI * Math.sqrt(4.1 / (2 * g)) * (1 + 0.01 / 16);
+  for (const i of [1, 10]) expect(Math.abs(crossings[i] - crossings[i - 1] - period)).toBeLessThan(0.003);
   w.removeJoint(joint);
   run(w, 60);
   expect(w.getBody(b).velocity.y).toBeCloseTo(-g, 1);
@@ -96,6 +105,11 @@ test("bad input is refused by name", () => {
   expect(() => w.addBody({ shape: { ...cube, halfExtents: v(1, 0, 1) } })).toThrow(
     "shape.halfExtents.y must be a number",
   );
+  expect(() => w.addBody({ shape: { type: "capsule", radius: 1, halfHeight: NaN } })).toThrow(
+    "shape.halfHeight must be a number",
+  );
+  const field = { type: "heightfield", columns: 2, rows: 2, heights: [0, 0, 0, 0], cellSize: 0 } as const;
+  expect(() => w.addBody({ type: "static", shape: field })).toThrow("shape.cellSize must be a number");
   expect(() => w.addBody({ shape: ball, layer: 0.5 })).toThrow("layer must be an integer");
   expect(() => w.applyImpulse(1, v(NaN, 0))).toThrow("impulse.x must be a number");
   expect(() => w.readPoses(1 as never)).toThrow("the bodies must be an array of handles");
