@@ -106,7 +106,6 @@ func (m *Match) ConnectAs(identity server.Identity, options client.Options) (*Cl
 		options.Simulate = client.InputsOnly
 	}
 	c := &Client{Network: m.options.Network, match: m, options: options, who: who, random: rand.New(rand.NewPCG(m.random.Uint64(), 0)).Float64}
-	m.clients = append(m.clients, c)
 	s, err := client.Connect(session.WithDriver(context.Background(), (*driver)(c)), options)
 	if err != nil {
 		return nil, err
@@ -120,6 +119,9 @@ type driver Client
 
 func (d *driver) Start(request seats.Request, setup session.Setup) (*session.Session, func() time.Duration) {
 	m := d.match
+	if d.core == nil { // a refused join may start again
+		m.clients = append(m.clients, (*Client)(d))
+	}
 	d.core = session.New(m.now, request, setup, m.options.Age)
 	m.RunUntil(joinLimit, func() bool { return d.core.Ready() || d.core.Status == session.Closed })
 	return d.core, m.Now

@@ -41,12 +41,3 @@ func twinsOf(game room.Game) func() room.Game {
 	first := clone(game)
 	return func() room.Game { return clone(first) }
 }
-
-func (m *Match) release() {
-	m.Room().Release()
-	for _, c := range m.clients {
-		if c.core != nil {
-			c.core.Release()
-		}
-	}
-}

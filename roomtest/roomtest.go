@@ -112,6 +112,13 @@ func New(t T, game room.Game, options Options) *Match {
 	return m
 }
 
+func (m *Match) release() {
+	m.Room().Release()
+	for _, c := range m.clients {
+		c.core.Release()
+	}
+}
+
 // Room is the server's room, for looking at. The game's own state is in the struct that New was given.
 func (m *Match) Room() *room.Room { return m.match.Room() }
 

@@ -272,3 +272,19 @@ func TestAPlayerWhoseCommandKeepsThrowingIsRemovedAndTheMatchGoesOn(t *testing.T
 		t.Fatalf("ann has %v after %d faults, and bob sees %v", ann.Err(), len(p.Faults()), bob.Players())
 	}
 }
+
+func TestTheMatchGoesOnAfterAClientsOptionsAreRefused(t *testing.T) {
+	p := start(t, field(), roomtest.Options{})
+	for says, options := range map[string]client.Options{
+		"unknown simulation": {Simulate: client.InputsOnly + 1},
+		"the options":        {Options: func() {}},
+		"the filter":         {Filter: func() {}},
+	} {
+		if _, err := p.Connect(options); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want %q", err, says)
+		}
+	}
+	if c := p.Join("ann"); len(c.Players()) != 1 {
+		t.Errorf("the players are %v, want ann alone", c.Players())
+	}
+}
