@@ -186,18 +186,3 @@ func (n *Node) assignMap(v reflect.Value, known shapes) *pathError {
 	}
 	return nil
 }
-
-// entries counts the pairs of an object or a map.
-func (n *Node) entries() int {
-	if n.tag == tagMap {
-		return len(n.items) / 2
-	}
-	return len(n.keys)
-}
-
-func (n *Node) entry(i int) (key, item *Node) {
-	if n.tag == tagMap {
-		return &n.items[2*i], &n.items[2*i+1]
-	}
-	return &Node{tag: tagString, text: n.keys[i]}, &n.items[i]
-}

@@ -3,7 +3,6 @@ package value
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"math"
 	"reflect"
 	"slices"
@@ -101,20 +100,19 @@ func (e *Encoder) write(v reflect.Value, depth int) *pathError {
 	}
 	switch kind := v.Kind(); {
 	case !v.IsValid(), (kind == reflect.Slice || kind == reflect.Map) && v.IsNil() && e.State:
-		e.buf = append(e.buf, byte(tagNull))
+		e.Null()
 	case kind == reflect.Bool:
-		e.boolean(v.Bool())
+		e.Bool(v.Bool())
 	case v.CanInt():
 		e.integer(v.Int())
 	case v.CanUint() && kind != reflect.Uintptr:
 		e.head(tagUint, v.Uint())
 	case v.CanFloat():
-		e.number(v.Float())
+		e.Number(v.Float())
 	case kind == reflect.String:
-		e.text(tagString, v.String())
+		e.Text(v.String())
 	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
-		e.head(tagBytes, uint64(v.Len()))
-		e.buf = append(e.buf, v.Bytes()...)
+		e.Bytes(v.Bytes())
 	case kind == reflect.Func && v.Type() == reflect.TypeFor[Writer]():
 		write, _ := reflect.TypeAssert[Writer](v)
 		return e.foreign(write, depth)
@@ -161,7 +159,7 @@ func (e *Encoder) node(n *Node) {
 	case tagUint, tagNegInt:
 		e.head(n.tag, n.bits)
 	case tagFloat32, tagFloat64:
-		e.number(math.Float64frombits(n.bits))
+		e.Number(math.Float64frombits(n.bits))
 	case tagString, tagBytes:
 		e.text(n.tag, n.text)
 	case tagArray:
@@ -171,7 +169,7 @@ func (e *Encoder) node(n *Node) {
 	}
 	for i := range n.items {
 		if n.tag == tagObject {
-			e.key(n.keys[i])
+			e.Key(n.keys[i])
 		}
 		e.node(&n.items[i])
 	}
@@ -188,7 +186,7 @@ func restoresAsAny(t reflect.Type) bool {
 }
 
 func (e *Encoder) array(v reflect.Value, depth int) *pathError {
-	e.head(tagArray, uint64(v.Len()))
+	e.Array(v.Len())
 	for i := range v.Len() {
 		if err := e.value(v.Index(i), depth); err != nil {
 			return err.inItem(i)
@@ -212,7 +210,7 @@ func (e *Encoder) object(v reflect.Value, depth int) *pathError {
 			count--
 		}
 	}
-	e.head(tagObject, uint64(count))
+	e.Object(count)
 	for _, m := range members {
 		if e.Public && !m.exported {
 			return notPublic(m)
@@ -220,7 +218,7 @@ func (e *Encoder) object(v reflect.Value, depth int) *pathError {
 		if omits(m) {
 			continue
 		}
-		e.key(m.name)
+		e.Key(m.name)
 		if err := e.value(v.FieldByIndex(m.index), depth); err != nil {
 			return err.inField(m.name)
 		}
@@ -266,7 +264,7 @@ func (e *Encoder) mapping(v reflect.Value, depth int) *pathError {
 	e.head(kind, uint64(len(entries)))
 	for _, next := range entries {
 		if kind == tagObject {
-			e.key(next.key.String())
+			e.Key(next.key.String())
 		} else if err := e.value(next.key, depth); err != nil {
 			return err
 		}
@@ -275,50 +273,4 @@ func (e *Encoder) mapping(v reflect.Value, depth int) *pathError {
 		}
 	}
 	return nil
-}
-
-func (e *Encoder) head(t tag, n uint64) { e.buf = binary.AppendUvarint(append(e.buf, byte(t)), n) }
-
-func (e *Encoder) text(t tag, s string) {
-	e.head(t, uint64(len(s)))
-	e.buf = append(e.buf, s...)
-}
-
-func (e *Encoder) key(name string) {
-	if index, ok := e.keys[name]; ok {
-		e.buf = binary.AppendUvarint(e.buf, uint64(index)<<1|1)
-		e.repeated += len(name)
-		return
-	}
-	e.keys[name] = len(e.keys)
-	e.buf = append(binary.AppendUvarint(e.buf, uint64(len(name))<<1), name...)
-}
-
-func (e *Encoder) boolean(on bool) {
-	t := tagFalse
-	if on {
-		t = tagTrue
-	}
-	e.buf = append(e.buf, byte(t))
-}
-
-func (e *Encoder) integer(n int64) {
-	if n < 0 {
-		e.head(tagNegInt, uint64(^n))
-	} else {
-		e.head(tagUint, uint64(n))
-	}
-}
-
-func (e *Encoder) number(f float64) {
-	switch {
-	case f != f:
-		e.buf = binary.LittleEndian.AppendUint32(append(e.buf, byte(tagFloat32)), quietNaN)
-	case f == math.Trunc(f) && math.Abs(f) <= maxSafeInt && (f != 0 || !math.Signbit(f)):
-		e.integer(int64(f))
-	case math.IsInf(f, 0) || math.Abs(f) <= math.MaxFloat32 && float64(float32(f)) == f:
-		e.buf = binary.LittleEndian.AppendUint32(append(e.buf, byte(tagFloat32)), math.Float32bits(float32(f)))
-	default:
-		e.buf = binary.LittleEndian.AppendUint64(append(e.buf, byte(tagFloat64)), math.Float64bits(f))
-	}
 }

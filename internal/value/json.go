@@ -146,7 +146,7 @@ func (e *Encoder) json(text []byte, depth int) error {
 	e.head(kind, uint64(len(items)))
 	for i, item := range items {
 		if kind == tagObject {
-			e.key(keys[i])
+			e.Key(keys[i])
 		}
 		if err := e.json(item, depth-1); err != nil {
 			return err

@@ -5,17 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 )
-
-// Node is a parsed value.
-type Node struct {
-	tag   tag
-	bits  uint64 // an integer tag's varint, or a float as a float64
-	text  string // a string or bytes
-	keys  []string
-	items []Node // for a map, keys and values in turn
-}
 
 // Parse reads one value that nests at most depth deep. No bytes at all are null.
 func Parse(encoded []byte, depth int) (Node, error) {
@@ -31,35 +21,6 @@ func Parse(encoded []byte, depth int) (Node, error) {
 		p.fail(errors.New("the value " + keysTooLong))
 	}
 	return node, p.err
-}
-
-// Finite says whether the value holds no NaN and no infinity.
-func (n *Node) Finite() bool {
-	if f, ok := n.number(); ok {
-		return f-f == 0
-	}
-	return !slices.ContainsFunc(n.items, func(item Node) bool { return !item.Finite() })
-}
-
-func (n *Node) number() (float64, bool) {
-	switch n.tag {
-	case tagUint:
-		return float64(n.bits), true
-	case tagNegInt:
-		return -1 - float64(n.bits), true
-	case tagFloat32, tagFloat64:
-		return math.Float64frombits(n.bits), true
-	default:
-		return 0, false
-	}
-}
-
-// Member returns an object's member, or nil.
-func (n *Node) Member(key string) *Node {
-	if i := slices.Index(n.keys, key); i >= 0 {
-		return &n.items[i]
-	}
-	return nil
 }
 
 type parser struct {

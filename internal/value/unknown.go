@@ -3,6 +3,7 @@ package value
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/sametick/sametick/internal/suggest"
 )
@@ -36,7 +37,7 @@ func (n *Node) unknown(t reflect.Type, known shapes) *pathError {
 		for i, key := range n.keys {
 			at := slices.Index(names, key)
 			if at < 0 {
-				key = key[:min(len(key), maxBrief)]
+				key = strings.ToValidUTF8(key[:min(len(key), maxBrief)], "")
 				return problemf("is unknown; %s", suggest.Hint(key, names)).inField(key)
 			}
 			if err := n.items[i].unknown(t.FieldByIndex(members[at].index).Type, known); err != nil {

@@ -312,3 +312,8 @@ func FuzzFromJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestALongUnknownKeyIsCutBetweenCharacters(t *testing.T) {
+	node := parse(t, encode(t, map[string]int{"a" + strings.Repeat("é", 40): 1}))
+	refused(t, node.Unknown(reflect.TypeFor[point]()), "field a"+strings.Repeat("é", 29)+" is unknown")
+}
