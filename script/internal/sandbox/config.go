@@ -62,7 +62,7 @@ func (g *game) configOf(given quickjs.Value, world *collide.World) (room.Config,
 			c.Fields = append(c.Fields, room.Field{Name: name, Type: f.Type, OwnerOnly: f.OwnerOnly, Blend: f.Blend})
 		}
 	}
-	return c, cmp.Or(
+	err = cmp.Or(
 		setting("tickHz", s.TickHz, &c.TickHz, 0),
 		setting("maxPlayers", s.MaxPlayers, &c.MaxPlayers, 0),
 		setting("maxEntities", s.MaxEntities, &c.MaxEntities, 0),
@@ -71,8 +71,11 @@ func (g *game) configOf(given quickjs.Value, world *collide.World) (room.Config,
 		setting("precision", s.Precision, &c.Precision, room.Exact),
 		setting("rollback.maxPrediction", s.Rollback.MaxPrediction, &c.Rollback.MaxPrediction, 0),
 		setting("fixedScale", s.FixedScale, &c.FixedScale, 0),
-		checkConfig(c),
 	)
+	if err != nil {
+		return c, err
+	}
+	return c, checkConfig(c)
 }
 
 // setting copies a number that was given. Zero is how a room spells a 0, or 0 if it takes none.
@@ -183,46 +186,4 @@ func (g *game) worldOf(given quickjs.Value) (*collide.World, error) {
 		return nil, fmt.Errorf("world: %w", err)
 	}
 	return collide.Parse(encoded)
-}
-
-// Setup lays what the module's setup returns over its own config and world.
-// A throw turns the options down, unless it is the kind that a slip in the code causes.
-func (g *game) Setup(config *room.Config, options room.Data) (err error) {
-	failed := g.run(nil, g.program.longBudget(), func() quickjs.Value {
-		chosen := g.js.Hold(g.check(g.js.Call(g.hooks[setup], g.module, g.js.Hold(g.options(options)))))
-		if !chosen.IsNullish() {
-			err = g.overlay(config, chosen)
-		}
-		return quickjs.Undefined
-	})
-	switch {
-	case failed != nil && failed.deliberate:
-		return errors.New(strings.TrimPrefix(failed.Error(), "Error: "))
-	case failed != nil:
-		panic(g.failure(failed, setup))
-	case err != nil && len(options) == 0:
-		panic(g.failure(&failure{message: err.Error()}, setup))
-	}
-	g.chosen = *config
-	return err
-}
-
-func (g *game) overlay(config *room.Config, chosen quickjs.Value) (err error) {
-	g.only("what setup returns", chosen, "config", "world")
-	world := config.World
-	if given := g.member(chosen, "world"); !given.IsUndefined() {
-		if world, err = g.worldOf(given); err != nil {
-			return err
-		}
-	}
-	merged := g.js.Hold(g.js.NewObject())
-	for _, from := range []quickjs.Value{g.module, chosen} {
-		if keys := g.member(from, "config"); !keys.IsUndefined() {
-			for _, m := range g.members("config", keys) {
-				g.js.Define(merged, m.Name, m.Value.Dup())
-			}
-		}
-	}
-	*config, err = g.configOf(merged, world)
-	return err
 }

@@ -143,7 +143,7 @@ func (w *writer) list(items []quickjs.Value, perEntry, depth int) error {
 	for i, item := range items {
 		if err := w.write(item, depth-1); err != nil {
 			if key := items[i-i%perEntry]; perEntry == 2 && key.IsString() {
-				return value.InItem(err, clip(w.js.Text(key), 80))
+				return value.InItem(err, clip(w.js.Text(key), maxQuoted))
 			}
 			return value.InItem(err, i/perEntry)
 		}
@@ -197,7 +197,7 @@ func (w *writer) object(v quickjs.Value, class quickjs.Class, depth int) error {
 			if w.Encoder.State && w.ofContext(v) {
 				return value.Livef("is ctx or a part of it, which is live and not plain data; use the ctx that each hook is given")
 			}
-			return value.InField(err, clip(w.js.Spelling(m.Name), 80))
+			return value.InField(err, clip(w.js.Spelling(m.Name), maxQuoted))
 		}
 	}
 	w.members, w.holder = w.members[:first], outer

@@ -109,7 +109,7 @@ func (l *layout) find(name quickjs.Atom) int {
 func (g *game) need(l *layout, name quickjs.Atom) int {
 	member := l.find(name)
 	if member < 0 {
-		spelling, advice := clip(g.js.Spelling(name), 80), "Keep your own data in ctx.state"
+		spelling, advice := clip(g.js.Spelling(name), maxQuoted), "Keep your own data in ctx.state"
 		if l == &g.entity {
 			advice = "Add your own numbers to config.fields"
 		}

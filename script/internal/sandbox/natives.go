@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/sametick/sametick/internal/field"
+	"github.com/sametick/sametick/internal/stride"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/script/internal/quickjs"
-	"github.com/sametick/sametick/sim/detmath"
 )
 
 const (
@@ -69,46 +69,6 @@ var natives = slices.Concat(mathNatives(), fixedNatives, sessionNatives, sceneNa
 	{"get.hash", func(g *game, _ quickjs.Args) quickjs.Value { return number(g.world().Hash()) }, false},
 })
 
-// mathNatives replace each function of Math whose last bit the language leaves to the engine.
-func mathNatives() (list []native) {
-	add := func(name string, f func(g *game, args quickjs.Args) float64) {
-		list = append(list, native{"Math." + name, func(g *game, args quickjs.Args) quickjs.Value { return number(f(g, args)) }, true})
-	}
-	for _, f := range []struct {
-		name string
-		of   func(float64) float64
-	}{
-		{"sin", detmath.Sin}, {"cos", detmath.Cos}, {"tan", detmath.Tan}, {"asin", detmath.Asin}, {"acos", detmath.Acos}, {"atan", detmath.Atan},
-		{"sinh", detmath.Sinh}, {"cosh", detmath.Cosh}, {"tanh", detmath.Tanh}, {"asinh", detmath.Asinh}, {"acosh", detmath.Acosh}, {"atanh", detmath.Atanh},
-		{"exp", detmath.Exp}, {"expm1", detmath.Expm1}, {"log", detmath.Log}, {"log1p", detmath.Log1p}, {"log2", detmath.Log2}, {"log10", detmath.Log10},
-		{"cbrt", detmath.Cbrt},
-	} {
-		add(f.name, func(g *game, args quickjs.Args) float64 { return f.of(g.coerce(args.At(0))) })
-	}
-	add("atan2", func(g *game, args quickjs.Args) float64 {
-		return detmath.Atan2(g.coerce(args.At(0)), g.coerce(args.At(1)))
-	})
-	add("pow", func(g *game, args quickjs.Args) float64 {
-		return detmath.Pow(g.coerce(args.At(0)), g.coerce(args.At(1)))
-	})
-	add("hypot", func(g *game, args quickjs.Args) float64 {
-		sides := make([]float64, 0, 4)
-		for _, arg := range args {
-			sides = append(sides, g.coerce(arg))
-		}
-		return detmath.Hypot(sides...)
-	})
-	return list
-}
-
-func (g *game) coerce(v quickjs.Value) float64 {
-	f, ok := g.js.ToNumber(v)
-	if !ok {
-		panic(throw{})
-	}
-	return f
-}
-
 func (g *game) freeze(args quickjs.Args) quickjs.Value {
 	g.js.Freeze(args)
 	return quickjs.Undefined
@@ -142,6 +102,15 @@ func (g *game) wallMs(quickjs.Args) quickjs.Value {
 // SkewClock has wallMs leap an hour at each reading, as if on the slowest of machines.
 // A branch on how long something took then goes its other way.
 func (g *game) SkewClock() { g.leap = float64(time.Hour.Milliseconds()) }
+
+// noteStride is the host's stride, which sdk/sim/host.ts describes.
+func (g *game) noteStride(args quickjs.Args) quickjs.Value {
+	field, move := g.text("the field", args.At(0), 16), g.number("the move", args.At(1))
+	if stride.Watched() {
+		stride.Tell(stride.Stride{Field: field, Move: move, Source: g.program.locate(g.js.Stack(args.At(2))).String()})
+	}
+	return quickjs.Undefined
+}
 
 func (g *game) random(quickjs.Args) quickjs.Value {
 	if g.seat != nil {

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 
+	"github.com/sametick/sametick/internal/field"
 	"github.com/sametick/sametick/internal/spatial"
 	"github.com/sametick/sametick/internal/value"
 	"github.com/sametick/sametick/script/internal/quickjs"
@@ -16,12 +17,8 @@ var sceneNatives = []native{
 	{"bound.castRays", (*game).castRays, true},
 }
 
-const (
-	// lookedAtPerStep is how many items a query goes through for one step of the budget, as a built-in does.
-	lookedAtPerStep = 16
-	// maxPoints is the most entities in a room.
-	maxPoints = 1 << 16
-)
+// lookedAtPerStep is how many items a query goes through for one step of the budget, as a built-in does.
+const lookedAtPerStep = 16
 
 func (g *game) sourceOf(args quickjs.Args) quickjs.Value {
 	if stack := g.js.Stack(args.At(0)); stack != "" {
@@ -41,7 +38,7 @@ func elements[T float32 | float64 | int32](v quickjs.Value, length int) []T {
 }
 
 func (g *game) positions(args quickjs.Args) quickjs.Value {
-	if g.ctx == nil || g.js.ClassOf(args.At(0)) != quickjs.Array || args.At(0).Length() > maxPoints {
+	if g.ctx == nil || g.js.ClassOf(args.At(0)) != quickjs.Array || args.At(0).Length() > field.MaxEntities {
 		return quickjs.Bool(false)
 	}
 	handles := g.js.Items(args.At(0))
@@ -70,7 +67,7 @@ func (g *game) search(query func()) quickjs.Value {
 func (g *game) nearestMany(args quickjs.Args) quickjs.Value {
 	out := elements[int32](args.At(3), -1)
 	from, to, radius := elements[float32](args.At(0), 3*len(out)), elements[float32](args.At(1), -1), g.number("the radius", args.At(2))
-	if len(to) > 3*maxPoints {
+	if len(to) > 3*field.MaxEntities {
 		typeErrorf("a query was given too many points")
 	}
 	return g.search(func() { g.index.NearestMany(from, to, radius, out) })

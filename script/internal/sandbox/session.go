@@ -110,11 +110,8 @@ func (g *game) drawn(e *room.EntityState) quickjs.Value {
 	}
 	js, s, words, custom := g.js, g.seat, field.Of(&e.X), field.CustomOf(&e.X)
 	if s.entity == nil || s.schema != custom.Schema {
-		names := slices.Concat(entityMembers[:entityVisibleTo], entityMembers[entityT0:])
-		if s.schema = custom.Schema; s.schema != nil {
-			names = append(names, s.schema.Names()...)
-		}
-		s.entity = js.NewRecord(strings.Join(names, " "))
+		names := slices.Concat(entityMembers[:entityVisibleTo], entityMembers[entityT0:], custom.Schema.Names())
+		s.entity, s.schema = js.NewRecord(strings.Join(names, " ")), custom.Schema
 	}
 	values := append(make([]quickjs.Value, 0, entityCustom+field.MaxCustom), js.Name(e.ID), js.Name(e.Kind), js.Name(e.Owner))
 	for i := range words {
@@ -149,7 +146,7 @@ func (g *game) solids(quickjs.Args) quickjs.Value {
 
 // hasAxis is asked only of a name that the input lacks, so that axis is rightly 0.
 func (g *game) hasAxis(args quickjs.Args) quickjs.Value {
-	return quickjs.Bool(g.seat.SetAxis(clip(g.view("an axis", args.At(0)), 80), 0) == nil)
+	return quickjs.Bool(g.seat.SetAxis(clip(g.view("an axis", args.At(0)), maxQuoted), 0) == nil)
 }
 
 func (s *seat) letGo() {
@@ -185,7 +182,7 @@ func (g *game) steer(args quickjs.Args) quickjs.Value {
 				in.Buttons = uint32(int64(n))
 			}
 		default:
-			if err := g.seat.SetAxis(clip(name, 80), float32(n)); err != nil {
+			if err := g.seat.SetAxis(clip(name, maxQuoted), float32(n)); err != nil {
 				typeErrorf("session.input: %s", respell(err.Error()))
 			}
 			g.seat.axes = append(g.seat.axes, strings.Clone(name))
