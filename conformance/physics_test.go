@@ -93,11 +93,11 @@ func physicsRunOf(t *testing.T, count, steps int, depth float64) physicsRun {
 	return run
 }
 
-func TestPhysicsRuns(t *testing.T) {
+func TestTumblingBodiesGiveTheChecksums(t *testing.T) {
 	checkVectors(t, "physics-runs.json", []physicsRun{physicsRunOf(t, 14, 600, 0), physicsRunOf(t, 200, 150, 1)})
 }
 
-func TestPhysicsFullRun(t *testing.T) {
+func TestAFullTumbleGivesTheChecksum(t *testing.T) {
 	if os.Getenv("SAMETICK_PHYSICS_FULL") == "" {
 		t.Skip("set SAMETICK_PHYSICS_FULL=1 for 10,000 steps")
 	}

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { encode } from "../sdk/value/encode.ts";
 import { parse } from "../sdk/value/parse.ts";
 import { MESSAGE_DEPTH } from "../sdk/value/value.ts";
-import { fromBits, readVectors } from "./testing/vectors.ts";
+import { fromBits, fromHex } from "./testing/bits.ts";
+import { readVectors } from "./testing/vectors.ts";
 
 interface Case {
   json?: unknown;
@@ -13,10 +14,6 @@ interface Case {
 }
 
 const LIMIT = 4096;
-
-function fromHex(hex: string): Uint8Array {
-  return Uint8Array.from(Buffer.from(hex, "hex"));
-}
 
 function dataOf({ json, number, bytes, map }: Case): unknown {
   if (number) return fromBits(number);

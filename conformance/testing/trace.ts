@@ -5,6 +5,7 @@ import type { GameSource } from "../../sdk/room/game.ts";
 import { diff, Room } from "../../sdk/room/room.ts";
 import { hashOf } from "../../sdk/value/hash.ts";
 import { byteLength, writeText } from "../../sdk/value/text.ts";
+import { fromHex } from "./bits.ts";
 import unruly from "./unruly.ts";
 
 export interface Trace {
@@ -15,7 +16,6 @@ export interface Trace {
 }
 
 const hexOf = (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-const bytesOf = (hex: string) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
 
 function linesOf({ events, leaves, reports, faults, closed, faulted }: Outcome): string[] {
   return [
@@ -29,10 +29,10 @@ function linesOf({ events, leaves, reports, faults, closed, faulted }: Outcome):
 
 function step(room: Room, trace: Trace, who: string): void {
   const { frame, hash, told, lines: wanted, snapshot } = trace.ticks[room.tick];
-  const lines = linesOf(room.step(JSON.parse(JSON.stringify(frame), (key, v) => (key === "data" ? bytesOf(v) : v))));
+  const lines = linesOf(room.step(JSON.parse(JSON.stringify(frame), (key, v) => (key === "data" ? fromHex(v) : v))));
   const where = `seed ${trace.seed}, tick ${room.tick}, ${who}`;
   if (room.hash() !== hash) {
-    const fields = snapshot && JSON.stringify(diff(room.snapshot(), bytesOf(snapshot)).slice(0, 5), null, 1);
+    const fields = snapshot && JSON.stringify(diff(room.snapshot(), fromHex(snapshot)).slice(0, 5), null, 1);
     throw new Error(`${where}: the hash is ${room.hash()}, want ${hash} ${fields ?? ""}`);
   }
   const text = new Uint8Array(byteLength(lines.join("\n")));
@@ -45,7 +45,7 @@ function step(room: Room, trace: Trace, who: string): void {
 
 /** Plays a trace straight through. Meanwhile one room is restored, and one copied, and each runs on ahead. */
 export function checkTrace(game: GameSource, trace: Trace): void {
-  const header = { id: "r1", code: "CODE", seed: trace.seed, options: bytesOf(trace.options) };
+  const header = { id: "r1", code: "CODE", seed: trace.seed, options: fromHex(trace.options) };
   const [straight, restored, copied] = [0, 1, 2].map(() => new Room(game, header));
   const runAhead = (room: Room, who: string) => {
     while (room.tick < Math.min(straight.tick + 5, trace.ticks.length)) step(room, trace, who);
@@ -53,7 +53,7 @@ export function checkTrace(game: GameSource, trace: Trace): void {
   for (const [i, { snapshot }] of trace.ticks.entries()) {
     step(straight, trace, "straight");
     if (i % 7 === 0) {
-      restored.restore(snapshot ? bytesOf(snapshot) : straight.snapshot());
+      restored.restore(snapshot ? fromHex(snapshot) : straight.snapshot());
       runAhead(restored, "restored");
     }
     if (i % 3 === 0) {

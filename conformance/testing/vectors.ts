@@ -1,7 +1,5 @@
 import { readFileSync } from "node:fs";
 
-export { fromBits } from "./bits.ts";
-
 /** Reads one of this folder's vector files. An empty one is an error, since a test of it could not fail. */
 export function readVectors<Case>(file: string): Case[] {
   const cases: Case[] = JSON.parse(readFileSync(new URL(`../${file}`, import.meta.url), "utf8"));
