@@ -20,7 +20,7 @@ import (
 )
 
 func lag(roundTrip time.Duration) roomtest.Network {
-	return roomtest.Network{Latency: roundTrip / 2, Jitter: 20 * time.Millisecond, Loss: 0.01}
+	return roomtest.Network{Latency: roundTrip / 2, Jitter: 20 * time.Millisecond, Loss: 1}
 }
 
 func walk(s *client.Session, random func() float64) { wander(&s.Input, random) }
