@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sametick/sametick/client"
 	"github.com/sametick/sametick/room"
 	"github.com/sametick/sametick/roomtest"
 	"github.com/sametick/sametick/script"
@@ -280,4 +281,24 @@ func TestItsBotsSpreadOutAndScoreUnderBothModels(t *testing.T) {
 			t.Errorf("under %s they scored %v, and ended at %v and %v. %s", model, scores, first.Position(), other.Position(), &log)
 		}
 	}
+}
+
+func TestARoundAndItsRematchPassTheResimulationCheck(t *testing.T) {
+	game := newGame(t)
+	match := roomtest.New(t, game(), roomtest.Options{Seed: 1, Options: map[string]int{"drones": 4, "seconds": 2}, Resim: roomtest.Resim{New: game, Depth: 8}})
+	ada, err := match.Connect(client.Options{Name: "Ada", Simulate: client.InputsOnly})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ada.Input.MoveX = 1
+	match.RunUntil(10*time.Second, func() bool { return len(match.Reports()) > 0 })
+	a := &arena{Room: match.Room(), t: t}
+	if scores := a.shared().Data.Scores; scores[0] == 0 {
+		t.Errorf("the round had no fight: the scores are %v", scores)
+	}
+	if err := ada.Send("rematch", nil); err != nil {
+		t.Fatal(err)
+	}
+	match.RunUntil(5*time.Second, func() bool { return a.shared().Data.Phase == "countdown" })
+	match.Run(time.Second / 4)
 }
