@@ -35,6 +35,9 @@ func (c *newCommand) Run(p *program) error {
 	}
 	game := p.Games[i]
 	spec := template.Spec{Examples: game.Files, Example: cmp.Or(game.Project, name), Name: filepath.Base(folder)}
+	if game.Project != "" && c.Engine != "" {
+		return usagef("--engine is for a Go example, and %s is in TypeScript; leave it out", name)
+	}
 	next := p.Name + " dev"
 	if game.Project == "" {
 		spec.Go = &template.GoGame{NewBot: game.Bot != nil, Prediction: game.Predict.Step != nil, Engine: c.Engine}

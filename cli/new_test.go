@@ -53,6 +53,7 @@ func TestNewWritesNothingWhenItRefuses(t *testing.T) {
 	start(t, withTemplates(), "new", mine).wantFailure(1, "cannot be a project's folder")
 	start(t, withTemplates(), "new", folder+"/a", "--template", "smal").wantFailure(2, `did you mean "small"?`)
 	start(t, withTemplates(), "new", folder+"/a", "--template", "echo", "--engine", folder).wantFailure(1, "is not a clone of Sametick")
+	start(t, withTemplates(), "new", folder+"/a", "--template", "small", "--engine", folder).wantFailure(2, "--engine is for a Go example")
 	start(t, cli.Options{}, "new", folder+"/a").wantFailure(2)
 	entries, _ := os.ReadDir(folder)
 	if text, _ := os.ReadFile(mine); len(entries) != 1 || string(text) != "mine" {
