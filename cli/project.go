@@ -17,6 +17,8 @@ import (
 
 const projectFile = "sametick.json"
 
+var projectKeys = []string{"module", "page", "public", "bot"}
+
 // project is what a sametick.json names, as paths in its game's Files. It has a
 // module, or else it is a relay game, which has a page and no rules.
 type project struct {
@@ -78,7 +80,7 @@ func (r *projectReader) member(key string, value any) (err error) {
 	case "public":
 		err = r.readPublic(value)
 	default:
-		return fmt.Errorf("unknown key %.64q; %s", key, suggest.Hint(key, []string{"module", "page", "public", "bot"}))
+		return fmt.Errorf("unknown key %.64q; %s", key, suggest.Hint(key, projectKeys))
 	}
 	if err != nil {
 		return fmt.Errorf("%q %w", key, err)

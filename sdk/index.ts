@@ -5,7 +5,7 @@ export type { EventInfo, Listener, ListenOptions } from "./client/events.ts";
 export type { ListOptions, RoomListing, RoomPage } from "./client/listing.ts";
 export type { Confirmed, Sync } from "./client/model.ts";
 export type { ConnectOptions, Token } from "./client/options.ts";
-export type { Predict, PredictionStatus } from "./client/predict.ts";
+export type { Prediction, PredictionStatus } from "./client/predict.ts";
 export type { Room } from "./client/reload.ts";
 export { findRoom, listRooms } from "./client/rooms.ts";
 export type { Refusal, SendOptions, Session } from "./client/session.ts";

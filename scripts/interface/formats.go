@@ -64,6 +64,11 @@ func (sc *scanner) visit(node ast.Node, above []ast.Node) bool {
 		if name, ok := node.Lhs[0].(*ast.Ident); ok {
 			sc.define(name, node.Rhs[0])
 		}
+		for i, value := range node.Rhs {
+			if field, ok := node.Lhs[i].(*ast.SelectorExpr); ok && codeName.MatchString(field.Sel.Name) {
+				sc.note("code", value)
+			}
+		}
 	case *ast.BasicLit:
 		if _, joined := above[len(above)-1].(*ast.BinaryExpr); !joined {
 			for _, text := range sc.texts(node) {
@@ -214,6 +219,11 @@ func (sc *scanner) literal(literal *ast.CompositeLit) {
 func (sc *scanner) define(name *ast.Ident, value ast.Expr) {
 	if codeName.MatchString(name.Name) {
 		sc.note("code", value)
+	}
+	if name.Name == "projectKeys" { // no struct has them as tags
+		for _, key := range sc.texts(value) {
+			sc.found["json"].add("sametick.json has the key %s", key)
+		}
 	}
 	c, ok := sc.info.Defs[name].(*types.Const)
 	switch {

@@ -41,11 +41,13 @@ type hooks struct{ «Init¦Start» func() }
 «¦func Leak(map[string][]deep.Secret) *base { return nil }»
 type refusal struct{ Code string 'json:"«code¦why»"'; Wait «int¦string» 'json:"wait"'; More []struct{ «Hint¦Tip» string } }
 var _ = refusal{Code: "«too_many¦busy»"}
+func refuse(r *refusal) { r.Code = "«too_late¦late»" }
 func route(mux *http.ServeMux) {
 	mux.Handle("«POST¦PUT» /join", nil)
 	for _, name := range []string{"list"«, "create"¦»} { mux.Handle("POST /lobbies/"+name, nil) }
 }`,
 	"cli/cli.go": `package cli
+var projectKeys = []string{"module"«, "bot"¦»}
 type commands struct{ Serve serve 'cmd:""'; «Audit struct{} 'cmd:""'¦» }
 type serve struct{ MaxRooms int 'default:"«10¦20»" env:"«ROOMS¦MAX»"'; «TLSKey string;¦» Out string '«¦required:""»'; «¦Later bool» }`,
 	"sdk/extra/index.ts": `export const extra = 1;`,
@@ -93,7 +95,8 @@ func TestEachKindOfBreakIsNamedAndNothingElseIs(t *testing.T) {
 		"go: changed room.Options.Size", "go: removed room.Options is comparable", "go: changed room.Options.Check", "go: changed room.Game\n",
 		"go: removed room.Game's hook Init",
 		"json: removed room.refusal code", "json: changed room.refusal wait", "json: removed room.refusal More Hint",
-		"codes: removed code room_full", "codes: removed code too_many", "codes: removed name $status", "versions: changed internal/deep.Protocol",
+		"codes: removed code room_full", "codes: removed code too_many", "codes: removed code too_late",
+		"json: removed sametick.json has the key bot", "codes: removed name $status", "versions: changed internal/deep.Protocol",
 		"routes: removed room POST /join", "routes: removed room POST /lobbies/create",
 		"commands: removed sametick audit", "commands: changed sametick serve --max-rooms default", "commands: changed sametick serve --max-rooms env",
 		"commands: removed sametick serve --tls-key", "commands: changed sametick serve\n",

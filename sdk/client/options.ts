@@ -3,7 +3,7 @@ import type { Party, Transport } from "../seats/protocol.ts";
 import type { WorldSpec } from "../sim/collide.ts";
 import { hint } from "../sim/suggest.ts";
 import { MESSAGE_DEPTH } from "../value/value.ts";
-import type { Predict } from "./predict.ts";
+import type { Prediction } from "./predict.ts";
 
 /** Where `sametick dev` and `sametick serve` listen unless told otherwise. */
 const DEFAULT_URL = "http://127.0.0.1:7350";
@@ -37,7 +37,7 @@ export interface ConnectOptions<Game extends GameTypes = GameTypes> {
   /** The room's solids, if the page has them. Otherwise the server sends them. */
   world?: WorldSpec;
   /** The game's own movement, which follows the room's preset. With `false`, the own body is drawn like any other. */
-  predict?: Predict<Game> | false;
+  predict?: Prediction<Game> | false;
   /** `"webtransport"` tries that first, and falls back on WebSocket without a word. The default is `"ws"`. */
   transport?: Transport;
 }
@@ -70,7 +70,7 @@ const OPTIONS: Record<keyof ConnectOptions, Rule> = {
   transport: ['"ws" or "webtransport"', (value) => value === "ws" || value === "webtransport"],
 };
 
-const PREDICT: Record<keyof Predict, Rule> = {
+const PREDICT: Record<keyof Prediction, Rule> = {
   step: ["a function", (value) => typeof value === "function"],
   fields: ["an array of names", (value) => Array.isArray(value) && value.every(isText)],
 };

@@ -4,7 +4,7 @@ import type { Play } from "../netcode/authority/play.ts";
 import type { Body } from "../sim/body.ts";
 
 /** A game's own movement. */
-export interface Predict<Game extends GameTypes = GameTypes> {
+export interface Prediction<Game extends GameTypes = GameTypes> {
   /** The function that the game's `onInput` calls, or its twin. It runs only during `frame`. */
   step: Step<Game>;
   /** Those that the step writes. The default is all but `hp`, `flags` and `epoch`. */
@@ -23,7 +23,7 @@ export interface PredictionStatus {
 }
 
 /** Throws a `TypeError` that names a field that the room lacks. */
-export function setPrediction(play: Play, predict: Predict | false | undefined): void {
+export function setPrediction(play: Play, predict: Prediction | false | undefined): void {
   play.own.off = predict === false;
   if (predict) play.own.movement.choose(guarded(predict.step), predict.fields ?? []);
   play.enterWorld();

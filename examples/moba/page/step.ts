@@ -1,5 +1,5 @@
 // The twin of movement.go, to the bit. step.test.ts holds it to that.
-import type { Predict, StepInput } from "sametick";
+import type { Prediction, StepInput } from "sametick";
 import { detmath } from "sametick/sim";
 import type { Point } from "../../kit/stage.ts";
 import { type Moba, RADIUS, SECOND, TOWER_POST, type Unit } from "./rules.ts";
@@ -23,7 +23,7 @@ export const PONDS = [
 ];
 const OBSTACLES = [...[-TOWER_POST, TOWER_POST].map((x) => ({ x, y: 0, radius: RADIUS.tower })), ...PONDS];
 
-export const PREDICT: Predict<Moba> = { step: move, fields: ["x", "y", "vx", "vy", "yaw", "dash", "dashWait"] };
+export const PREDICT: Prediction<Moba> = { step: move, fields: ["x", "y", "vx", "vy", "yaw", "dash", "dashWait"] };
 
 export function move(body: Unit, input: StepInput<Moba>, dt: number): void {
   body.yaw = input.yaw;

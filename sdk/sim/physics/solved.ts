@@ -25,6 +25,7 @@ function addKick(sum: V, kick: V): void {
  */
 export abstract class PhysicsWorld {
   // Not a # member: each room evaluates its own copy of this class, and `copyFrom` reads another's.
+  /** @internal */
   protected state: State;
 
   protected constructor(planar: boolean, options: T.PhysicsOptions) {
