@@ -83,18 +83,16 @@ func (m *machine) callExpression(s *scope, n *ast.CallExpression) value {
 		callee = m.evaluate(s, n.Callee)
 	}
 	c := builtinCall{name: name, offset: offsetOf(n.Idx0()), this: this, args: m.evaluateAll(s, n.ArgumentList)}
-	dotted, isMethod := n.Callee.(*ast.DotExpression)
-	if isMethod {
-		if _, ofSuper := dotted.Left.(*ast.SuperExpression); ofSuper {
-			this = s.this
-		}
+	owner := ownerOf(n.Callee)
+	if _, ofSuper := owner.(*ast.SuperExpression); ofSuper {
+		this = s.this
 	}
 	switch {
 	case callee.callable():
 		return join(m.call(callee, this, c.args), value{ofGame: derived(c.args...).ofGame, computed: true})
-	case isMethod && isGlobal(s, dotted.Left):
-		return m.static(nameOf(dotted.Left), c)
-	case isMethod:
+	case isGlobal(s, owner):
+		return m.static(nameOf(owner), c)
+	case owner != nil:
 		return m.method(c)
 	case isGlobal(s, n.Callee):
 		return m.static(name, c)
@@ -111,6 +109,19 @@ func (m *machine) callExpression(s *scope, n *ast.CallExpression) value {
 		}
 	}
 	return join(derived(callee), m.callBack(c, value{}))
+}
+
+// ownerOf is the a of a.b or a["b"], and is otherwise nil.
+func ownerOf(callee ast.Expression) ast.Expression {
+	switch n := callee.(type) {
+	case *ast.DotExpression:
+		return n.Left
+	case *ast.BracketExpression:
+		if keyOf(n.Member, true) != "" {
+			return n.Left
+		}
+	}
+	return nil
 }
 
 func isGlobal(s *scope, e ast.Expression) bool { return nameOf(e) != "" && s.find(nameOf(e)) == nil }
@@ -166,14 +177,16 @@ func (m *machine) class(outer *scope, n *ast.ClassLiteral) value {
 	for _, element := range n.Body {
 		switch e := element.(type) {
 		case *ast.FieldDefinition:
-			if e.Static {
+			if m.key(s, e.Key, e.Computed); e.Static {
 				m.defineField(s, class.value(), e)
 			} else {
 				class.function.fields = append(class.function.fields, e)
 			}
+		case *ast.ClassStaticBlock:
+			m.follow(&function{parameters: &ast.ParameterList{}, hoisted: e.DeclarationList, body: e.Block, scope: s, parent: parent}, class.value(), nil)
 		case *ast.MethodDefinition:
 			method := &function{parameters: e.Body.ParameterList, hoisted: e.Body.DeclarationList, body: e.Body.Body, scope: s, parent: parent}
-			switch name := keyOf(e.Key, e.Computed); {
+			switch name := m.key(s, e.Key, e.Computed); {
 			case e.Static:
 				class.define(name, e.Kind, m.closure(method).value())
 			case name == "constructor":

@@ -82,6 +82,14 @@ func (m *machine) property(s *scope, e ast.Expression) (of value, name string, k
 	return of, "", key
 }
 
+// key is keyOf, after running what a computed key does.
+func (m *machine) key(s *scope, key ast.Expression, computed bool) string {
+	if computed {
+		m.evaluate(s, key)
+	}
+	return keyOf(key, computed)
+}
+
 func keyOf(key ast.Expression, computed bool) string {
 	switch n := key.(type) {
 	case *ast.StringLiteral:
@@ -178,7 +186,7 @@ func (m *machine) literal(s *scope, n *ast.ObjectLiteral) value {
 			o.define(p.Name.Name.String(), ast.PropertyKindValue, v)
 		case *ast.PropertyKeyed:
 			v = m.evaluate(s, p.Value)
-			o.define(keyOf(p.Key, p.Computed), p.Kind, v)
+			o.define(m.key(s, p.Key, p.Computed), p.Kind, v)
 		case *ast.SpreadElement:
 			v = m.evaluate(s, p.Expression)
 			m.copyInto(o, v)

@@ -48,7 +48,7 @@ func (m *machine) bind(s *scope, target ast.Expression, v value, declares bool) 
 			case *ast.PropertyShort:
 				m.bind(s, &p.Name, join(m.member(v, p.Name.Name.String()), m.evaluate(s, p.Initializer)), declares)
 			case *ast.PropertyKeyed:
-				m.bind(s, p.Value, m.member(v, keyOf(p.Key, p.Computed)), declares)
+				m.bind(s, p.Value, m.member(v, m.key(s, p.Key, p.Computed)), declares)
 			}
 		}
 		if n.Rest != nil {
@@ -112,7 +112,10 @@ func (m *machine) statement(s *scope, statement ast.Statement) {
 		m.evaluate(s, n.Discriminant)
 		inner := newScope(s)
 		for _, each := range n.Body {
-			m.branch(func() { m.statements(inner, each.Consequent) })
+			m.branch(func() {
+				m.evaluate(inner, each.Test)
+				m.statements(inner, each.Consequent)
+			})
 		}
 	case *ast.TryStatement:
 		if m.statement(s, n.Body); n.Catch != nil {
