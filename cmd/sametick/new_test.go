@@ -33,7 +33,11 @@ func TestAProjectFromEachTemplateTypeChecksPassesItsTestsAndPlays(t *testing.T) 
 					"npm_config_update_notifier=false", "PATH="+filepath.Join(root, "node_modules/.bin")+":"+os.Getenv("PATH"))
 				return command
 			}
-			mustRun(t, sametick(t, "new", folder, "--template", game.Name, "--engine", root))
+			args := []string{"new", folder, "--template", game.Name}
+			if game.Project == "" {
+				args = append(args, "--engine", root)
+			}
+			mustRun(t, sametick(t, args...))
 			installFromCheckout(t, root, folder)
 			program := self
 			if game.Project == "" {
