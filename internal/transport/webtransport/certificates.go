@@ -23,18 +23,21 @@ const (
 // ownCertificates are self-signed, one for each term, and made when first needed.
 // A connection is asked for none after its handshake, so a change drops nobody.
 type ownCertificates struct {
-	now func() time.Time
-
 	mu     sync.Mutex
+	now    func() time.Time
 	byTerm map[int64]*tls.Certificate // by the Unix time at which it starts
 }
 
 func (o *ownCertificates) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	return o.at(o.now())
 }
 
 // hashes has the next term's too, since that may start between a grant and its handshake.
 func (o *ownCertificates) hashes() (hashes [][]byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	now := o.now()
 	for _, moment := range []time.Time{now, now.Add(term)} {
 		if certificate, err := o.at(moment); err == nil { // otherwise its handshakes fail too, and clients fall back
@@ -45,10 +48,9 @@ func (o *ownCertificates) hashes() (hashes [][]byte) {
 	return hashes
 }
 
+// at needs the lock held.
 func (o *ownCertificates) at(moment time.Time) (*tls.Certificate, error) {
 	start := moment.Truncate(term)
-	o.mu.Lock()
-	defer o.mu.Unlock()
 	if certificate, ok := o.byTerm[start.Unix()]; ok {
 		return certificate, nil
 	}

@@ -13,7 +13,6 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -152,11 +151,11 @@ func TestOwnCertificatesAreAlwaysFitForABrowserToPin(t *testing.T) {
 
 func TestARenewalDropsNobody(t *testing.T) {
 	r := newRig(t, Offer{}, transport.Terms{})
-	var later atomic.Int64
-	r.server.own.now = func() time.Time { return time.Now().Add(time.Duration(later.Load())) }
 	before := r.server.Hashes()
 	peer, pipe := r.Join(r.dial, 0)
-	later.Store(int64(3 * term))
+	r.server.own.mu.Lock()
+	r.server.own.now = func() time.Time { return time.Now().Add(3 * term) }
+	r.server.own.mu.Unlock()
 	if _, err := (Dialer{}).Dial(t.Context(), r.addr, before, nil, r.Invite(0).Ticket); err == nil {
 		t.Error("the server still shows a certificate of 15 days ago")
 	}
