@@ -51,16 +51,17 @@ test("a rifle hits a running enemy at a round trip of 150 ms, and not through a 
   await page.mouse.move(60, 2, { steps: 4 });
   await eventually(yaw).not.toBe(before);
 
-  // Ada keeps her sight on Bob's chest, wherever she draws him.
+  // Ada keeps her sight on Bob's chest, wherever she draws him. She aims at once, since the next frame may fire.
   await page.evaluate((id) => {
     globalThis.shots = [];
     session.on<Shooter["events"]["shot"]>("shot", (shot) => shots.push(shot));
-    requestAnimationFrame(function aim() {
+    function aim() {
       const [me, him] = [session.me(), session.entities().find((entity) => entity.id === id)];
       if (me && him) session.input.yaw = Math.atan2(him.y - me.y, him.x - me.x);
       session.input.pitch = -0.01;
       requestAnimationFrame(aim);
-    });
+    }
+    aim();
   }, bob.id);
   const heard = () => page.evaluate(() => shots);
 
