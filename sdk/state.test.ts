@@ -1,4 +1,4 @@
-import { setFlagsFromString } from "node:v8";
+import { getHeapCodeStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import type { Entity } from "./index.ts";
@@ -203,10 +203,12 @@ test("another player's shot is drawn where the server has it now", async () => {
   expect(Math.abs((find(bob.session, id) as Entity).x - x)).toBeLessThan(BOLT_SPEED / TICK_HZ);
 });
 
+/** Leaves out compiled code, which the engine adds at moments of its own choosing. */
 function heldBytes(): number {
   setFlagsFromString("--expose-gc");
   runInNewContext("gc")();
-  return process.memoryUsage().heapUsed;
+  const code = getHeapCodeStatistics();
+  return process.memoryUsage().heapUsed - code.code_and_metadata_size - code.bytecode_and_metadata_size;
 }
 
 test("a tab hidden for two minutes keeps its seat in flat memory, and resumes with no fast-forward", async () => {
