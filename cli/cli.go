@@ -112,8 +112,8 @@ func dispatch(ctx context.Context, options Options, args []string) error {
 	if args[0] == "help" {
 		args = slices.Concat(args[1:], []string{"--help"})
 	}
-	if args[0] == "--version" {
-		args = slices.Concat([]string{"version"}, args[1:])
+	if first := slices.IndexFunc(args, func(arg string) bool { return arg != "--json" }); first >= 0 && args[first] == "--version" {
+		args = slices.Concat(args[:first], []string{"version"}, args[first+1:])
 	}
 	command, err := parser.Parse(args)
 	if helped {

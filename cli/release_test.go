@@ -16,3 +16,12 @@ func TestVersionIsACommandAndAFlag(t *testing.T) {
 		}
 	}
 }
+
+func TestTheVersionIsJSONWhereverThatFlagStands(t *testing.T) {
+	want := fmt.Sprintf(`{"event":"version","sametick":"devel","go":%q,"platform":"%s/%s"}`+"\n", runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	for _, args := range [][]string{{"version", "--json"}, {"--json", "version"}, {"--version", "--json"}, {"--json", "--version"}} {
+		if c := start(t, cli.Options{}, args...); c.wait() != 0 || c.out.String() != want {
+			t.Errorf("%v wrote %q and %q, want %q", args, c.out.String(), c.log.String(), want)
+		}
+	}
+}
