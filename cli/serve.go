@@ -122,6 +122,9 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	wait := c.TLS.keep(certificates, h)
 	defer wait()
 	operations.serve(h)
+	if options.WebTransport != nil {
+		c.WebTransportAddr = options.WebTransport.WebTransportAddr()
+	}
 	p.log.Info("listening", "game", names, "addr", h.listener.Addr().String(), "webtransport", c.WebTransportAddr)
 	return h.run(ctx, printable(fmt.Sprintf("Serving %s at %s%s", names, h.url, pages)))
 }

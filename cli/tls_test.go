@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/json"
 	"encoding/pem"
 	"errors"
 	"fmt"
@@ -127,4 +128,15 @@ func TestABusyWebTransportPortIsNamed(t *testing.T) {
 	defer busy.Close()
 	addr := busy.LocalAddr().String()
 	start(t, cli.Options{}, "serve", "--addr", "127.0.0.1:0", "--webtransport-addr", addr).wantFailure(1, addr, "--webtransport-addr")
+}
+
+func TestTheLogNamesTheWebTransportPortThatPlayersAreGiven(t *testing.T) {
+	c, url := serve(t, cli.Options{}, "serve")
+	_, answer := request(t, http.MethodPost, url+"/join", `{"protocol":1}`)
+	var grant struct{ WebTransport struct{ Port int } }
+	if err := json.Unmarshal([]byte(answer), &grant); err != nil || grant.WebTransport.Port == 0 {
+		t.Fatalf("a join gave %s", answer)
+	}
+	want := fmt.Sprintf(`"webtransport":"127.0.0.1:%d"`, grant.WebTransport.Port)
+	c.until(want, func() bool { return strings.Contains(c.log.String(), want) })
 }

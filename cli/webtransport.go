@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"github.com/sametick/sametick/internal/transport"
+	"github.com/sametick/sametick/internal/transport/webtransport"
 	"github.com/sametick/sametick/server"
-	"github.com/sametick/sametick/server/webtransport"
 )
 
 // off is the value of --webtransport-addr that offers none.
@@ -37,15 +37,33 @@ func anyPort(addr string) string {
 	return net.JoinHostPort(host, "0")
 }
 
+// notedOffer learns the port that the system chose in place of 0.
+type notedOffer struct {
+	transport.Offer
+	addr string
+}
+
+func (o *notedOffer) WebTransportAddr() string { return o.addr }
+
+func (o *notedOffer) Listen(terms transport.Terms) (transport.Endpoint, error) {
+	endpoint, err := o.Offer.Listen(terms)
+	if err == nil {
+		host, _, _ := net.SplitHostPort(o.addr)
+		o.addr = net.JoinHostPort(host, strconv.Itoa(endpoint.Port()))
+	}
+	return endpoint, err
+}
+
 // offerWebTransport shows the certificate of HTTPS, if there is any.
 func offerWebTransport(addr string, secure *tls.Config) server.WebTransport {
-	switch {
-	case addr == off:
+	if addr == off {
 		return nil
-	case secure == nil:
-		return webtransport.At(addr, nil)
 	}
-	return webtransport.At(addr, secure.GetCertificate)
+	offer := webtransport.Offer{Addr: addr}
+	if secure != nil {
+		offer.GetCertificate = secure.GetCertificate
+	}
+	return &notedOffer{offer, addr}
 }
 
 // socketError names the flag of the address at which a server could not listen.
