@@ -112,7 +112,7 @@ func (g *game) OnJoin(ctx *room.Ctx, p *room.Player) {
 	})
 }
 
-func (g *game) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
+func (g *game) OnLeave(ctx *room.Ctx, p *room.Player, _ room.LeaveReason) {
 	g.enter(ctx, func(s *stage) { s.emptySeat(p.Seat) })
 }
 

@@ -99,7 +99,7 @@ func TestDevsOwnRelayBotsOpenALobby(t *testing.T) {
 		state.Root.Position[0] = float64(10 + n)
 		return cli.RelayBot{Options: relay.Options{Game: sledding}, Step: func(peer *relay.Peer, _ float64) error { return peer.Publish(state) }}
 	}), "dev", "--bots", "2")
-	var page relay.Page
+	var page relay.LobbyPage
 	c.until("two bots are in one lobby", func() bool {
 		page, _ = relay.Server{URLs: []string{url}}.List(t.Context(), sledding, relay.ListOptions{})
 		return len(page.Lobbies) == 1 && page.Lobbies[0].Players == 2 && page.Lobbies[0].ServerHosts

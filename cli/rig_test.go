@@ -41,7 +41,7 @@ func (*echo) OnJoin(ctx *room.Ctx, p *room.Player) {
 	ctx.Log("joined: " + p.Name)
 }
 
-func (*echo) OnLeave(ctx *room.Ctx, p *room.Player, reason room.Reason) {
+func (*echo) OnLeave(ctx *room.Ctx, p *room.Player, reason room.LeaveReason) {
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 	ctx.Emit("leave", []any{p.ID, string(reason)})
 }

@@ -27,8 +27,8 @@ type ListOptions struct {
 	After string
 }
 
-// Listing is an open room. Its ID or Code joins it, as Options.Room.
-type Listing struct {
+// RoomListing is an open room. Its ID or Code joins it, as Options.Room.
+type RoomListing struct {
 	ID, Code, Game string
 	// Players counts the seats that are held or promised.
 	Players, MaxPlayers int
@@ -36,30 +36,30 @@ type Listing struct {
 	Metadata            room.Data
 }
 
-// Page is some rooms, the oldest first. Next is empty on the last.
-type Page struct {
-	Rooms []Listing
+// RoomPage is some rooms, the oldest first. Next is empty on the last.
+type RoomPage struct {
+	Rooms []RoomListing
 	Next  string
 }
 
 // ListRooms returns a game's rooms that are not private and have no key. A refusal is an [*Error].
-func ListRooms(ctx context.Context, options ListOptions) (Page, error) {
+func ListRooms(ctx context.Context, options ListOptions) (RoomPage, error) {
 	return query(ctx, "", options)
 }
 
 // FindRoom looks any room up by its id or code. If there is none, the [*Error] has the code "unknown_room".
-func FindRoom(ctx context.Context, idOrCode string, options ListOptions) (Listing, error) {
+func FindRoom(ctx context.Context, idOrCode string, options ListOptions) (RoomListing, error) {
 	page, err := query(ctx, idOrCode, options)
 	if err != nil {
-		return Listing{}, err
+		return RoomListing{}, err
 	}
 	if idOrCode == "" || len(page.Rooms) == 0 {
-		return Listing{}, &Error{seats.CodeUnknownRoom, fmt.Sprintf("there is no room %.64q; it may have closed", idOrCode)}
+		return RoomListing{}, &Error{seats.CodeUnknownRoom, fmt.Sprintf("there is no room %.64q; it may have closed", idOrCode)}
 	}
 	return page.Rooms[0], nil
 }
 
-func query(ctx context.Context, name string, options ListOptions) (page Page, err error) {
+func query(ctx context.Context, name string, options ListOptions) (page RoomPage, err error) {
 	j, err := newJoiner(Options{URLs: options.URLs, HTTPClient: options.HTTPClient})
 	if err != nil {
 		return page, err
@@ -74,9 +74,9 @@ func query(ctx context.Context, name string, options ListOptions) (page Page, er
 		return j.post(ctx, address.JoinPath("..", "rooms"), q, maxPage, &page, func() bool { return page.Rooms != nil })
 	})
 	if refusal, ok := errors.AsType[*seats.Refusal](err); ok {
-		return Page{}, (*Error)(refusal)
+		return RoomPage{}, (*Error)(refusal)
 	} else if err != nil {
-		return Page{}, &Error{session.CodeUnreachable, err.Error()}
+		return RoomPage{}, &Error{session.CodeUnreachable, err.Error()}
 	}
 	return page, nil
 }

@@ -26,7 +26,7 @@ type yard struct {
 	Shared struct{ Said string }
 	Lean   float32
 	Fired  bool
-	Left   room.Reason
+	Left   room.LeaveReason
 }
 
 func (*yard) Config() room.Config {
@@ -59,7 +59,7 @@ func (*yard) Step(ctx *room.Ctx) {
 	}
 }
 
-func (y *yard) OnLeave(_ *room.Ctx, _ *room.Player, reason room.Reason) { y.Left = reason }
+func (y *yard) OnLeave(_ *room.Ctx, _ *room.Player, reason room.LeaveReason) { y.Left = reason }
 
 func (k *tape) Now() time.Duration                          { return k.now }
 func (*tape) Left(int, string, string, netcode.Diagnostics) {}

@@ -79,7 +79,7 @@ func (*duel) OnJoin(ctx *room.Ctx, p *room.Player) {
 	ctx.Entities.Spawn(p.ID, room.Fields{Kind: "player", Owner: p.ID, X: float32(ctx.Between(-3, 3)), HP: 100})
 }
 
-func (*duel) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
+func (*duel) OnLeave(ctx *room.Ctx, p *room.Player, _ room.LeaveReason) {
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 }
 

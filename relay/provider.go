@@ -15,7 +15,7 @@ import (
 // other error a peer that is in a lobby tries again. It will gain no method.
 type Provider interface {
 	// List returns some of a game's public lobbies.
-	List(ctx context.Context, game Game, options ListOptions) (Page, error)
+	List(ctx context.Context, game Game, options ListOptions) (LobbyPage, error)
 	// Create makes a lobby, and seats its maker.
 	Create(ctx context.Context, game Game, options LobbyOptions) (Grant, error)
 	// Join seats a player in a lobby.
@@ -43,8 +43,8 @@ type ListOptions struct {
 	Limit int
 }
 
-// Page is some lobbies, the oldest first.
-type Page struct {
+// LobbyPage is some lobbies, the oldest first.
+type LobbyPage struct {
 	Lobbies []Lobby
 	// Next is empty on the last page.
 	Next string

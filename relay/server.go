@@ -52,14 +52,14 @@ type Server struct {
 }
 
 // List implements [Provider].
-func (s Server) List(ctx context.Context, game Game, options ListOptions) (Page, error) {
+func (s Server) List(ctx context.Context, game Game, options ListOptions) (LobbyPage, error) {
 	request := game.request()
 	if request.After = options.After; options.Limit != 0 {
 		request.Limit = &options.Limit
 	}
 	var page lobbies.Page
 	_, err := s.ask(ctx, "list", request, &page)
-	return Page{refill(nil, page.Lobbies, lobbyOf), page.Next}, err
+	return LobbyPage{refill(nil, page.Lobbies, lobbyOf), page.Next}, err
 }
 
 // Create implements [Provider].

@@ -63,7 +63,7 @@ func TestAPlayersThirdFaultInTenSecondsRemovesThem(t *testing.T) {
 func TestNoPlayerCanCloseARoomByFaults(t *testing.T) {
 	s := open(t, tenHz())
 	s.join = func(*room.Ctx, *room.Player) { panic("half joined") }
-	s.leave = func(*room.Ctx, *room.Player, room.Reason) { panic("never quite joined") }
+	s.leave = func(*room.Ctx, *room.Player, room.LeaveReason) { panic("never quite joined") }
 	for i := range 10 {
 		s.room.Step(&room.Frame{Joins: joins(fmt.Sprint(i))})
 		if out := s.room.Step(&room.Frame{Leaves: []room.Leave{{Player: fmt.Sprint(i)}}}); out.Closed || len(out.Faults) != 1 {

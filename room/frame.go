@@ -45,23 +45,23 @@ type Message struct {
 	Data Data
 }
 
-// Reason is why a player left.
-type Reason string
+// LeaveReason is why a player left.
+type LeaveReason string
 
 // The reasons for leaving.
 const (
-	Left       Reason = "left"       // by their own choice
-	Dropped    Reason = "dropped"    // their connection did not come back in time
-	Superseded Reason = "superseded" // they signed in again elsewhere
-	Revoked    Reason = "revoked"    // they were kicked, or kept causing faults
-	Closing    Reason = "closing"    // the room is ending
-	Refused    Reason = "refused"    // they were not admitted, so OnLeave never hears it
+	Left       LeaveReason = "left"       // by their own choice
+	Dropped    LeaveReason = "dropped"    // their connection did not come back in time
+	Superseded LeaveReason = "superseded" // they signed in again elsewhere
+	Revoked    LeaveReason = "revoked"    // they were kicked, or kept causing faults
+	Closing    LeaveReason = "closing"    // the room is ending
+	Refused    LeaveReason = "refused"    // they were not admitted, so OnLeave never hears it
 )
 
 // Leave unseats a player.
 type Leave struct {
 	Player string
-	Reason Reason
+	Reason LeaveReason
 	// Message is what the player is told.
 	Message string
 }

@@ -8,7 +8,7 @@
 //	Init(ctx *Ctx)
 //	OnAdmit(ctx *Ctx, player *Player) (refusal string)    // changes nothing
 //	OnJoin(ctx *Ctx, player *Player)
-//	OnLeave(ctx *Ctx, player *Player, reason Reason)
+//	OnLeave(ctx *Ctx, player *Player, reason LeaveReason)
 //	OnInput(ctx *Ctx, player *Player, input Input)
 //	OnCommand(ctx *Ctx, player *Player, name string, data Data)
 //	OnMessage(ctx *Ctx, name string, data Data)           // from the host program
@@ -53,7 +53,7 @@ type hooks struct {
 	Init      func(*Ctx)
 	OnAdmit   func(*Ctx, *Player) string
 	OnJoin    func(*Ctx, *Player)
-	OnLeave   func(*Ctx, *Player, Reason)
+	OnLeave   func(*Ctx, *Player, LeaveReason)
 	OnInput   func(*Ctx, *Player, Input)
 	OnCommand func(*Ctx, *Player, string, Data)
 	OnMessage func(*Ctx, string, Data)
@@ -81,7 +81,9 @@ func hooksOf(game Game) (h hooks) {
 	if g, ok := game.(interface{ OnJoin(*Ctx, *Player) }); ok {
 		h.OnJoin = g.OnJoin
 	}
-	if g, ok := game.(interface{ OnLeave(*Ctx, *Player, Reason) }); ok {
+	if g, ok := game.(interface {
+		OnLeave(*Ctx, *Player, LeaveReason)
+	}); ok {
 		h.OnLeave = g.OnLeave
 	}
 	if g, ok := game.(interface{ OnInput(*Ctx, *Player, Input) }); ok {

@@ -47,7 +47,7 @@ func TestOtherHooksLaunchUnderTheirOwnIDAndInitNever(t *testing.T) {
 		}
 	}
 	s.join = func(ctx *room.Ctx, _ *room.Player) { launch(ctx, "join") }
-	s.leave = func(ctx *room.Ctx, _ *room.Player, _ room.Reason) { launch(ctx, "leave") }
+	s.leave = func(ctx *room.Ctx, _ *room.Player, _ room.LeaveReason) { launch(ctx, "leave") }
 	s.play(room.Frame{Joins: joins("a")})
 	s.play(room.Frame{Leaves: []room.Leave{{Player: "a"}}})
 	s.do(func(ctx *room.Ctx) { launch(ctx, "step"); shows(t, ids(ctx, ""), "[join leave step]") })

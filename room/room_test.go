@@ -13,7 +13,7 @@ import (
 
 func TestATickRunsLeavesJoinsEachSeatsInputsAndCommandsThenStep(t *testing.T) {
 	s := open(t, tenHz(), "a", "b")
-	s.leave = func(ctx *room.Ctx, p *room.Player, reason room.Reason) { ctx.Log(p.ID, reason) }
+	s.leave = func(ctx *room.Ctx, p *room.Player, reason room.LeaveReason) { ctx.Log(p.ID, reason) }
 	s.join = func(ctx *room.Ctx, p *room.Player) { ctx.Log(p.ID, "takes", p.Seat) }
 	s.input = func(ctx *room.Ctx, p *room.Player, _ room.Input) { ctx.Log(p.ID, "at", ctx.Entities.Get(p.ID).X) }
 	s.command = func(ctx *room.Ctx, p *room.Player, name string) { ctx.Log(p.ID, name) }

@@ -35,7 +35,7 @@ func (*brawl) OnJoin(ctx *room.Ctx, p *room.Player) {
 	ctx.Entities.Spawn(p.ID, room.Fields{Kind: "player", Owner: p.ID, X: float32(ctx.Between(-3, 3))})
 }
 
-func (*brawl) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
+func (*brawl) OnLeave(ctx *room.Ctx, p *room.Player, _ room.LeaveReason) {
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 }
 

@@ -23,7 +23,7 @@ type scene struct {
 	config  room.Config
 	init    func(*room.Ctx)
 	join    func(*room.Ctx, *room.Player)
-	leave   func(*room.Ctx, *room.Player, room.Reason)
+	leave   func(*room.Ctx, *room.Player, room.LeaveReason)
 	input   func(*room.Ctx, *room.Player, room.Input)
 	command func(*room.Ctx, *room.Player, string)
 	step    func(*room.Ctx)
@@ -43,7 +43,7 @@ func (s *stage) OnJoin(ctx *room.Ctx, p *room.Player) {
 	}
 }
 
-func (s *stage) OnLeave(ctx *room.Ctx, p *room.Player, reason room.Reason) {
+func (s *stage) OnLeave(ctx *room.Ctx, p *room.Player, reason room.LeaveReason) {
 	if ctx.Entities.Remove(ctx.Entities.Get(p.ID)); s.leave != nil {
 		s.leave(ctx, p, reason)
 	}

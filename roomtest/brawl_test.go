@@ -48,7 +48,7 @@ func (*brawl) OnJoin(ctx *room.Ctx, p *room.Player) {
 	ctx.EmitTo("hello", p.ID, p)
 }
 
-func (*brawl) OnLeave(ctx *room.Ctx, p *room.Player, reason room.Reason) {
+func (*brawl) OnLeave(ctx *room.Ctx, p *room.Player, reason room.LeaveReason) {
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 	ctx.Emit("gone", p.ID+" "+string(reason))
 }

@@ -76,7 +76,7 @@ type play struct {
 	// By player:
 	inputs   map[string][]appliedInput
 	commands map[string][]int
-	left     map[string]room.Reason
+	left     map[string]room.LeaveReason
 }
 
 type appliedInput struct {
@@ -86,7 +86,7 @@ type appliedInput struct {
 
 func start(t *testing.T, config room.Config, options roomtest.Options) *play {
 	t.Helper()
-	p := &play{t: t, config: config, inputs: map[string][]appliedInput{}, commands: map[string][]int{}, left: map[string]room.Reason{}}
+	p := &play{t: t, config: config, inputs: map[string][]appliedInput{}, commands: map[string][]int{}, left: map[string]room.LeaveReason{}}
 	p.blank, _, _ = config.Blank() // New reports a bad config
 	p.game = &scripted{Play: p}
 	p.Match = roomtest.New(t, p.game, options)
@@ -135,7 +135,7 @@ func (g *scripted) OnJoin(ctx *room.Ctx, p *room.Player) {
 	}
 }
 
-func (g *scripted) OnLeave(ctx *room.Ctx, p *room.Player, reason room.Reason) {
+func (g *scripted) OnLeave(ctx *room.Ctx, p *room.Player, reason room.LeaveReason) {
 	g.Play.left[p.ID] = reason
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 }

@@ -38,7 +38,7 @@ func (g *tally) OnJoin(ctx *room.Ctx, p *room.Player) {
 	}
 }
 
-func (*tally) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
+func (*tally) OnLeave(ctx *room.Ctx, p *room.Player, _ room.LeaveReason) {
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 }
 

@@ -65,7 +65,7 @@ func (a *Arena) OnJoin(ctx *room.Ctx, p *room.Player) {
 }
 
 // OnLeave takes it away.
-func (a *Arena) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
+func (a *Arena) OnLeave(ctx *room.Ctx, p *room.Player, _ room.LeaveReason) {
 	delete(a.Ready, p.ID)
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 }

@@ -73,7 +73,7 @@ func (g *Game) OnJoin(ctx *room.Ctx, p *room.Player) {
 }
 
 // OnLeave takes their hero away. The engine forgets their purse.
-func (g *Game) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
+func (g *Game) OnLeave(ctx *room.Ctx, p *room.Player, _ room.LeaveReason) {
 	delete(g.Shared.Records, p.ID)
 	delete(g.weapons, p.ID)
 	ctx.Entities.Remove(ctx.Entities.BodyOf(p))

@@ -76,7 +76,7 @@ func (d *Decoder) news(f *room.Frame) {
 	r := &d.r
 	f.Close = r.Bool()
 	f.Leaves = list(d, r.Uint(), func() room.Leave {
-		return room.Leave{Player: d.text(), Reason: room.Reason(d.text()), Message: d.text()}
+		return room.Leave{Player: d.text(), Reason: room.LeaveReason(d.text()), Message: d.text()}
 	})
 	f.Joins = list(d, r.Uint(), func() room.Join {
 		return room.Join{ID: d.text(), UID: d.text(), Name: d.text(), Guest: r.Bool(), Spectator: r.Bool(), Data: d.data()}

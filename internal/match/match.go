@@ -232,7 +232,7 @@ func (m *Match[K]) watch(now time.Duration) {
 func (m *Match[K]) Close() { m.closing = true }
 
 // Dismiss takes a seat's player out of the room with the next tick.
-func (m *Match[K]) Dismiss(seat K, reason room.Reason, message string) {
+func (m *Match[K]) Dismiss(seat K, reason room.LeaveReason, message string) {
 	for _, mb := range m.members {
 		if mb.seat == seat {
 			mb.peer.Leave(reason, message)

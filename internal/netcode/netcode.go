@@ -62,7 +62,7 @@ type Ending struct {
 	Message string `json:"message"`
 }
 
-// Codes of the endings that are not a room.Reason.
+// Codes of the endings that are not a room.LeaveReason.
 const (
 	CodeFault    = "fault"    // the room closed because its game failed
 	CodeBacklog  = "backlog"  // the reliable lane fell too far behind

@@ -149,7 +149,7 @@ func (s *Seat) Seated() bool { return s.stage == seated }
 func (s *Seat) Going() bool { return s.leaving || s.leave.Reason != "" || s.stage == ended }
 
 // Leave takes the player out of the room with the next frame.
-func (s *Seat) Leave(reason room.Reason, message string) {
+func (s *Seat) Leave(reason room.LeaveReason, message string) {
 	if s.leave.Reason == "" {
 		s.leave = room.Leave{Player: s.Join.ID, Reason: reason, Message: message}
 	}

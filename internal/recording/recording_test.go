@@ -41,7 +41,7 @@ func (g *tally) OnJoin(ctx *room.Ctx, p *room.Player) {
 	g.hear(p.UID, p.Name, spell(p.Data))
 }
 
-func (g *tally) OnLeave(_ *room.Ctx, p *room.Player, why room.Reason) { g.hear(p.ID, string(why)) }
+func (g *tally) OnLeave(_ *room.Ctx, p *room.Player, why room.LeaveReason) { g.hear(p.ID, string(why)) }
 
 func (g *tally) OnInput(_ *room.Ctx, _ *room.Player, in room.Input) {
 	for _, n := range []float32{in.MoveZ, in.Pitch, in.Axes[0], in.View.Share, in.View.Own, float32(in.Buttons), float32(in.Seq + in.View.From + in.View.To)} {

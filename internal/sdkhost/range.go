@@ -88,7 +88,7 @@ func (g *shootingRange) OnJoin(ctx *room.Ctx, p *room.Player) {
 	}
 }
 
-func (*shootingRange) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
+func (*shootingRange) OnLeave(ctx *room.Ctx, p *room.Player, _ room.LeaveReason) {
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 }
 

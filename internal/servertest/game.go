@@ -39,7 +39,7 @@ func (*Game) OnJoin(ctx *room.Ctx, p *room.Player) {
 }
 
 // OnLeave removes it, and emits "gone" with the reason.
-func (*Game) OnLeave(ctx *room.Ctx, p *room.Player, reason room.Reason) {
+func (*Game) OnLeave(ctx *room.Ctx, p *room.Player, reason room.LeaveReason) {
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 	ctx.Emit("gone", reason)
 }

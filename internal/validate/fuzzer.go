@@ -19,7 +19,7 @@ const (
 
 var (
 	names   = []string{"Ada", "", "Zoë 李", "<b>&\"'", "__proto__", "a name that is as long as a name may be: sixty-four bytes, all t"}
-	reasons = []room.Reason{room.Left, room.Dropped, room.Superseded, room.Revoked}
+	reasons = []room.LeaveReason{room.Left, room.Dropped, room.Superseded, room.Revoked}
 )
 
 // fuzzer makes the frames of players who do all that a client can.

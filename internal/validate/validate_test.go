@@ -37,7 +37,7 @@ type plants struct {
 	step    func(*planted, *room.Ctx)
 	input   func(*room.Player, room.Input)
 	command func(name string)
-	leave   func(room.Reason)
+	leave   func(room.LeaveReason)
 }
 
 func (*planted) Config() room.Config {
@@ -64,7 +64,7 @@ func (g *planted) OnCommand(_ *room.Ctx, _ *room.Player, name string, _ room.Dat
 	}
 }
 
-func (g *planted) OnLeave(_ *room.Ctx, _ *room.Player, why room.Reason) {
+func (g *planted) OnLeave(_ *room.Ctx, _ *room.Player, why room.LeaveReason) {
 	if g.Plants.leave != nil {
 		g.Plants.leave(why)
 	}
@@ -120,7 +120,7 @@ func TestFuzzedPlayersDoAllThatAClientCan(t *testing.T) {
 	var presses [32]int
 	var moved [7]bool
 	var away, viewed bool
-	left, commands := map[room.Reason]bool{}, map[string]bool{}
+	left, commands := map[room.LeaveReason]bool{}, map[string]bool{}
 	s := with(plants{
 		input: func(p *room.Player, in room.Input) {
 			for bit := range presses {
@@ -131,7 +131,7 @@ func TestFuzzedPlayersDoAllThatAClientCan(t *testing.T) {
 			}
 			away, viewed = away || p.Away, viewed || in.View.To > 0
 		},
-		leave: func(why room.Reason) { left[why] = true }, command: func(name string) { commands[name] = true },
+		leave: func(why room.LeaveReason) { left[why] = true }, command: func(name string) { commands[name] = true },
 	})
 	seconds := 0
 	s.Commands, s.Progress = []room.Command{{Name: "buy"}}, func() { seconds++ }

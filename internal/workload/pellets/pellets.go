@@ -65,7 +65,7 @@ func (g *Game) OnJoin(ctx *room.Ctx, p *room.Player) {
 }
 
 // OnLeave takes it away.
-func (*Game) OnLeave(ctx *room.Ctx, p *room.Player, _ room.Reason) {
+func (*Game) OnLeave(ctx *room.Ctx, p *room.Player, _ room.LeaveReason) {
 	ctx.Entities.Remove(ctx.Entities.Get(p.ID))
 }
 

@@ -176,7 +176,7 @@ func (g *game) OnJoin(ctx *room.Ctx, p *room.Player) {
 	g.call(onJoin, ctx, p, func() quickjs.Value { return g.invoke(onJoin, g.handPlayer(p)) })
 }
 
-func (g *game) OnLeave(ctx *room.Ctx, p *room.Player, reason room.Reason) {
+func (g *game) OnLeave(ctx *room.Ctx, p *room.Player, reason room.LeaveReason) {
 	g.call(onLeave, ctx, p, func() quickjs.Value { return g.invoke(onLeave, g.handPlayer(p), g.js.Name(string(reason))) })
 }
 
